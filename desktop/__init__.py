@@ -1,0 +1,1 @@
+"""The window: one view per job, with no logic of its own."""

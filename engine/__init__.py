@@ -1,0 +1,1 @@
+"""The five jobs. Nothing here imports Qt."""

@@ -1,0 +1,91 @@
+"""A document as read: pages of clean text, and the sentences that lie on them."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any, Literal
+
+BlockKind = Literal["body", "heading", "table", "footnote", "caption", "contents"]
+PageState = Literal["text", "scanned", "unreadable", "empty"]
+
+
+@dataclass(frozen=True)
+class Page:
+    number: int
+    """The 1-based position in the file."""
+    text: str
+    label: str | None = None
+    """The printed number or the sheet's name, where it differs from `number`."""
+    state: PageState = "text"
+    estimated: bool = False
+    """The file records no page breaks, so `number` is a guess."""
+
+
+@dataclass(frozen=True)
+class Span:
+    """`pages[page - 1].text[start:end]`."""
+
+    page: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A sentence or a table row: the smallest thing that is quoted."""
+
+    text: str
+    """As a model should read it: whole across a page break, a row with its column headers."""
+    spans: tuple[Span, ...]
+    """Where it stands; two spans when it crosses a page."""
+    place: str | None = None
+    """A finer address than the page, such as "Budget, row 7"."""
+
+    @property
+    def page(self) -> int:
+        return max(self.spans, key=lambda span: span.end - span.start).page
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Sentence:
+        return cls(data["text"], tuple(Span(**span) for span in data["spans"]), data["place"])
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, table or note under its heading path."""
+
+    kind: BlockKind
+    headings: tuple[str, ...]
+    sentences: tuple[Sentence, ...]
+
+    @property
+    def text(self) -> str:
+        return ("\n" if self.kind == "table" else " ").join(sentence.text for sentence in self.sentences)
+
+    def to_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Block:
+        return cls(data["kind"], tuple(data["headings"]), tuple(map(Sentence.from_dict, data["sentences"])))
+
+
+Passage = Block
+"""A block cut or joined to the size that is searched."""
+
+
+@dataclass(frozen=True)
+class Document:
+    pages: tuple[Page, ...]
+    blocks: tuple[Block, ...]
+    title: str = ""
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Document:
+        pages = tuple(Page(**page) for page in data["pages"])
+        return cls(pages, tuple(map(Block.from_dict, data["blocks"])), data["title"], tuple(data["warnings"]))

@@ -1,0 +1,9 @@
+"""The errors that the jobs raise."""
+
+from citewell.models.errors import Cancelled, CitewellError, ModelError, PromptTooLong
+
+__all__ = ["Cancelled", "CitewellError", "InputError", "ModelError", "PromptTooLong"]
+
+
+class InputError(CitewellError):
+    """Bad input. The message names the file, the place and the cure."""

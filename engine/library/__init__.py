@@ -1,0 +1,1 @@
+"""Stored collections of documents, and search over them."""

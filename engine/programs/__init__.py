@@ -1,0 +1,1 @@
+"""Step-by-step programs: grammar, tool loop, tools and task library."""

@@ -1,0 +1,19 @@
+"""The models that a settings object names, loaded on first use and kept."""
+
+from citewell.engine.settings import Settings
+from citewell.models import loading
+from citewell.models.interface import Embedder, LanguageModel, Reranker
+
+
+def load_model(settings: Settings) -> LanguageModel:
+    return loading.language_model(
+        settings.model, context_size=settings.context_size, threads=settings.threads, gpu_layers=settings.gpu_layers
+    )
+
+
+def load_embedder(settings: Settings) -> Embedder:
+    return loading.embedder(settings.embedder, threads=settings.threads)
+
+
+def load_reranker(settings: Settings) -> Reranker | None:
+    return None if settings.reranker == "none" else loading.reranker(settings.reranker, threads=settings.threads)

@@ -1,0 +1,1 @@
+"""Questionnaires over company reports, and their scoring."""

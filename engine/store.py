@@ -1,0 +1,53 @@
+"""Small JSON records in the data folder: checkpoints, cached results, notes and reviews."""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from typing import Any
+
+from citewell.engine.database import connect
+from citewell.models.paths import data_folder
+
+
+def key_of(*parts: Any) -> str:
+    """A stable key for the inputs that a result depends on."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
+
+
+def create_records(connection: sqlite3.Connection) -> None:
+    connection.execute("CREATE TABLE records (shelf TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (shelf, key))")
+
+
+class Store:
+    """One named shelf of records. Each write is durable at once, and safe across threads and processes."""
+
+    def __init__(self, shelf: str) -> None:
+        self._shelf = shelf
+        self._path = data_folder() / "store.sqlite"
+
+    def get(self, key: str, default: Any = None) -> Any:
+        rows = self._run("SELECT value FROM records WHERE shelf = ? AND key = ?", key)
+        return json.loads(rows[0]["value"]) if rows else default
+
+    def put(self, key: str, value: Any) -> None:
+        self._run(
+            "INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value",
+            key,
+            json.dumps(value),
+        )
+
+    def items(self) -> dict[str, Any]:
+        """Every record, oldest first."""
+        rows = self._run("SELECT key, value FROM records WHERE shelf = ? ORDER BY rowid")
+        return {row["key"]: json.loads(row["value"]) for row in rows}
+
+    def delete(self, key: str) -> None:
+        self._run("DELETE FROM records WHERE shelf = ? AND key = ?", key)
+
+    def clear(self) -> None:
+        self._run("DELETE FROM records WHERE shelf = ?")
+
+    def _run(self, statement: str, *values: str) -> list[sqlite3.Row]:
+        with closing(connect(self._path, [create_records])) as connection:
+            return connection.execute(statement, (self._shelf, *values)).fetchall()

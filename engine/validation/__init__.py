@@ -1,0 +1,1 @@
+"""Test workbooks, metrics, the judge and the score."""

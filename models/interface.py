@@ -1,0 +1,121 @@
+"""What the engine may ask of a language model, an embedder and a reranker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, Protocol
+
+if TYPE_CHECKING:
+    from threading import Event
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Vectors = NDArray[np.float32]
+
+Role = Literal["system", "user", "assistant"]
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Role
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A chat, and the opening of the reply for the model to continue.
+
+    All text stays plain text: control tokens come from the model's own template alone.
+    """
+
+    messages: tuple[Message, ...]
+    prefill: str = ""
+
+    @classmethod
+    def of(cls, user: str, *, system: str = "", examples: Sequence[Sequence[str]] = (), prefill: str = "") -> Prompt:
+        """A prompt from its parts; `examples` are (user, assistant) pairs."""
+        messages = [Message("system", system)] if system else []
+        for asked, replied in examples:
+            messages += [Message("user", asked), Message("assistant", replied)]
+        return cls((*messages, Message("user", user)), prefill)
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*(message.text for message in self.messages), self.prefill]).strip()
+
+
+@dataclass(frozen=True)
+class Request:
+    """One reply to generate. `grammar` is GBNF; a temperature of 0 is greedy."""
+
+    prompt: Prompt
+    max_tokens: int = 256
+    stop: tuple[str, ...] = ()
+    grammar: str | None = None
+    temperature: float = 0.0
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Generation:
+    """`text` holds neither the prefill nor the stop string."""
+
+    text: str
+    finish: Literal["end", "stop", "length"] = "end"
+    logprobs: tuple[float, ...] = ()
+    """Of each token generated, the closing one included, before any grammar."""
+    new_prompt_tokens: int = 0
+    """Prompt tokens that had to be evaluated, the rest being cached."""
+
+
+@dataclass
+class Usage:
+    """Running totals of tokens really evaluated."""
+
+    prompt_tokens: int = 0
+    generated_tokens: int = 0
+
+
+class LanguageModel(Protocol):
+    """Keeps several evaluated prefixes between calls, so alternating prompts cost only their new tail.
+
+    Setting `cancel` raises `Cancelled`; a prompt past `context_size` raises `PromptTooLong`.
+    """
+
+    name: str
+    fingerprint: str
+    """Changes whenever the weights do: the key for cached results."""
+    context_size: int
+    usage: Usage
+
+    def generate(
+        self, request: Request, *, on_text: Callable[[str], None] | None = None, cancel: Event | None = None
+    ) -> Generation: ...
+
+    def generate_many(self, requests: Sequence[Request], *, cancel: Event | None = None) -> list[Generation]:
+        """Decodes the requests as parallel sequences, which share their common prefix."""
+
+    def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Event | None = None) -> list[float]:
+        """The probability of each continuation, normalised over `options`."""
+
+    def count_tokens(self, text: str) -> int: ...
+
+
+class Embedder(Protocol):
+    name: str
+    max_tokens: int
+
+    def embed(self, texts: Sequence[str], kind: Literal["query", "passage"] = "passage") -> Vectors:
+        """Unit vectors, a row per text. To compare two like texts, embed both as "query"."""
+
+    def count_tokens(self, text: str) -> int: ...
+
+
+class Reranker(Protocol):
+    name: str
+    multilingual: bool
+
+    def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """A relevance logit for each (query, text) pair."""

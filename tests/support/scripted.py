@@ -1,0 +1,96 @@
+"""Stand-ins behind the real model interfaces, for tests of control flow."""
+
+import re
+import zlib
+
+import numpy as np
+
+from citewell.models.errors import Cancelled, PromptTooLong
+from citewell.models.interface import Generation, Usage
+
+
+class ScriptedModel:
+    """Plays queued replies, then asks `reply(request)`. Likewise `choices`, then `chooser(prompt, options)`."""
+
+    name = fingerprint = "scripted"
+
+    def __init__(self, *replies, reply=None, choices=(), chooser=None, context_size=3072):
+        self.replies, self.reply = list(replies), reply
+        self.choices, self.chooser = list(choices), chooser
+        self.context_size = context_size
+        self.usage = Usage()
+        self.requests, self.questions = [], []
+
+    def generate(self, request, *, on_text=None, cancel=None):
+        tokens = self._admit(request.prompt, cancel)
+        self.requests.append(request)
+        assert self.replies or self.reply, f"No reply is scripted for: {request.prompt.text[-300:]}"
+        text = self.replies.pop(0) if self.replies else self.reply(request)
+        stops = [text.index(stop) for stop in request.stop if stop in text]
+        text = text[: min(stops, default=len(text))]
+        if on_text:
+            on_text(text)
+        length = self.count_tokens(text) + 1
+        self.usage.generated_tokens += length
+        return Generation(text, "stop" if stops else "end", (-0.05,) * length, tokens)
+
+    def generate_many(self, requests, *, cancel=None):
+        return [self.generate(request, cancel=cancel) for request in requests]
+
+    def choose(self, prompt, options, *, cancel=None):
+        self._admit(prompt, cancel)
+        self.questions.append((prompt, tuple(options)))
+        if self.choices:
+            return list(self.choices.pop(0))
+        return self.chooser(prompt, options) if self.chooser else [1 / len(options)] * len(options)
+
+    def count_tokens(self, text):
+        return len(re.findall(r"\w+|[^\w\s]", text))
+
+    def _admit(self, prompt, cancel):
+        if cancel is not None and cancel.is_set():
+            raise Cancelled
+        tokens = self.count_tokens(prompt.text)
+        if tokens >= self.context_size:
+            raise PromptTooLong(f"{tokens} tokens do not fit a context of {self.context_size}.")
+        self.usage.prompt_tokens += tokens
+        return tokens
+
+
+def _words(text):
+    return re.findall(r"\w+", text.lower())
+
+
+class WordEmbedder:
+    """Hashed bags of words: texts that share words are near."""
+
+    max_tokens = 512
+
+    def __init__(self, name="words"):
+        self.name = name
+        self.embedded = []
+
+    def embed(self, texts, kind="passage"):
+        self.embedded += texts
+        vectors = np.full((len(texts), 256), 1e-3, dtype=np.float32)
+        for row, text in enumerate(texts):
+            for word in _words(text):
+                vectors[row, zlib.crc32(f"{self.name}{word[:6]}".encode()) % 256] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def count_tokens(self, text):
+        return len(_words(text))
+
+
+class WordReranker:
+    """Scores the share of the query's longer words that the text holds."""
+
+    name = "words"
+    multilingual = True
+
+    def score(self, pairs):
+        scores = []
+        for query, text in pairs:
+            wanted = {word[:5] for word in _words(query) if len(word) > 3}
+            scores.append(16 * len(wanted & {word[:5] for word in _words(text)}) / max(len(wanted), 1) - 8)
+        return scores

@@ -1,0 +1,43 @@
+"""One row of a questionnaire."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["yes/no", "open"]
+MAIN = 1
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What an answer must hold to score, in place of the model's judgement."""
+
+    must_mention: tuple[tuple[str, ...], ...] = ()
+    """Every group is needed; any one wording within a group will do."""
+    minimum: float | None = None
+    maximum: float | None = None
+
+    @property
+    def has_range(self) -> bool:
+        return self.minimum is not None or self.maximum is not None
+
+
+@dataclass(frozen=True)
+class Question:
+    code: str
+    text: str
+    kind: Kind
+    variation: int = MAIN
+    """1 for the question itself, 2 and up for its variations."""
+    section: str = ""
+    rule: Rule | None = None
+    human_answers: tuple[tuple[str, str], ...] = ()
+    """(company, answer) pairs; the company is empty where the column names none."""
+    drafted: bool = False
+    """The model wrote this variation."""
+
+    @property
+    def label(self) -> str:
+        """chitchat's name for the variation: v1, v2."""
+        return f"v{self.variation}"

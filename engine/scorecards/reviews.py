@@ -1,0 +1,55 @@
+"""The fact-check pass. Reviews are saved apart from the answers, so a rerun keeps them."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from datetime import datetime
+
+from citewell.engine.errors import InputError
+from citewell.engine.scorecards.questions import Question
+from citewell.engine.scorecards.types import Finding, Review, Scorecard
+from citewell.engine.store import Store, key_of
+
+SHELF = "scorecard reviews 1"
+
+
+def finding_key(origin: str, question: Question) -> str:
+    """Depends on neither model nor settings. A question that was reworded is another question."""
+    return key_of(origin, question.code, question.variation, " ".join(question.text.casefold().split()))
+
+
+def with_saved_review(finding: Finding) -> Finding:
+    saved = Store(SHELF).get(finding.key)
+    if saved is None:
+        return finding
+    return replace(finding, review=Review(**saved) if saved else None)
+
+
+def review(scorecard: Scorecard, finding: Finding, score: int | None = None, note: str = "") -> Scorecard:
+    """Confirms the model's score, or overrides it with `score`. Saves at once and gives the new scorecard."""
+    score = finding.model_score if score is None else score
+    if score not in finding.allowed_scores:
+        raise InputError(
+            f"{finding.question.code}: a review of this {finding.question.kind} question can give "
+            f"0 to {finding.allowed_scores[-1]}, not {score}."
+        )
+    decision = Review(score, note, datetime.now().astimezone().isoformat(timespec="seconds"), finding.model_score)
+    Store(SHELF).put(finding.key, asdict(decision))
+    return _with_review(scorecard, finding, decision)
+
+
+def clear_review(scorecard: Scorecard, finding: Finding) -> Scorecard:
+    # An empty record, not none, so that it also cancels a review which an answer file carries.
+    Store(SHELF).put(finding.key, {})
+    return _with_review(scorecard, finding, None)
+
+
+def _with_review(scorecard: Scorecard, reviewed: Finding, decision: Review | None) -> Scorecard:
+    return _mapped(scorecard, lambda each: replace(each, review=decision) if each.key == reviewed.key else each)
+
+
+def _mapped(scorecard: Scorecard, change: Callable[[Finding], Finding]) -> Scorecard:
+    companies = []
+    for card in scorecard.companies:
+        rows = [replace(row, main=change(row.main), variations=tuple(map(change, row.variations))) for row in card.rows]
+        companies.append(replace(card, rows=tuple(rows)))
+    return replace(scorecard, companies=tuple(companies))

@@ -1,0 +1,1 @@
+"""Turns a Llama-architecture safetensors checkpoint into a quantised GGUF file."""

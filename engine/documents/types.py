@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 BlockKind = Literal["body", "heading", "table", "footnote", "caption", "contents"]
 PageState = Literal["text", "scanned", "unreadable", "empty"]
+CELL_BREAK = " | "
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class Block:
     @property
     def text(self) -> str:
         return ("\n" if self.kind == "table" else " ").join(sentence.text for sentence in self.sentences)
+
+    @property
+    def headed_text(self) -> str:
+        """The heading path and the text: what `split_passages` fits into the embedder's window."""
+        return f"{' > '.join(self.headings)}\n{self.text}" if self.headings else self.text
 
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)

@@ -1,0 +1,28 @@
+"""The read command."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from citewell.engine.cli.common import add_common_options, emit, settings_from
+from citewell.engine.documents.api import read
+from citewell.engine.documents.types import Page
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="the document to read")
+    parser.add_argument("--password", metavar="P", help="opens an encrypted PDF")
+    add_common_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    reading = read(args.file, args.password, settings=settings_from(args))
+    for warning in reading.document.warnings:
+        print(f"{reading.file}: {warning}", file=sys.stderr)
+    return emit(args, reading.to_dict(), "\n\n".join(f"{_banner(page)}\n{page.text}" for page in reading.pages))
+
+
+def _banner(page: Page) -> str:
+    notes = [page.label, "estimated" if page.estimated else None, page.state if page.state != "text" else None]
+    remarks = ", ".join(filter(None, notes))
+    return f"--- Page {page.number}{f' ({remarks})' if remarks else ''} ---"

@@ -1,0 +1,25 @@
+"""Why a file was not read."""
+
+from pathlib import Path
+from typing import Any
+
+from citewell.engine.errors import InputError
+
+
+class UnreadableDocument(InputError):
+    """`reason` gives the cause and the cure; the message puts the file's name before it."""
+
+    def __init__(self, path: Path | str, reason: str) -> None:
+        self.path, self.reason = Path(path), reason
+        super().__init__(f"{self.path.name or path}: {reason}")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path, self.reason)
+
+
+class NeedsPassword(UnreadableDocument):
+    """The password is missing or wrong."""
+
+
+class ParserFailed(UnreadableDocument):
+    """The parser crashed or hung. Another try may succeed."""

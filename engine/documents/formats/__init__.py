@@ -1,0 +1,1 @@
+"""One reader for each format other than PDF. Each has `read(path) -> Document`."""

@@ -1,0 +1,1 @@
+"""From the positions of glyphs to paragraphs, headings, tables and notes."""

@@ -1,0 +1,86 @@
+"""Reads files into documents. Parsers run in child processes, so a crash or a hang costs one file."""
+
+import itertools
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.identify import SUFFIXES, identify
+from citewell.engine.documents.types import Document
+from citewell.engine.documents.workers import Workers
+from citewell.engine.errors import Cancelled
+
+__all__ = ["READER_VERSION", "SUFFIXES", "read_document", "read_documents"]
+
+READER_VERSION = 1
+"""Raised whenever the same file would be read differently, so that stored documents are read again."""
+_CHILDREN = 2
+_FILES_AHEAD = 4
+_PDF = "citewell.engine.documents.pdf.read"
+_workers = Workers(_CHILDREN)
+
+
+def read_document(path: Path | str, password: str | None = None, cancel: threading.Event | None = None) -> Document:
+    """Raises UnreadableDocument, with the cause and the cure."""
+    [(_, result)] = read_documents([path], {path: password} if password else None, cancel)
+    if isinstance(result, UnreadableDocument):
+        raise result
+    return result
+
+
+def read_documents(
+    paths: Iterable[Path | str], passwords: Mapping[Any, str] | None = None, cancel: threading.Event | None = None
+) -> Iterator[tuple[Path, Document | UnreadableDocument]]:
+    """Each file's document, or why there is none, in the order given. `passwords` is keyed by path."""
+    known = {Path(path).resolve(): password for path, password in (passwords or {}).items()}
+    stop = threading.Event()
+    waiting = map(Path, paths)
+    started: deque[tuple[Path, Future[Document | UnreadableDocument]]] = deque()
+    with ThreadPoolExecutor(_CHILDREN) as threads:
+        try:
+            while True:
+                for path in itertools.islice(waiting, _FILES_AHEAD - len(started)):
+                    started.append((path, threads.submit(_outcome, path, known.get(path.resolve()), stop)))
+                if not started:
+                    return
+                if cancel and cancel.is_set():
+                    raise Cancelled
+                if wait([started[0][1]], timeout=0.1).done:
+                    path, future = started.popleft()
+                    yield path, future.result()
+        finally:
+            stop.set()
+
+
+def _outcome(path: Path, password: str | None, stop: threading.Event) -> Document | UnreadableDocument:
+    try:
+        kind = identify(path)
+        document: Document
+        if kind == "pdf":
+            document = _read_pdf(path, password, stop)
+        else:
+            document = _workers.call(f"citewell.engine.documents.formats.{kind}:read", path, stop=stop)
+    except UnreadableDocument as error:
+        return error
+    if not document.blocks:
+        return UnreadableDocument(
+            path, " ".join(document.warnings) or "holds no text. Check that it is the right file."
+        )
+    return document
+
+
+def _read_pdf(path: Path, password: str | None, stop: threading.Event) -> Document:
+    """Shares the pages out among the children; one of them then puts the whole together."""
+    shares: list[range] = _workers.call(f"{_PDF}:share_out", path, password, stop=stop)
+
+    def extract(pages: range) -> Any:
+        return _workers.call(f"{_PDF}:extract", path, password, pages, stop=stop)
+
+    with ThreadPoolExecutor(_CHILDREN) as threads:
+        parts = list(threads.map(extract, shares))
+    document: Document = _workers.call(f"{_PDF}:combine", path, password, parts, stop=stop)
+    return document

@@ -1,0 +1,112 @@
+"""Sentence boundaries in English and Latvian, and the joining of hard-wrapped lines."""
+
+import re
+from collections.abc import Iterator
+
+# These never end a sentence.
+_LEADING = frozenset(
+    """mr mrs ms messrs dr prof st mt rev hon gen col lt sgt capt gov sen rep pres vs v cf viz e.g i.e approx incl excl
+    ca resp dept univ assoc piem t.i t.sk t.s sk skat apm resp plkst doc asoc akad inž god cien biedr sv tālr reģ
+    š.g dz dzim angļu val latv lat""".split()  # noqa: SIM905
+)
+# These end a sentence only before a capital letter: "No. 5", "et al. (2019)".
+_NUMBERING = frozenset(
+    """no nos nr fig figs eq eqs eqn sec secs sect ch chap art para p pp vol vols ed eds ref refs tab rs al etc inc ltd
+    co corp jr sr jan feb mar apr jun jul aug sep sept oct nov dec est min max tel ext lpp att g gs milj mljrd tūkst
+    utt u.c u.tml gab""".split()  # noqa: SIM905
+)
+_OPENERS = frozenset("The This These That It In We He She They A An As However But For Our If There On".split())  # noqa: SIM905
+_END = re.compile(r"""([.!?…])["'”’»)\]]*(?:\[\d{1,3}\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])*[ ]+(?=["'“‘„«(\[]*(\S+))|[。！？]""")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
+_ENUMERATOR = re.compile(r"(?:[^\W\d_]+ )?(?:\d{1,3}[A-Z]?(?:\.\d{1,3})*|[IVX]+)|[ivx]+|[a-z]")
+_ORDINAL = re.compile(r"\d{1,2}(?:\.\d+)*|[IVX]+")
+_LATVIAN = re.compile("[āēīūģķļņ]")
+_FINISHED = re.compile(r"""[.!?…]["'”’»)\]]*$""")
+LIST_ITEM = re.compile(
+    r"[•◦▪■●○‣⁃►▶➢✓❖□]|(?:[-*+–·]|\(?\d{1,2}\)|\d{1,2}(?:\.\d{1,2})*\.(?= [^a-zāčēģīķļņšūž])|\(?(?:[a-z]|[ivx]{1,4})\)) "
+)
+_WIDEST_WRAP = 135
+
+
+def split_sentences(text: str) -> list[str]:
+    """The sentences of any plain text, with white space normalised."""
+    return [paragraph[start:end] for paragraph in paragraphs(text) for start, end in sentence_bounds(paragraph)]
+
+
+def paragraphs(text: str) -> Iterator[str]:
+    """Paragraphs with wrapped lines joined. The line breaks that are left were meant."""
+    for chunk in re.split(r"\n(?:[^\S\n]*\n)+", text.replace("\r\n", "\n").replace("\r", "\n")):
+        if lines := [" ".join(words) for line in chunk.split("\n") if (words := line.split())]:
+            yield unwrap(lines)
+
+
+def unwrap(lines: list[str]) -> str:
+    width = max(map(len, lines))
+    joined = [lines[0]]
+    for line, following in zip(lines, lines[1:], strict=False):  # noqa: RUF007
+        full = 45 <= width <= _WIDEST_WRAP and len(line) + len(following.partition(" ")[0]) >= 0.9 * width
+        record = re.match(r"[^\W\d][\w ]{0,24}[:=] ", following) and not following[0].islower()
+        runs_on = following[0].islower() or line.endswith(",") or (full and not record)
+        if LIST_ITEM.match(following) or not runs_on or _closes(line, following):
+            joined.append("\n")
+        elif not re.search(r"[^\W\d_]-$", line[-2:]):
+            joined.append(" ")
+        joined.append(following)
+    return "".join(joined)
+
+
+def _closes(line: str, following: str) -> bool:
+    if not _FINISHED.search(line[-6:]):
+        return False
+    tail = line[-80:]
+    probe = f"{tail} {following[:40]}"
+    return any(end == len(tail) for _, end in sentence_bounds(probe))
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_FINISHED.search(text[-6:]))
+
+
+def sentence_bounds(text: str) -> list[tuple[int, int]]:
+    """The (start, end) of each sentence in cleaned text, where a line break always ends one."""
+    bounds = []
+    offset = 0
+    for line in text.split("\n"):
+        start = len(line) - len(line.lstrip())
+        caseless, latvian = line.islower(), bool(_LATVIAN.search(line))
+        for match in _END.finditer(line):
+            if _is_boundary(line, start, match, caseless, latvian):
+                bounds.append((offset + start, offset + match.start() + len(match[0].rstrip())))
+                start = match.end()
+        if start < (end := len(line.rstrip())):
+            bounds.append((offset + start, offset + end))
+        offset += len(line) + 1
+    return [(start, end) for start, end in bounds if start < end]
+
+
+def _is_boundary(line: str, start: int, match: re.Match[str], caseless: bool, latvian: bool) -> bool:
+    mark, following = match.groups()
+    if mark is None:
+        return True
+    before = line[max(start, match.start() - 30) : match.start()]
+    first = following[0]
+    if not before.strip(". ") or first in ".,;:)]":
+        return False
+    # Tokenised text, as in "it works . we show", is often all in lower case.
+    spaced = before.endswith(" ")
+    if first.islower() and not (caseless or spaced or re.match(r"[a-z][A-Z]", following)):
+        return False
+    if mark != ".":
+        return True
+    word = before.split()[-1].lstrip("\"'“‘„«([")
+    if word.lower() in _LEADING:
+        return False
+    if word.lower() in _NUMBERING:
+        return first.isupper() and (following in _OPENERS or word.islower())
+    if _DOTTED.fullmatch(word) or (len(word) == 1 and word.isalpha() and not spaced):
+        return following in _OPENERS
+    if not spaced and match.start() - start <= 16 and _ENUMERATOR.fullmatch(before):
+        return False
+    if word[-1:].isdigit() and not spaced and (first.islower() or (latvian and first.isdigit())):
+        return False
+    return not (latvian and _ORDINAL.fullmatch(word))

@@ -16,14 +16,18 @@ from citewell.models.errors import ModelError
 LLAMA_MODEL_TYPES = ("llama", "mistral")
 
 
+def require_llama(config: dict[str, Any], source: object) -> None:
+    if config.get("model_type") not in LLAMA_MODEL_TYPES:
+        raise ModelError(
+            f"{source} holds a model of type {config.get('model_type')}, and only Llama checkpoints can be "
+            "converted. Get the model as a GGUF file."
+        )
+
+
 def write_gguf(folder: Path, target: Path, name: str, on_tensor: Callable[[int, int], None]) -> None:
     """`on_tensor(done, total)` may raise to stop the work."""
     config = read_json(folder / "config.json")
-    if config.get("model_type") not in LLAMA_MODEL_TYPES:
-        raise ModelError(
-            f"{folder} holds a model of type {config.get('model_type')}, and only Llama checkpoints can be "
-            "converted. Get the model as a GGUF file."
-        )
+    require_llama(config, folder)
     writer = gguf.GGUFWriter(target, "llama")
     try:
         writer.add_name(name)

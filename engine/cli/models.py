@@ -1,0 +1,94 @@
+"""The models command."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from citewell.engine.cli.common import add_common_options, console_job, emit
+from citewell.models import api, manage
+from citewell.models.catalogue import KINDS, ModelInfo
+from citewell.models.conversion.quantise import QUANTISATIONS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    parsers = {}
+    for name, act, summary in (
+        ("list", _list, "Show the catalogue and what is installed."),
+        ("get", _get, "Download a model. A language model brings the search models that are missing."),
+        ("import", _import, "Install a GGUF file, a safetensors checkpoint or an exported folder."),
+        ("export", _export, "Copy models to a folder, for a computer that is never online."),
+        ("remove", _remove, "Delete an installed model."),
+    ):
+        parsers[name] = actions.add_parser(name, help=summary, description=summary)
+        add_common_options(parsers[name])
+        parsers[name].set_defaults(act=act)
+    parsers["get"].add_argument(
+        "name",
+        nargs="?",
+        metavar="NAME",
+        help="a catalogue name; OWNER/REPOSITORY[:QUANTISATION] on Hugging Face; search for the search models alone; "
+        "or auto (the default) for the best that this computer can run and the hub will give",
+    )
+    parsers["get"].add_argument("--language", default="en", metavar="CODE", help="the documents' language, for auto")
+    parsers["import"].add_argument("path", type=Path, metavar="PATH", help="the file or folder")
+    parsers["import"].add_argument("--name", help="what to call the model")
+    parsers["import"].add_argument("--quantisation", type=str.upper, choices=QUANTISATIONS, help="for a checkpoint")
+    for name in ("get", "import"):
+        parsers[name].add_argument("--kind", choices=KINDS, help="what the model is for, if its files do not tell")
+    parsers["export"].add_argument("folder", type=Path, metavar="FOLDER", help="where to put them")
+    parsers["export"].add_argument("names", nargs="*", metavar="NAME", help="only these, with the search models")
+    parsers["remove"].add_argument("name", metavar="NAME", help="the model")
+
+
+def run(args: argparse.Namespace) -> int:
+    return int(args.act(args))
+
+
+def _list(args: argparse.Namespace) -> int:
+    models, recommended = api.list(), api.recommend().name
+    rows = [("NAME", "KIND", "SIZE", "MEMORY", "STATE", "LICENCE", "LANGUAGES")]
+    for model in models:
+        state = "installed" if model.installed else "recommended" if model.name == recommended else ""
+        memory = f"{model.memory_gb} GB" if model.memory_gb else ""
+        rows.append((model.name, model.kind, f"{model.size_mb:,} MB", memory, state, model.licence, model.languages))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return emit(args, [{**model.to_dict(), "recommended": model.name == recommended} for model in models], table)
+
+
+def _get(args: argparse.Namespace) -> int:
+    name = args.name or args.model or manage.AUTO
+    model = api.get(name, kind=args.kind, language=args.language, progress=console_job().report)
+    text = "The search models are installed." if name == api.SEARCH else _installed_line(model)
+    return emit(args, model.to_dict(), text)
+
+
+def _import(args: argparse.Namespace) -> int:
+    models = api.import_(
+        args.path, name=args.name, kind=args.kind, quantisation=args.quantisation, progress=console_job().report
+    )
+    if missing := manage.missing_encoders():
+        print(
+            f"Searching documents also needs {', '.join(missing)}. Run `citewell models get search`.", file=sys.stderr
+        )
+    data = {**models[0].to_dict(), "models": [model.to_dict() for model in models], "missing": missing}
+    return emit(args, data, "\n".join(map(_installed_line, models)))
+
+
+def _export(args: argparse.Namespace) -> int:
+    models = api.export(args.folder, args.names, progress=console_job().report)
+    folder = args.folder.absolute()
+    data = {"name": folder.name, "path": str(folder), "models": [model.to_dict() for model in models]}
+    names = ", ".join(model.name for model in models)
+    return emit(args, data, f"Exported {names} to {folder}. On the other computer, import that folder.")
+
+
+def _remove(args: argparse.Namespace) -> int:
+    model = api.remove(args.name)
+    return emit(args, {**model.to_dict(), "installed": False}, f"Removed {model.name}.")
+
+
+def _installed_line(model: ModelInfo) -> str:
+    licence = f" Licence: {model.licence}." if model.licence else ""
+    return f"{model.name} is installed at {model.path}.{licence}"

@@ -1,0 +1,38 @@
+"""The `models` command in Python, reached as `citewell.models.get` and so on."""
+
+from threading import Event
+
+from citewell.models import catalogue, installed, manage
+from citewell.models.catalogue import Kind, ModelInfo
+from citewell.models.progress import OnProgress
+
+SEARCH = "search"
+
+import_ = manage.import_model
+export = manage.export_models
+remove = manage.remove
+recommend = manage.recommend
+list = manage.list_models
+
+
+def get(
+    name: str = manage.AUTO,
+    *,
+    kind: Kind | None = None,
+    language: str = "en",
+    progress: OnProgress | None = None,
+    cancel: Event | None = None,
+) -> ModelInfo:
+    """Fetches a model. A language model brings the default encoders that are missing, so that jobs can run.
+
+    `auto` takes the best model for this computer and `language` that the hub will give, unless one is installed.
+    `search` fetches the default encoders alone, and gives the embedder.
+    """
+    if name == manage.AUTO:
+        return installed.describe(manage.ensure_ready(language=language, progress=progress, cancel=cancel))
+    first = catalogue.default_encoders()[0] if name == SEARCH else name
+    model = installed.describe(manage.get(first, kind=kind, progress=progress, cancel=cancel))
+    if name == SEARCH or model.kind == "language":
+        for encoder in manage.missing_encoders():
+            manage.get(encoder, progress=progress, cancel=cancel)
+    return model

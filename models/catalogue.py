@@ -1,0 +1,83 @@
+"""The models that Citewell knows by name, read from resources/catalogue.toml."""
+
+import dataclasses
+import functools
+import tomllib
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+Kind = Literal["language", "embedder", "reranker", "reader"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+# What the system, the window and the encoders need beside the language model.
+RESERVED_MEMORY_GB = 3.5
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    """A model of the catalogue, of this computer, or both. Unknown facts are empty."""
+
+    name: str
+    kind: Kind = "language"
+    title: str = ""
+    repository: str = ""
+    revision: str = "main"
+    file: str = ""
+    quantisation: str = ""
+    download_mb: int = 0
+    size_mb: int = 0
+    memory_gb: float = 0.0
+    licence: str = ""
+    languages: str = ""
+    multilingual: bool = False
+    note: str = ""
+    path: Path | None = None
+    """None until it is installed."""
+
+    @property
+    def installed(self) -> bool:
+        return self.path is not None
+
+    @property
+    def fits_memory(self) -> bool:
+        return self.memory_gb + RESERVED_MEMORY_GB <= total_memory_gb()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**dataclasses.asdict(self), "path": self.path and str(self.path), "installed": self.installed}
+
+
+def total_memory_gb() -> float:
+    import psutil
+
+    return float(psutil.virtual_memory().total) / 1e9
+
+
+@functools.cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(resources.files("citewell.resources").joinpath("catalogue.toml").read_text(encoding="utf-8"))
+
+
+def entries() -> list[ModelInfo]:
+    return [ModelInfo(**{"size_mb": row["download_mb"], **row}) for row in _data()["models"]]
+
+
+def find(name: str) -> ModelInfo | None:
+    """The entry with this name, or whose repository or file is called so."""
+    for entry in entries():
+        aliases = (entry.name, entry.repository, entry.repository.partition("/")[2], entry.file.removesuffix(".gguf"))
+        if name and name.casefold() in map(str.casefold, aliases):
+            return entry
+    return None
+
+
+def default_encoders() -> list[str]:
+    return list(_data()["default_encoders"])
+
+
+def candidates(language: str = "en") -> list[ModelInfo]:
+    """Language models for this computer, best first. Never empty."""
+    by_name = {entry.name: entry for entry in entries()}
+    ordered = [by_name[name] for name in _data()["for_english" if language == "en" else "for_other_languages"]]
+    # Even a very small computer is better served by a model that works slowly than by a toy.
+    return [entry for entry in ordered if entry.fits_memory or entry.memory_gb <= 1.5]

@@ -1,0 +1,74 @@
+"""Makes a checkpoint folder into what Citewell runs: a quantised GGUF file, or an encoder folder."""
+
+from pathlib import Path
+from typing import Any
+
+from citewell.models import installed
+from citewell.models.catalogue import Kind, ModelInfo
+from citewell.models.conversion.checkpoint import read_json
+from citewell.models.conversion.quantise import quantise
+from citewell.models.errors import ModelError
+from citewell.models.processor import require_supported_processor
+from citewell.models.progress import Reporter
+
+# The unquantised GGUF file, and the quantised one beside it.
+WORKING_SPACE_FACTOR = 1.6
+SMALL_CHECKPOINT_BYTES = 1_500_000_000
+MULTILINGUAL_VOCABULARY = 100_000
+
+
+def detect_kind(config: dict[str, Any], has_modules: bool) -> Kind:
+    """`has_modules` says that sentence-transformers' modules.json is there."""
+    architecture = " ".join(config.get("architectures") or ())
+    if "ForSequenceClassification" in architecture:
+        return "reranker"
+    if "ForQuestionAnswering" in architecture:
+        return "reader"
+    generates = any(mark in architecture for mark in ("CausalLM", "LMHead", "ConditionalGeneration"))
+    return "language" if generates and not has_modules else "embedder"
+
+
+def require_convertible(config: dict[str, Any], source: object) -> None:
+    from citewell.models.conversion.weights import require_llama
+
+    require_llama(config, source)
+    require_supported_processor()
+
+
+def prepare(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter) -> Path:
+    """Gives the finished model, inside `workspace`."""
+    if model.kind == "language":
+        return _convert(source, workspace, model, reporter)
+    from citewell.models.encoder_export import prepare_encoder
+
+    reporter.report(f"Preparing {model.name}")
+    vocabulary = read_json(source / "config.json").get("vocab_size", 0)
+    target = workspace / "encoder"
+    installed.delete(target)
+    prepare_encoder(source, target, model.kind, model.multilingual or vocabulary > MULTILINGUAL_VOCABULARY)
+    if not installed.is_encoder(target):
+        raise ModelError(f"{source} could not be made into a {model.kind}. Choose another model.")
+    return target
+
+
+def _convert(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter) -> Path:
+    from citewell.models.conversion.weights import write_gguf
+
+    require_convertible(read_json(source / "config.json"), source)
+    size = sum(file.stat().st_size for file in source.glob("*.safetensors"))
+    # Four bits cost a small model too much of its quality.
+    quantisation = model.quantisation or ("Q8_0" if size < SMALL_CHECKPOINT_BYTES else "Q4_K_M")
+    unquantised, quantised = workspace / "unquantised.gguf", workspace / "quantised.gguf"
+    try:
+        installed.require_space(workspace, int(size * WORKING_SPACE_FACTOR), f"Converting {model.name}")
+        write_gguf(
+            source,
+            unquantised,
+            model.name,
+            lambda done, total: reporter.report(f"Converting {model.name}", done, total),
+        )
+        reporter.report(f"Quantising {model.name} to {quantisation}")
+        quantise(unquantised, quantised, quantisation, reporter.check)
+    finally:
+        unquantised.unlink(missing_ok=True)
+    return quantised

@@ -22,9 +22,12 @@ _NOT_A_WHOLE_MODEL = re.compile(r"mmproj|imatrix\.gguf|-\d{5}-of-\d{5}")
 
 def fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Reporter) -> Path:
     """Gives the finished model, inside `workspace`. Without a `kind`, the repository's files decide."""
-    reporter.report(f"Looking up {model.name}")
+    reporter.report(f"Looking up {model.name}" + (f" (licence: {model.licence})" if model.licence else ""))
     files, snapshot = _list_files(model, reporter), workspace / "download"
-    wants_gguf = model.file or (not model.quantisation and any(file.path.endswith(".gguf") for file in files))
+    has_gguf = any(file.path.endswith(".gguf") for file in files)
+    # Some encoders' repositories carry a GGUF file too. Their module folders give them away.
+    is_encoder = any(file.path == "modules.json" or file.path.startswith("1_") for file in files)
+    wants_gguf = model.file or (has_gguf and not model.quantisation and not is_encoder)
     if wants_gguf and kind in (None, "language"):
         chosen = _choose_gguf(files, model)
         download([chosen], snapshot, model.name, reporter)

@@ -4,10 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from citewell.engine.cli.common import add_common_options, console_job, emit
+from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
 from citewell.models import api, manage
 from citewell.models.catalogue import KINDS, ModelInfo
 from citewell.models.conversion.quantise import QUANTISATIONS
+from citewell.models.installed import describe
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         metavar="NAME",
         help="a catalogue name; OWNER/REPOSITORY[:QUANTISATION] on Hugging Face; search for the search models alone; "
-        "or auto (the default) for the best that this computer can run and the hub will give",
+        "auto for the best that this computer can run and the hub will give. Without it, whatever the settings name",
     )
     parsers["get"].add_argument("--language", default="en", metavar="CODE", help="the documents' language, for auto")
     parsers["import"].add_argument("path", type=Path, metavar="PATH", help="the file or folder")
@@ -58,9 +59,16 @@ def _list(args: argparse.Namespace) -> int:
 
 
 def _get(args: argparse.Namespace) -> int:
-    name = args.name or args.model or manage.AUTO
-    model = api.get(name, kind=args.kind, language=args.language, progress=console_job().report)
-    text = "The search models are installed." if name == api.SEARCH else _installed_line(model)
+    progress = console_job().report
+    if args.name is None:
+        settings = settings_from(args)
+        encoders = (settings.embedder, settings.reranker, settings.reader)
+        model = describe(
+            manage.ensure_ready(settings.model, encoders=encoders, language=args.language, progress=progress)
+        )
+    else:
+        model = api.get(args.name, kind=args.kind, language=args.language, progress=progress)
+    text = "The search models are installed." if args.name == api.SEARCH else _installed_line(model)
     return emit(args, model.to_dict(), text)
 
 

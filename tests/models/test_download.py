@@ -1,0 +1,191 @@
+import json
+import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+from support import hub as support
+from support.hub import Hub, write_encoder, write_gguf
+
+from citewell.models import catalogue, encoder_export, manage
+from citewell.models.errors import Cancelled, ModelError
+
+hub = support.hub
+NAME = "llama-3.2-3b"
+
+
+@pytest.fixture
+def content(hub, tmp_path):
+    data = write_gguf(tmp_path / "served.gguf", kilobytes=3000).read_bytes()
+    hub.offer(NAME, data)
+    return data
+
+
+@pytest.fixture
+def encoders(hub, monkeypatch):
+    """The hub offers the default encoders; gives what each export was asked to do."""
+    asked = []
+
+    def prepare(source, target, kind, multilingual):
+        asked.append((kind, multilingual, sorted(p.relative_to(source).as_posix() for p in source.rglob("*.*"))))
+        write_encoder(target, kind)
+
+    monkeypatch.setattr(encoder_export, "prepare_encoder", prepare)
+    for name in catalogue.default_encoders():
+        hub.repositories[catalogue.find(name).repository] = {"config.json": b"{}", "model.safetensors": b"weights"}
+    return asked
+
+
+def installed_names():
+    return [model.name for model in manage.list_models() if model.installed]
+
+
+def test_a_download_reports_progress_and_is_not_repeated(hub, content):
+    seen = []
+    path = manage.get(NAME, progress=lambda stage, done, total: seen.append((done, total)))
+    assert path.read_bytes() == content
+    assert [step for step in seen if step[1]][:3] == [(0, 4), (1, 4), (2, 4)] and seen[-1] == (4, 4)
+    hub.requests.clear()
+    assert manage.get(NAME) == path
+    assert hub.requests == []
+
+
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_a_dropped_connection_is_taken_up_again(hub, content, honours_ranges):
+    hub.cut_after, hub.honours_ranges = [1000], honours_ranges
+    assert manage.get(NAME).read_bytes() == content
+    assert [wanted for _, wanted in hub.downloads()] == [None, "bytes=1000-"]
+
+
+def test_a_failed_download_is_no_model_and_resumes_later(hub, content):
+    hub.cut_after = [1000, 0, 0]
+    with pytest.raises(ModelError, match="goes on where it stopped"):
+        manage.get(NAME)
+    assert installed_names() == []
+    assert manage.get(NAME).read_bytes() == content
+    assert hub.downloads()[-1][1] == "bytes=1000-"
+
+
+def test_a_cancelled_download_can_be_removed(hub, content, home):
+    cancel = threading.Event()
+    with pytest.raises(Cancelled):
+        manage.get(NAME, cancel=cancel, progress=lambda stage, done, total: done == 1 and cancel.set())
+    assert installed_names() == []
+    assert list(home.rglob("*.part"))
+    manage.remove(NAME)
+    assert not list(home.rglob("*.part"))
+
+
+def test_a_wrong_checksum_discards_the_file(hub, content):
+    hub.corrupts = True
+    with pytest.raises(ModelError, match="checksum"):
+        manage.get(NAME)
+    assert installed_names() == []
+    hub.corrupts = False
+    assert manage.get(NAME).read_bytes() == content
+
+
+def test_a_damaged_model_is_fetched_again(hub, content):
+    manage.get(NAME).write_bytes(content[:-1])
+    assert manage.get(NAME).read_bytes() == content
+
+
+def test_free_disk_is_checked_before_downloading(hub, content, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=len(content)))
+    with pytest.raises(ModelError, match="Free some space"):
+        manage.get(NAME)
+    assert hub.downloads() == []
+
+
+def test_two_at_once_download_once(hub, content):
+    with ThreadPoolExecutor(2) as pool:
+        assert [path.read_bytes() for path in pool.map(manage.get, [NAME, NAME])] == [content, content]
+    assert len(hub.downloads()) == 1
+
+
+def test_the_token_goes_to_the_hub_and_not_to_its_storage(hub, content, monkeypatch):
+    monkeypatch.setenv("HF_TOKEN", "secret")
+    with Hub() as hub.storage:
+        hub.storage.offer(NAME, content)
+        manage.get(NAME)
+    assert {headers["Authorization"] for _, headers in hub.requests} == {"Bearer secret"}
+    assert [headers["Authorization"] for _, headers in hub.storage.requests] == [None]
+
+
+def test_the_system_proxy_is_used(hub, content, monkeypatch):
+    with Hub() as proxy:
+        proxy.offer(NAME, content)
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        manage.get(NAME)
+    assert hub.requests == []
+    assert proxy.requests[0][0].startswith(hub.url)
+
+
+def test_a_refusal_offers_the_next_model(hub, cli):
+    status, result, _ = cli("models", "get", NAME)
+    assert status == 2
+    assert "refused" in result["error"] and "citewell models get qwen3-4b" in result["error"]
+
+
+def test_auto_falls_back_says_so_and_brings_the_encoders(hub, encoders, cli, tmp_path):
+    hub.offer("llama-3.2-1b", write_gguf(tmp_path / "served.gguf").read_bytes())
+    status, result, said = cli("models", "get", "auto")
+    assert (status, result["name"]) == (0, "llama-3.2-1b")
+    assert said.count("refused") == 2
+    assert [(kind, multilingual) for kind, multilingual, _ in encoders] == [
+        ("embedder", True),
+        ("reranker", True),
+        ("reader", False),
+    ]
+    hub.requests.clear()
+    assert cli("models", "get")[1]["path"] == result["path"]
+    assert manage.is_ready() and hub.requests == []
+
+
+def test_being_offline_is_not_a_refusal(hub):
+    hub.__exit__()
+    with pytest.raises(ModelError, match="Check the connection"):
+        manage.ensure_ready()
+
+
+def test_a_mirror_without_the_tested_revision_gives_its_newest(hub, encoders, cli):
+    hub.only_main = True
+    status, _, said = cli("models", "get", "search")
+    assert status == 0 and "taking the newest" in said
+    assert installed_names() == catalogue.default_encoders()
+
+
+@pytest.mark.parametrize(
+    ("asked", "file"),
+    [
+        ("someone/Tiny-GGUF", "tiny-Q4_K_M.gguf"),
+        ("someone/Tiny-GGUF:q8_0", "tiny-Q8_0.gguf"),
+        ("someone/Tiny-GGUF:F16", "tiny-f16.gguf"),
+        ("https://huggingface.co/someone/Tiny-GGUF/blob/main/tiny-bf16.gguf?download=true", "tiny-bf16.gguf"),
+    ],
+)
+def test_any_gguf_repository_works_and_is_found_again_by_its_address(hub, tmp_path, asked, file):
+    names = ["mmproj-Q4_K_M.gguf", "tiny-bf16.gguf", "tiny-f16.gguf", "tiny-Q8_0.gguf", "tiny-Q4_K_M.gguf"]
+    files = {name: write_gguf(tmp_path / name, seed=seed).read_bytes() for seed, name in enumerate(names)}
+    hub.repositories["someone/Tiny-GGUF"] = files
+    assert manage.get(asked).read_bytes() == files[file]
+    assert manage.language_model_file(asked).read_bytes() == files[file]
+
+
+def test_any_encoder_repository_works_without_its_other_formats(hub, encoders):
+    config = json.dumps({"architectures": ["BertForSequenceClassification"], "vocab_size": 250_000}).encode()
+    wanted = {"1_Pooling/config.json": b"{}", "config.json": config, "model.safetensors": b"1", "vocab.txt": b""}
+    unwanted = dict.fromkeys(["pytorch_model.bin", "onnx/config.json", "../outside.json", "model.gguf"], b"{}")
+    hub.repositories["someone/ranker"] = wanted | unwanted
+    assert manage.get("someone/ranker") == manage.encoder_folder("someone/ranker")
+    assert encoders == [("reranker", True, sorted(wanted))]
+
+
+def test_weights_that_cannot_be_converted_are_not_downloaded(hub):
+    config = json.dumps({"architectures": ["Qwen3ForCausalLM"], "model_type": "qwen3"}).encode()
+    hub.repositories["someone/other"] = {"config.json": config, "model.safetensors": b"weights"}
+    with pytest.raises(ModelError, match="only Llama checkpoints"):
+        manage.get("someone/other")
+    assert hub.downloads() == [("config.json", None)]

@@ -1,0 +1,20 @@
+# Included into llama.cpp's build, to shorten it. The Python bindings never load the common library.
+set(LLAMA_BUILD_COMMON OFF)
+
+# Each of the many model sources spends its time on the same headers, so they are compiled in groups.
+function(group_model_sources)
+    file(GLOB sources "${CMAKE_CURRENT_SOURCE_DIR}/src/models/*.cpp")
+    set(position 0)
+    foreach(source IN LISTS sources)
+        # File-local names could clash within a group.
+        file(STRINGS "${source}" local_names REGEX "^static ")
+        if(local_names)
+            continue()
+        endif()
+        math(EXPR group "${position} / 20")
+        math(EXPR position "${position} + 1")
+        set_source_files_properties("${source}" TARGET_DIRECTORY llama PROPERTIES UNITY_GROUP "models${group}")
+    endforeach()
+    set_target_properties(llama PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+cmake_language(DEFER CALL group_model_sources)

@@ -1,0 +1,79 @@
+"""Builds llama-cpp-python once and keeps the wheel in the user's cache."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+LEAN_BUILD = Path(__file__).resolve().with_name("llama_lean.cmake")
+COMPILERS = {
+    "win32": "Visual Studio's C++ build tools",
+    "darwin": "the command line tools (xcode-select --install)",
+    "linux": "a C++ compiler (sudo apt install build-essential)",
+}
+
+
+def cache_folder() -> Path:
+    if sys.platform == "win32":
+        return Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData/Local") / "citewell/Cache"
+    if sys.platform == "darwin":
+        return Path.home() / "Library/Caches/citewell"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "citewell"
+
+
+def processor_features() -> str:
+    if sys.platform == "darwin":
+        return subprocess.check_output(["sysctl", "-n", "machdep.cpu.brand_string"], text=True)
+    if sys.platform == "linux":
+        for line in Path("/proc/cpuinfo").read_text().splitlines():
+            if line.startswith(("flags", "Features")):
+                return line
+    return platform.processor()
+
+
+def wheel_folder(version: str, portable: bool) -> Path:
+    """A wheel built for another processor dies with an illegal instruction, so the processor is in the key."""
+    features = "" if portable else processor_features()
+    recipe = (platform.machine(), platform.libc_ver(), features, os.environ.get("CMAKE_ARGS", ""))
+    key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
+    return cache_folder() / "wheels" / f"llama-{version}-{'portable' if portable else 'native'}-{key}"
+
+
+def llama_wheel(python: Path, version: str, portable: bool = False) -> Path:
+    """The wheel for this processor or, if `portable`, for any x86-64 processor with AVX2."""
+    folder = wheel_folder(version, portable)
+    if not any(folder.glob("*.whl")):
+        _build(python, version, portable, folder)
+    return next(folder.glob("*.whl"))
+
+
+def _build(python: Path, version: str, portable: bool, folder: Path) -> None:
+    print("Compiling llama.cpp. This takes a few minutes, once.", file=sys.stderr, flush=True)
+    options = {
+        "LLAVA_BUILD": "OFF",
+        "GGML_NATIVE": "OFF" if portable else "ON",
+        "CMAKE_PROJECT_llama.cpp_INCLUDE": LEAN_BUILD.as_posix(),
+    }
+    if portable and platform.machine().lower() in ("x86_64", "amd64"):
+        options |= dict.fromkeys(("GGML_SSE42", "GGML_AVX", "GGML_AVX2", "GGML_BMI2", "GGML_FMA", "GGML_F16C"), "ON")
+    environment = {
+        "CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count() or 1),
+        **os.environ,
+        # Unlike CMAKE_ARGS, which stays the user's, this is not split at the spaces in a path.
+        "SKBUILD_CMAKE_DEFINE": ";".join(f"{name}={value}" for name, value in options.items()),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as staging:
+        # pip's own cache knows nothing of processors, so it must not supply the wheel.
+        command = [str(python), "-m", "pip", "wheel", "--no-deps", "--no-cache-dir", "--wheel-dir", staging]
+        command += ["--no-binary", "llama-cpp-python", f"llama-cpp-python=={version}"]
+        if subprocess.run(command, env=environment, stdout=sys.stderr).returncode:
+            needed = COMPILERS.get(sys.platform, COMPILERS["linux"])
+            sys.exit(f"llama.cpp could not be built. Check the network, install {needed}, and run this again.")
+        built = next(Path(staging).glob("*.whl"))
+        built.replace(folder / built.name)

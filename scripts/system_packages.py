@@ -1,0 +1,64 @@
+"""The Debian and Ubuntu packages that pip cannot supply."""
+
+from __future__ import annotations
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+COMPILER = ["build-essential"]
+WINDOW = [
+    "fonts-dejavu-core",
+    "libdbus-1-3",
+    "libegl1",
+    "libfontconfig1",
+    "libgl1",
+    "libglib2.0-0",
+    "libxcb-cursor0",
+    "libxcb-icccm4",
+    "libxcb-keysyms1",
+    "libxcb-shape0",
+    "libxcb-xkb1",
+    "libxkbcommon-x11-0",
+]
+OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav", "tesseract-ocr-osd"]
+TESTS = ["libreoffice-calc", "xauth", "xvfb"]
+
+
+def missing(for_tests: bool) -> list[str]:
+    listing = subprocess.check_output(["dpkg-query", "-W", "-f", "${db:Status-Abbrev} ${Package} ${Provides}\n"])
+    present = {
+        name for line in listing.decode().splitlines() if line[1:2] == "i" for name in re.split("[ ,]+", line[3:])
+    }
+    wanted = [*COMPILER, *WINDOW, *OCR, *(TESTS if for_tests else [])]
+    if importlib.util.find_spec("ensurepip") is None:
+        wanted.append("python3-venv")
+    return [name for name in wanted if name not in present]
+
+
+def install(for_tests: bool) -> None:
+    """Installs what is missing: at once as root, with consent at a terminal, and otherwise only says how."""
+    if sys.platform != "linux" or not (shutil.which("apt-get") and shutil.which("dpkg-query")):
+        return
+    packages = missing(for_tests)
+    if not packages:
+        return
+    command = ["apt-get", "install", "--yes", "--no-install-recommends", *packages]
+    as_root = [] if os.geteuid() == 0 else ["sudo"]
+    print(f"Citewell needs some system packages:\n  {' '.join([*as_root, *command])}", file=sys.stderr, flush=True)
+    if as_root and not _user_agrees():
+        return
+    environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+    subprocess.run([*as_root, "apt-get", "update", "--quiet"], stdout=sys.stderr)
+    if subprocess.run([*as_root, *command], stdout=sys.stderr, env=environment).returncode:
+        sys.exit("The system packages could not be installed, for the reason above.")
+
+
+def _user_agrees() -> bool:
+    if not (sys.stdin.isatty() and shutil.which("sudo")):
+        return False
+    print("Run that now? [Y/n] ", end="", file=sys.stderr, flush=True)
+    return input().strip().lower() in ("", "y", "yes")

@@ -1,0 +1,95 @@
+"""Puts a questionnaire to one company's library. Each answer is saved as it comes, so a run resumes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from citewell.engine.answering.evidence import gather_evidence
+from citewell.engine.answering.types import Answer
+from citewell.engine.answering.yes_no import DECISION_VERSION, decide, verdict_answer
+from citewell.engine.asking.respond import ANSWER_VERSION, respond
+from citewell.engine.jobs import Job
+from citewell.engine.library.library import Library
+from citewell.engine.runtime import model_fingerprint
+from citewell.engine.scorecards.companies import Company
+from citewell.engine.scorecards.grading import grade
+from citewell.engine.scorecards.questions import Question
+from citewell.engine.scorecards.reviews import finding_key
+from citewell.engine.scorecards.rules import apply_rule, mentions, number_in
+from citewell.engine.scorecards.scoring import YES_SCORE
+from citewell.engine.scorecards.types import Finding, ScoredBy, Verdict
+from citewell.engine.store import Store, key_of
+from citewell.models.interface import LanguageModel
+
+_SHELF = "scorecard answers 1"
+_NO_BEARING = ("open_ideal", "threads", "gpu_layers", "judge_model", "model", "prompt")
+_RELEVANT = 0.5
+"""The search score from which a passage counts as being about the question."""
+
+
+def answer_questions(
+    questions: Sequence[Question], company: Company, library: Library, model: LanguageModel, job: Job
+) -> Iterator[Finding]:
+    library = library.using(library.settings.changed(prompt="sentence"))
+    settings = {name: value for name, value in library.settings.to_dict().items() if name not in _NO_BEARING}
+    paths = sorted(document.path for document in library.documents())
+    run = (library.fingerprint(), paths, settings, ANSWER_VERSION, DECISION_VERSION)
+    store = Store(_SHELF)
+    for question in questions:
+        by_rule_alone = question.rule and question.kind == "yes/no"
+        weights = None if by_rule_alone else model_fingerprint(library.settings)
+        key = key_of(run, weights, question.text, question.kind, question.rule and asdict(question.rule))
+        if (record := store.get(key)) is None:
+            record = _record(question, library, model, job)
+            store.put(key, record)
+        fields = dict(record, answer=Answer.from_dict(record["answer"]))
+        yield Finding(company.name, question, key=finding_key(company.origin, question), **fields)
+
+
+def _record(question: Question, library: Library, model: LanguageModel, job: Job) -> dict[str, Any]:
+    scored_by: ScoredBy = "rule" if question.rule else "verdict" if question.kind == "yes/no" else "model"
+    if question.kind == "open":
+        answer = respond(question.text, library, model=model, job=job.quiet())
+    elif question.rule:
+        answer = _decide_by_rule(question, library)
+    else:
+        answer = decide(question.text, library, model=model, job=job.quiet())
+
+    verdict: Verdict = "ANSWERED"
+    score, confidence = 0, answer.confidence
+    if not answer.answered:
+        verdict, confidence = "NOT FOUND", 1 - answer.confidence
+    elif question.kind == "yes/no":
+        verdict, score = ("YES", YES_SCORE) if answer.text.startswith("YES") else ("NO", 0)
+    elif question.rule:
+        score, reason = apply_rule(question, answer.text)
+        answer = replace(answer, note=f"{reason} {answer.note}".strip())
+    else:
+        score, chance = grade(question.text, answer.text, model, job)
+        confidence = min(confidence, chance)
+    return {
+        "answer": answer.to_dict(),
+        "verdict": verdict,
+        "model_score": score,
+        "scored_by": scored_by,
+        "confidence": round(confidence, 4),
+    }
+
+
+def _decide_by_rule(question: Question, library: Library) -> Answer:
+    """Applies the rule to the sentences found: those with its words, and the best one with a number."""
+    assert question.rule is not None
+    wordings = [wording for group in question.rule.must_mention for wording in group]
+    evidence = gather_evidence(" ".join((question.text, *wordings)), library)
+    ranked = sorted(evidence.excerpts, key=lambda excerpt: -excerpt.score)
+    relevance = max((hit.score for hit in evidence.hits), default=0.0)
+    quoted = []
+    if question.rule.has_range and relevance >= _RELEVANT:
+        quoted += [each for each in ranked if number_in(each.text, question) is not None][:1]
+    for group in question.rule.must_mention:
+        quoted += [each for each in ranked if any(mentions(each.text, wording) for wording in group)][:1]
+    score, reason = apply_rule(question, "\n".join(each.text for each in quoted))
+    if score < YES_SCORE and not quoted and relevance >= _RELEVANT and not question.rule.has_range:
+        quoted = ranked[:1]
+    answer = verdict_answer(question.text, score == YES_SCORE, list(dict.fromkeys(quoted)), relevance, evidence)
+    return replace(answer, note=reason)

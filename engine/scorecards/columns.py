@@ -1,0 +1,95 @@
+"""Finds a questionnaire's columns: by its header, or by the v1 and v2 marks of chitchat's form."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass, field
+
+from citewell.engine.errors import InputError
+from citewell.engine.language import fold
+from citewell.engine.scorecards.sheets import Rows
+
+_NAMES = {
+    "code": "code kods questioncode jautajumakods id questionid ref nr no number npk",
+    "question": "question questions questiontext jautajums jautajumi",
+    "variation": "variation variations variant variacija variants",
+    "section": "section category sadala kategorija",
+    "kind": "kind type questionkind questiontype veids tips",
+    "must_mention": "mustmention japiemin",
+    "minimum": "minimum min minimums",
+    "maximum": "maximum max maksimums",
+    "drafted": "drafted",
+    "human_answer": "humananswer humananswers human expected expectedanswer answer cilvekaatbilde atbilde",
+}
+# Where a sheet has two names for one column, such as "No." and "Code", the one listed first wins.
+_COLUMNS = {name: (column, rank) for column, names in _NAMES.items() for rank, name in enumerate(names.split())}
+_OF_COMPANY = re.compile(r"(.+?)\s*[:(]\s*(.+?)\)?")
+_HEADER_WITHIN = 50
+
+
+@dataclass(frozen=True)
+class Layout:
+    first_row: int
+    columns: dict[str, int]
+    known: frozenset[int]
+    """Columns that have a name or a place. Text in any other may be the rest of a split question."""
+    has_header: bool = True
+    human_answers: dict[str, int] = field(default_factory=dict)
+    """By company; the name is empty for a column that names none."""
+
+
+def plain_name(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(unicodedata.normalize("NFKC", text)))
+
+
+def variation_number(cell: str) -> int | None:
+    match = re.fullmatch(r"v?\s?([1-9]\d?)(?:\.0?)?", unicodedata.normalize("NFKC", cell).lower())
+    return int(match[1]) if match else None
+
+
+def find_layout(rows: Rows, place: str) -> Layout | None:
+    for number, row in enumerate(rows[:_HEADER_WITHIN]):
+        named = {_COLUMNS[name][0] for name in map(plain_name, row) if name in _COLUMNS}
+        if {"code", "question"} <= named:
+            return _from_header(row, number, place)
+    return _from_marks(rows)
+
+
+def _from_header(row: list[str], number: int, place: str) -> Layout:
+    names = [plain_name(cell) for cell in row]
+    columns: dict[str, int] = {}
+    for name in sorted(_COLUMNS.keys() & names, key=_COLUMNS.__getitem__):
+        if names.count(name) > 1:
+            raise InputError(f"{place}, row {number + 1}: two columns are named {name}. Rename or remove one.")
+        columns.setdefault(_COLUMNS[name][0], names.index(name))
+    human = {"": columns.pop("human_answer")} if "human_answer" in columns else {}
+    for index, cell in enumerate(row):
+        match = _OF_COMPANY.fullmatch(cell)
+        if match and plain_name(match[1]) in _NAMES["human_answer"].split():
+            human[match[2]] = index
+    return Layout(number + 1, columns, frozenset(i for i, cell in enumerate(row) if cell), human_answers=human)
+
+
+def _from_marks(rows: Rows) -> Layout | None:
+    """The code and the question stand on either side of the marks, and the section beyond the code."""
+    marks = [(n, i) for n, row in enumerate(rows) for i, cell in enumerate(row) if _is_mark(cell)]
+    if not marks:
+        return None
+    [(column, _)] = Counter(i for _, i in marks).most_common(1)
+    marked, width = [rows[n] for n, i in marks if i == column], len(rows[0])
+    if not 0 < column < width - 1:
+        return None
+    reversed_order = all(" " in row[column - 1] and " " not in row[column + 1] for row in marked) and any(
+        row[column + 1] for row in marked
+    )
+    step = -1 if reversed_order else 1
+    columns = {"code": column - step, "variation": column, "question": column + step}
+    if 0 <= column - 2 * step < width:
+        columns["section"] = column - 2 * step
+    # A row above the first mark is a title, unless it holds a question that merely lacks its mark.
+    first = next(n for n, row in enumerate(rows) if n == marks[0][0] or (row[column - step] and "?" in "".join(row)))
+    return Layout(first, columns, frozenset(columns.values()), has_header=False)
+
+
+def _is_mark(cell: str) -> bool:
+    return variation_number(cell) is not None and not cell[0].isdigit()

@@ -1,0 +1,101 @@
+"""The PDF report's text, as the HTML that PyMuPDF's Story lays out."""
+
+import html
+
+from citewell.engine.scorecards.colours import heat_colour
+from citewell.engine.scorecards.types import CompanyCard, Finding, Row, Scorecard
+from citewell.engine.scorecards.wording import citation, remarks, review_words, shown_score, verdict_counts
+from citewell.engine.spreadsheets.text import cell_text
+
+_COMPANIES_ACROSS = 7
+_LINES_DOWN = 30
+
+
+def report_parts(scorecard: Scorecard) -> list[str]:
+    """Pieces of HTML, each of which starts a page."""
+    return [_overview(scorecard), *_heat_maps(scorecard), *(_company(card) for _, card in scorecard.ranking())]
+
+
+def _safe(text: str) -> str:
+    return html.escape(cell_text(text))
+
+
+def _shaded(ratio: float | None, text: str = "") -> str:
+    if ratio is None:
+        return "<td></td>"
+    return f'<td class="heat" style="background-color:{heat_colour(ratio)}">{text or f"{ratio:.2f}"}</td>'
+
+
+def _table(header: list[str], lines: list[str]) -> str:
+    names = "".join(f"<th>{_safe(name)}</th>" for name in header)
+    return f"<table><tr>{names}</tr>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+
+
+def _overview(scorecard: Scorecard) -> str:
+    lines = [
+        f"<td>{rank}</td><td>{_safe(card.name)}</td>{_shaded(card.score, shown_score(card.score))}"
+        f"<td>{card.band}</td><td>{card.points_share:.2f}</td><td>{verdict_counts(card)}</td>"
+        for rank, card in scorecard.ranking()
+    ]
+    notes = [*remarks(scorecard), "The score is the mean of each question's score / ideal.", *scorecard.notices]
+    if scorecard.settings:
+        notes.append(f"Answered by the language model {scorecard.settings['model']}; check what matters.")
+    return (
+        f"<h1>Scorecard: {_safe(scorecard.title)}</h1>"
+        + _table(["Rank", "Company", "Score", "Band", "Points / (questions × 3)", "Answers"], lines)
+        + "".join(f'<p class="aside">{_safe(note)}</p>' for note in notes)
+    )
+
+
+def _heat_maps(scorecard: Scorecard) -> list[str]:
+    """Cut into tables that fit a page, so that each has its header."""
+    if len(scorecard.companies) < 2:
+        return []
+    heat, tables = scorecard.heat_map(), []
+    for left in range(0, len(heat.companies), _COMPANIES_ACROSS):
+        across = slice(left, left + _COMPANIES_ACROSS)
+        lines = [
+            f"<td>{_safe(code)}</td>" + "".join(_shaded(ratios[index]) for ratios in heat.ratios[across])
+            for index, code in enumerate(heat.columns)
+        ]
+        header = ["Code", *heat.companies[across]]
+        tables += [_table(header, lines[top : top + _LINES_DOWN]) for top in range(0, len(lines), _LINES_DOWN)]
+    return [f"<h1>Heat map</h1>{table}" for table in tables]
+
+
+def _company(card: CompanyCard) -> str:
+    parts = [
+        f"<h1>{_safe(card.name)}: {shown_score(card.score)}, {card.band}</h1>",
+        f'<p class="aside">{verdict_counts(card)}. {_safe(", ".join(card.documents))}</p>',
+    ]
+    section, scores = "", card.sections()
+    for row in card.rows:
+        if row.main.question.section != section:
+            section = row.main.question.section
+            parts.append(f"<h2>{_safe(section)} ({scores[section]:.2f})</h2>")
+        parts += [_heading(row), _finding(row.main)]
+        for finding in row.variations:
+            label = "Variation, drafted by the model" if finding.question.drafted else "Variation"
+            parts += [f'<p class="variation">{label}: {_safe(finding.question.text)}</p>', _finding(finding)]
+    return "".join(parts)
+
+
+def _heading(row: Row) -> str:
+    badge = f'<span style="background-color:{heat_colour(row.ratio)}">&nbsp;{row.score}/{row.ideal}&nbsp;</span>'
+    return f"<h3>{badge} {_safe(row.code)} {_safe(row.main.question.text)}</h3>"
+
+
+def _finding(finding: Finding) -> str:
+    answer, quotes = finding.answer.text, [" ".join(source.quote.split()) for source in finding.answer.sources]
+    if finding.verdict in ("YES", "NO") and quotes and quotes[0] in " ".join(answer.split()):
+        answer = finding.verdict  # The rest of it is the quote below.
+    confidence = "" if finding.confidence is None else f"Confidence {finding.confidence:.0%}."
+    parts = [f'<p>{_safe(answer)} <span class="aside">{confidence} {_safe(finding.answer.note)}</span></p>']
+    for quote, source in zip(quotes, finding.answer.sources, strict=True):
+        parts.append(f'<p class="quote">“{_safe(quote)}” <span class="aside">{_safe(citation(source))}</span></p>')
+    if finding.review:
+        parts.append(f'<p class="review">{_safe(review_words(finding))}</p>')
+    if other := finding.comparison:
+        stance = f"{'agrees' if other.agrees else 'differs'}, similarity {other.similarity:.2f}"
+        parts.append(f'<p class="review">Human answer ({stance}): {_safe(other.human_answer)}</p>')
+    return "".join(parts)

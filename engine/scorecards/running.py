@@ -1,0 +1,42 @@
+"""One run over all the companies."""
+
+from collections.abc import Sequence
+
+from citewell.engine.caching import CachedModel
+from citewell.engine.errors import InputError
+from citewell.engine.jobs import Job
+from citewell.engine.library.api import open_library
+from citewell.engine.scorecards.answering import answer_questions
+from citewell.engine.scorecards.companies import Company
+from citewell.engine.scorecards.questions import Question
+from citewell.engine.scorecards.reviews import with_saved_review
+from citewell.engine.scorecards.types import Finding
+from citewell.engine.settings import Settings
+
+
+def run_questionnaire(
+    questions: Sequence[Question], companies: Sequence[Company], settings: Settings, job: Job, notices: list[str]
+) -> tuple[list[Finding], dict[str, tuple[str, ...]]]:
+    """The findings, and each company's documents. A company with nothing readable is left out, not scored 0."""
+    model, total = CachedModel(settings), len(questions) * len(companies)
+    findings: list[Finding] = []
+    documents = {}
+    for position, company in enumerate(companies):
+        try:
+            library = open_library(settings, docs=company.docs, library=company.library, job=job)
+        except InputError as error:
+            if len(companies) == 1:
+                raise
+            notices.append(f"{company.name} was not scored. {error}")
+            continue
+        with library:
+            read = {each.path: each.file for each in library.documents() if each.state != "set aside"}
+            notices += [f"{company.name}: {each.file} was not read. {each.reason}" for each in library.skipped]
+            documents[company.name] = tuple(read.values())
+            done = position * len(questions)
+            for count, finding in enumerate(answer_questions(questions, company, library, model, job), done + 1):
+                findings.append(finding)
+                job.report("Scoring", count, total, with_saved_review(finding))
+    if not findings:
+        raise InputError(f"No company has a readable document. {' '.join(notices[-len(companies) :])}")
+    return findings, documents

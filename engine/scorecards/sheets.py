@@ -1,0 +1,83 @@
+"""CSV and Excel files as sheets of tidy text cells."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from citewell.engine.errors import InputError
+from citewell.engine.files import write_atomically
+from citewell.engine.spreadsheets.package import Package
+from citewell.engine.spreadsheets.reading import Cell, Reader
+from citewell.engine.tables import read_csv_rows
+
+Rows = list[list[str]]
+UNCALCULATED = "#UNCALCULATED"
+"""Stands for a formula whose value was never saved."""
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*m")
+_FORMULA = re.compile(r"\s*(?!-[\d.e]+$)[=+@-]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff]")
+
+
+class NumberCell(str):
+    """The text of a cell that Excel holds as a number, whose point is therefore a decimal point."""
+
+
+def tidy(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", _TERMINAL_CODES.sub("", unicodedata.normalize("NFC", text))).split())
+
+
+def read_sheets(path: Path) -> dict[str, Rows]:
+    """Rows by sheet name, padded to one width. A CSV file is one sheet with no name."""
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file. Check the path.")
+    with path.open("rb") as file:
+        signature = file.read(4)
+    if signature == b"PK\x03\x04":
+        sheets = _workbook_sheets(path)
+    elif signature in (b"\xd0\xcf\x11\xe0", b"%PDF"):
+        raise InputError(f"{path}: is not CSV or XLSX, or has a password. Save it as a plain .xlsx or .csv file.")
+    else:
+        sheets = {"": [[tidy(cell) for cell in row] for row in read_csv_rows(path)]}
+    for rows in sheets.values():
+        width = max(map(len, rows), default=0)
+        for row in rows:
+            row += [""] * (width - len(row))
+    return sheets
+
+
+def write_csv(rows: Iterable[Iterable[object]], path: Path, *, for_excel: bool = False) -> None:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    content = io.StringIO()
+    csv.writer(content, lineterminator="\n").writerows([_as_text(cell) for cell in row] for row in rows)
+    write_atomically(path, content.getvalue().encode("utf-8-sig" if for_excel else "utf-8", errors="replace"))
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _workbook_sheets(path: Path) -> dict[str, Rows]:
+    reader, sheets = Reader(Package.open(path)), {}
+    for name in (name for name, sheet in reader.sheets.items() if not sheet.hidden):
+        cells = reader.rows(name)
+        sheets[name] = [
+            [_text_of(row.get(column)) for column in range(1, max(row, default=0) + 1)]
+            for row in (cells.get(number, {}) for number in range(1, max(cells, default=0) + 1))
+        ]
+    return sheets
+
+
+def _text_of(cell: Cell | None) -> str:
+    if cell is None:
+        return ""
+    if cell.value is None:
+        return UNCALCULATED
+    if isinstance(cell.value, bool) or not isinstance(cell.value, int | float):
+        return tidy(cell.text)
+    # The code 1.10 is stored as 1.1; only its format keeps the difference.
+    places = re.fullmatch(r"0\.(0+)", cell.format)
+    shown = f"{cell.value:.{len(places[1])}f}" if places else ""
+    return NumberCell(shown if shown and float(shown) == cell.value else cell.text)

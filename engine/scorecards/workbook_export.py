@@ -1,0 +1,92 @@
+"""A scorecard as an Excel workbook: ranking, heat map, scores and evidence."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import xlsxwriter
+
+from citewell.engine.files import replacing
+from citewell.engine.scorecards.colours import heat_colour
+from citewell.engine.scorecards.types import Finding, Scorecard
+from citewell.engine.scorecards.wording import citation, remarks
+from citewell.engine.spreadsheets.text import cell_text
+
+_WIDTHS = {"company": 22, "section": 22, "question": 50, "answer": 60, "quotes": 70, "pages": 32, "band": 20}
+_WIDTHS |= {"review_note": 30, "human_answer": 40, "note": 30}
+_FRACTIONS = {"mean_ratio", "points_share", "score_ideal_ratio", "confidence", "similarity"}
+
+
+def write_workbook(scorecard: Scorecard, path: Path) -> None:
+    with replacing(path) as temporary, xlsxwriter.Workbook(temporary, {"in_memory": True}) as book:
+        ranking = _table(book, "Ranking", _ranking(scorecard), shaded={"mean_ratio"})
+        for number, line in enumerate((*remarks(scorecard), *scorecard.notices), len(scorecard.companies) + 2):
+            ranking.write_string(number, 0, cell_text(line))
+        _heat_map(book, scorecard)
+        scores = [
+            {"company": row.main.company, **row.columns(), "verdict": row.main.verdict}
+            | {"section": row.main.question.section, "question": row.main.question.text}
+            for row in scorecard.rows
+        ]
+        _table(book, "Scores", scores, shaded={"score_ideal_ratio"})
+        _table(book, "Evidence", [_evidence(finding) for finding in scorecard.findings()])
+        if scorecard.settings:
+            _table(book, "Settings", [{"setting": name, "value": value} for name, value in scorecard.settings.items()])
+
+
+def _ranking(scorecard: Scorecard) -> list[dict[str, Any]]:
+    return [
+        {"rank": rank, "company": card.name, "mean_ratio": card.score, "band": card.band}
+        | {"points": card.points, "points_share": card.points_share, "questions": len(card.rows)}
+        | {verdict: card.verdicts.get(verdict, 0) for verdict in ("YES", "NO", "NOT FOUND", "ANSWERED")}
+        for rank, card in scorecard.ranking()
+    ]
+
+
+def _evidence(finding: Finding) -> dict[str, Any]:
+    line = {"company": finding.company, "code": finding.question.code}
+    for name, value in finding.to_dict().items():
+        if name == "sources":
+            line["quotes"] = "\n".join(source.quote for source in finding.answer.sources)
+            line["pages"] = "\n".join(map(citation, finding.answer.sources))
+        elif name != "answered":
+            line[name] = value
+    return line
+
+
+def _table(book: Any, title: str, lines: Sequence[Mapping[str, Any]], shaded: Iterable[str] = ()) -> Any:
+    sheet = book.add_worksheet(title)
+    names = list(dict.fromkeys(name for line in lines for name in line))
+    header = book.add_format({"bold": True, "bottom": 1})
+    for column, name in enumerate(names):
+        style = {"text_wrap": True, "valign": "top", "num_format": "0.00" if name in _FRACTIONS else "General"}
+        plain = book.add_format(style)
+        sheet.set_column(column, column, _WIDTHS.get(name, max(len(name) + 4, 12)))
+        sheet.write_string(0, column, name, header)
+        for number, value in enumerate((line.get(name) for line in lines), 1):
+            look = book.add_format(style | {"bg_color": heat_colour(value or 0)}) if name in shaded else plain
+            if isinstance(value, str):
+                sheet.write_string(number, column, cell_text(value), look)
+            else:
+                sheet.write(number, column, value, look)
+    sheet.freeze_panes(1, 0)
+    sheet.autofilter(0, 0, len(lines), len(names) - 1)
+    return sheet
+
+
+def _heat_map(book: Any, scorecard: Scorecard) -> None:
+    sheet, heat = book.add_worksheet("Heat map"), scorecard.heat_map()
+    header = book.add_format({"bold": True, "bottom": 1, "align": "center", "text_wrap": True})
+    questions = {row.code: row.main.question.text for row in scorecard.rows}
+    for column, name in enumerate(("code", "question", *heat.companies)):
+        sheet.write_string(0, column, cell_text(name), header)
+        sheet.set_column(column, column, 70 if column == 1 else 13)
+    wrapped = book.add_format({"text_wrap": True})
+    for number, code in enumerate(heat.columns, 1):
+        sheet.write_string(number, 0, cell_text(code))
+        sheet.write_string(number, 1, cell_text(questions[code]), wrapped)
+        for column, ratios in enumerate(heat.ratios, 2):
+            if (ratio := ratios[number - 1]) is not None:
+                look = {"bg_color": heat_colour(ratio), "num_format": "0.00", "align": "center"}
+                sheet.write_number(number, column, ratio, book.add_format(look))
+    sheet.freeze_panes(1, 2)

@@ -2,7 +2,7 @@
 
 from citewell.engine.settings import Settings
 from citewell.models import loading
-from citewell.models.interface import Embedder, LanguageModel, Reranker
+from citewell.models.interface import Embedder, LanguageModel, Reader, Reranker
 
 
 def load_model(settings: Settings) -> LanguageModel:
@@ -17,3 +17,12 @@ def load_embedder(settings: Settings) -> Embedder:
 
 def load_reranker(settings: Settings) -> Reranker | None:
     return None if settings.reranker == "none" else loading.reranker(settings.reranker, threads=settings.threads)
+
+
+def load_reader(settings: Settings) -> Reader | None:
+    return None if settings.reader == "none" else loading.reader(settings.reader, threads=settings.threads)
+
+
+def model_fingerprint(settings: Settings) -> str:
+    """Of the language model's weights, without loading them."""
+    return loading.language_model_fingerprint(settings.model)

@@ -87,8 +87,12 @@ class LanguageModel(Protocol):
     name: str
     fingerprint: str
     """Changes whenever the weights do: the key for cached results."""
-    context_size: int
     usage: Usage
+    warning: str
+    """For the user, once the model has failed its self-check."""
+
+    @property
+    def context_size(self) -> int: ...
 
     def generate(
         self, request: Request, *, on_text: Callable[[str], None] | None = None, cancel: Event | None = None
@@ -105,6 +109,7 @@ class LanguageModel(Protocol):
 
 class Embedder(Protocol):
     name: str
+    fingerprint: str
     max_tokens: int
 
     def embed(self, texts: Sequence[str], kind: Literal["query", "passage"] = "passage") -> Vectors:
@@ -119,3 +124,20 @@ class Reranker(Protocol):
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A relevance logit for each (query, text) pair."""
+
+
+@dataclass(frozen=True)
+class Extract:
+    """The span of a text that best answers a question."""
+
+    start: int
+    end: int
+    margin: float
+    """How much likelier it is than no answer at all, as a logit."""
+
+
+class Reader(Protocol):
+    name: str
+
+    def extract(self, pairs: Sequence[tuple[str, str]]) -> list[Extract]:
+        """The best span for each (question, text) pair."""

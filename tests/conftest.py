@@ -35,6 +35,7 @@ def scripted(monkeypatch):
 
     model, embedders = ScriptedModel(), functools.cache(WordEmbedder)
     monkeypatch.setattr(loading, "language_model", lambda name, **options: model)
+    monkeypatch.setattr(loading, "language_model_fingerprint", lambda name: model.fingerprint)
     monkeypatch.setattr(loading, "embedder", lambda name, **options: embedders(name))
     monkeypatch.setattr(loading, "reranker", lambda name, **options: WordReranker())
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)

@@ -13,6 +13,7 @@ class ScriptedModel:
     """Plays queued replies, then asks `reply(request)`. Likewise `choices`, then `chooser(prompt, options)`."""
 
     name = fingerprint = "scripted"
+    warning = ""
 
     def __init__(self, *replies, reply=None, choices=(), chooser=None, context_size=3072):
         self.replies, self.reply = list(replies), reply
@@ -67,7 +68,7 @@ class WordEmbedder:
     max_tokens = 512
 
     def __init__(self, name="words"):
-        self.name = name
+        self.name = self.fingerprint = name
         self.embedded = []
 
     def embed(self, texts, kind="passage"):

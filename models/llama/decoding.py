@@ -1,0 +1,137 @@
+"""The decoding loop: parallel sequences over shared prefixes, with guesses checked ahead."""
+
+import dataclasses
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from citewell.models.errors import PromptTooLong
+from citewell.models.interface import Generation, Prompt, Request, Usage
+from citewell.models.llama.chat_format import ChatFormat
+from citewell.models.llama.native import BATCH_SIZE, Context, Entry, Logits
+from citewell.models.llama.prefixes import PrefixCache, Slot, common_length
+from citewell.models.llama.reply import Reply, log_probability
+
+MAX_PARALLEL = 8
+# llama.cpp's repacked kernels multiply four rows at once, so guesses that fill a group cost little.
+_ROW_GROUP = 4
+_RESERVED_CELLS = 24  # For each running reply; one that outgrows the cache waits its turn again.
+
+
+class Decoder:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.format = ChatFormat(context.template, context.vocabulary)
+        self.usage = Usage()
+        self.speculate = context.can_rewind and os.environ.get("CITEWELL_SPECULATE") != "0"
+        self._cache = PrefixCache(context)
+
+    def count_tokens(self, text: str) -> int:
+        return len(self.format.plain_tokens(text))
+
+    def generate(self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None) -> list[Generation]:
+        replies = [self._new_reply(request, on_text) for request in requests]
+        waiting = deque(replies)
+        running: dict[Reply, Slot] = {}
+        try:
+            while waiting or running:
+                while waiting and len(running) < MAX_PARALLEL:
+                    spare = _RESERVED_CELLS * (len(running) + 1) if running else 0
+                    if (slot := self._cache.claim(waiting[0].tokens, spare)) is None:
+                        break
+                    reply = waiting.popleft()
+                    running[reply] = slot
+                    reply.new_prompt_tokens += len(reply.tokens) - len(slot.tokens)
+                    self._advance(reply, self._evaluate(slot, reply.tokens))
+                    self._retire(running)
+                while len(running) > 1 and not self._cache.make_room(len(running) + _ROW_GROUP):
+                    reply, slot = running.popitem()
+                    slot.busy = False
+                    waiting.appendleft(reply)
+                if running:
+                    self._step(running)
+                    self._retire(running)
+        finally:
+            self._cache.release_all()
+        return [reply.result() for reply in replies]
+
+    def choose(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
+        # Each option is tokenised with the prompt, since a token may straddle the join.
+        texts = [self._fitting(dataclasses.replace(prompt, prefill=prompt.prefill + option)) for option in options]
+        shared = min(min(common_length(texts[0], tokens), len(tokens) - 1) for tokens in texts)
+        known: dict[tuple[int, ...], Logits] = {}
+        totals = np.zeros(len(options))
+        for index, tokens in enumerate(texts):
+            for length in range(shared, len(tokens)):
+                branch = tuple(tokens[shared:length])
+                if branch not in known:
+                    known[branch] = self._next_logits(tokens[:length])
+                totals[index] += log_probability(known[branch], tokens[length])
+        weights = np.exp(totals - totals.max())
+        return [float(weight) for weight in weights / weights.sum()]
+
+    def _next_logits(self, tokens: list[int]) -> Logits:
+        try:
+            slot = self._cache.claim(tokens)
+            assert slot, "An idle cache has room for any prompt that fits the context."
+            return self._evaluate(slot, tokens).copy()
+        finally:
+            self._cache.release_all()
+
+    def _fitting(self, prompt: Prompt) -> list[int]:
+        tokens = self.format.tokens(prompt)
+        if len(tokens) >= self.context.size:
+            raise PromptTooLong(
+                f"The text is {len(tokens)} tokens long, but the model holds {self.context.size}. "
+                "Shorten it or raise context_size."
+            )
+        return tokens
+
+    def _new_reply(self, request: Request, on_text: Callable[[str], None] | None) -> Reply:
+        tokens = self._fitting(request.prompt)
+        limit = min(request.max_tokens, self.context.size - len(tokens))
+        request = dataclasses.replace(request, max_tokens=limit, stop=(*request.stop, *self.format.stop_strings))
+        return Reply(request, tokens, self.context.vocabulary, on_text)
+
+    def _evaluate(self, slot: Slot, tokens: list[int]) -> Logits:
+        """Brings the slot up to `tokens`, and gives the logits that follow."""
+        while len(slot.tokens) < len(tokens):
+            positions = range(len(slot.tokens), min(len(slot.tokens) + BATCH_SIZE, len(tokens)))
+            self.context.decode([Entry(tokens[at], at, slot.id, at == len(tokens) - 1) for at in positions])
+            self._cache.record(slot, tokens[positions.start : positions.stop])
+            self.usage.prompt_tokens += len(positions)
+        return self.context.logits(-1)
+
+    def _step(self, running: dict[Reply, Slot]) -> None:
+        """One batch: each reply's newest token, and guesses at the tokens after it."""
+        free_rows = -len(running) % _ROW_GROUP if self.speculate else 0
+        entries: list[Entry] = []
+        fed = {}
+        for reply, slot in running.items():
+            guess = reply.guess(free_rows) if free_rows else []
+            free_rows -= len(guess)
+            fed[reply] = len(entries), [reply.tokens[-1], *guess]
+            entries += [Entry(token, len(slot.tokens) + i, slot.id, True) for i, token in enumerate(fed[reply][1])]
+        self._cache.make_room(len(entries))
+        self.context.decode(entries)
+        for reply, (first_row, tokens) in fed.items():
+            kept = 0
+            for row, expected in enumerate([*tokens[1:], None], first_row):
+                kept += 1
+                if self._advance(reply, self.context.logits(row)) != expected or reply.finish:
+                    break
+            slot = running[reply]
+            self._cache.record(slot, tokens[:kept])
+            if kept < len(tokens):
+                self._cache.cut(slot, len(slot.tokens))
+
+    def _advance(self, reply: Reply, logits: Logits) -> int:
+        self.usage.generated_tokens += 1
+        return reply.advance(logits)
+
+    @staticmethod
+    def _retire(running: dict[Reply, Slot]) -> None:
+        for reply in [reply for reply in running if reply.finish]:
+            running.pop(reply).busy = False

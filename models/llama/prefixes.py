@@ -1,0 +1,113 @@
+"""Keeps evaluated prefixes in llama.cpp's sequences, so that no token is evaluated twice."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from citewell.models.llama.native import Context
+
+# A prompt's own tail is seldom needed again, so it ages this much faster than a prefix others used.
+_TAIL_AGEING = 8
+
+
+@dataclass(eq=False)
+class Slot:
+    """What one sequence holds."""
+
+    id: int
+    tokens: list[int] = field(default_factory=list)
+    cells: list[int] = field(default_factory=list)
+    """An identity for each token's cache cell; slots that share a prefix share these."""
+    inherited: int = 0
+    prompt_length: int = 0
+    last_used: int = 0
+    busy: bool = False
+
+
+def common_length(first: Sequence[int], second: Sequence[int]) -> int:
+    return next(
+        (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
+    )
+
+
+class PrefixCache:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._slots = [Slot(number) for number in range(context.sequences)]
+        self._cell_ids = itertools.count()
+        self._clock = 0
+
+    def claim(self, tokens: Sequence[int], spare: int = 0) -> Slot | None:
+        """A busy slot that holds the longest known start of `tokens`, with room for the rest and `spare` more.
+
+        The last token is always left to evaluate, since its logits are wanted. None when busy slots take the room.
+        """
+        idle = [slot for slot in self._slots if not slot.busy]
+        source = max(self._slots, key=lambda slot: (self._reusable(slot, tokens), not slot.busy, slot.last_used))
+        known = self._reusable(source, tokens)
+        pinned = set(source.cells[:known]).union(*(slot.cells for slot in self._slots if slot.busy))
+        if not idle or len(pinned) + len(tokens) - known + spare > self._context.size:
+            return None
+        self._clock += 1
+        # Text that was generated may be split into other tokens when it returns as a prompt.
+        if source in idle and known >= source.prompt_length - 2 and known >= source.inherited:
+            slot = source
+            self.cut(slot, known)
+        else:
+            slot = min(idle, key=self._worth_keeping)
+            if slot is source:
+                self.cut(slot, known)
+            else:
+                self.cut(slot, 0)
+                if known:
+                    self._context.share(source.id, slot.id, known)
+                slot.tokens, slot.cells = source.tokens[:known], source.cells[:known]
+            slot.inherited = known
+        slot.busy, slot.last_used, slot.prompt_length = True, self._clock, len(tokens)
+        self.make_room(len(tokens) - len(slot.tokens))
+        return slot
+
+    def make_room(self, wanted: int) -> bool:
+        """Forgets idle slots, the stalest first, until `wanted` cells are free."""
+        if sum(len(slot.cells) for slot in self._slots) + wanted <= self._context.size:
+            return True
+        while len(set().union(*(slot.cells for slot in self._slots))) + wanted > self._context.size:
+            idle = [slot for slot in self._slots if slot.tokens and not slot.busy]
+            if not idle:
+                return False
+            slot = max(idle, key=self._staleness)
+            self.cut(slot, slot.inherited if len(slot.tokens) > slot.inherited else 0)
+        return True
+
+    def record(self, slot: Slot, tokens: Sequence[int]) -> None:
+        slot.tokens += tokens
+        slot.cells += itertools.islice(self._cell_ids, len(tokens))
+
+    def cut(self, slot: Slot, length: int) -> None:
+        if not self._context.cut(slot.id, length):
+            length = 0
+            self._context.cut(slot.id, 0)
+        del slot.tokens[length:], slot.cells[length:]
+        slot.inherited = min(slot.inherited, length)
+
+    def release_all(self) -> None:
+        """Also drops whatever an interrupted batch left behind."""
+        for slot in self._slots:
+            if slot.busy:
+                self.cut(slot, len(slot.tokens))
+                slot.busy = False
+
+    def _reusable(self, slot: Slot, tokens: Sequence[int]) -> int:
+        known = min(common_length(slot.tokens, tokens), len(tokens) - 1)
+        return known if self._context.can_rewind or known == len(slot.tokens) else 0
+
+    def _staleness(self, slot: Slot) -> int:
+        return (self._clock - slot.last_used + 1) * (_TAIL_AGEING if len(slot.tokens) > slot.inherited else 1)
+
+    def _worth_keeping(self, slot: Slot) -> tuple[bool, bool, int]:
+        """Empty slots go first, then those whose inherited prefix a newer slot holds too."""
+        last = slice(max(slot.inherited - 1, 0), max(slot.inherited, 1))
+        repeated = any(
+            other.last_used > slot.last_used and other.cells[last] == slot.cells[last] for other in self._slots
+        )
+        return bool(slot.tokens), not repeated, slot.last_used

@@ -1,0 +1,99 @@
+"""One reply in the making: picks each token, and watches for its end."""
+
+import codecs
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from citewell.models.interface import Generation, Request
+from citewell.models.llama.native import Grammar, Logits, Vocabulary
+
+_SHORTLIST = 128
+
+
+def log_probability(logits: Logits, token: int) -> float:
+    highest = logits.max()
+    return float(logits[token] - highest - np.log(np.exp(logits - highest).sum()))
+
+
+class Reply:
+    def __init__(
+        self, request: Request, prompt: list[int], vocabulary: Vocabulary, on_text: Callable[[str], None] | None
+    ) -> None:
+        self.request = request
+        self.tokens = list(prompt)
+        self.new_prompt_tokens = 0
+        self.finish: Literal["end", "stop", "length"] | None = None
+        self._vocabulary = vocabulary
+        self._on_text = on_text
+        self._grammar = Grammar(vocabulary, request.grammar) if request.grammar else None
+        self._random = np.random.default_rng(request.seed)
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")  # A token may hold half a letter.
+        self._logprobs: list[float] = []
+        self._text = ""
+        self._streamed = 0
+
+    @property
+    def tokens_left(self) -> int:
+        return self.request.max_tokens - len(self._logprobs)
+
+    def advance(self, logits: Logits) -> int:
+        """Adds the next token and returns it."""
+        token = self._pick(logits)
+        self._logprobs.append(log_probability(logits, token))
+        if self._vocabulary.ends_reply(token):
+            self.finish = "end"
+        else:
+            if self._grammar:
+                self._grammar.accept(token)
+            self.tokens.append(token)
+            self._text += self._decoder.decode(self._vocabulary.piece(token))
+            stops = [self._text.index(stop) for stop in self.request.stop if stop and stop in self._text]
+            if stops:
+                self._text, self.finish = self._text[: min(stops)], "stop"
+            elif self.tokens_left <= 0:
+                self.finish = "length"
+        self._stream()
+        return token
+
+    def guess(self, count: int) -> list[int]:
+        """What followed the last tokens when they stood earlier in the text. Answers mostly copy."""
+        history = np.asarray(self.tokens)
+        ends = np.flatnonzero(history[:-1] == history[-1])
+        matched = 1
+        while matched < 4:
+            longer = ends[(ends >= matched) & (history[ends - matched] == history[-1 - matched])]
+            if not len(longer):
+                break
+            ends, matched = longer, matched + 1
+        # One token is evidence enough only when it is rare.
+        if not len(ends) or (matched == 1 and len(ends) > 2):
+            return []
+        return self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
+
+    def result(self) -> Generation:
+        return Generation(self._text, self.finish or "length", tuple(self._logprobs), self.new_prompt_tokens)
+
+    def _pick(self, logits: Logits) -> int:
+        if self.request.temperature > 0:  # The Gumbel-max trick: sampling is then an argmax too.
+            logits = (logits / self.request.temperature + self._random.gumbel(size=len(logits))).astype(np.float32)
+        best = int(logits.argmax())
+        # Filtering the whole vocabulary is slow, so the grammar sees more of it only on a rejection.
+        if self._grammar is None or self._grammar.allowed([best])[0]:
+            return best
+        shortlist = min(_SHORTLIST, len(logits))
+        for candidates in (np.argpartition(logits, -shortlist)[-shortlist:], np.arange(len(logits))):
+            allowed = candidates[self._grammar.allowed(candidates)]
+            if len(allowed):
+                return int(allowed[logits[allowed].argmax()])
+        return self._vocabulary.eos
+
+    def _stream(self) -> None:
+        if self._on_text is None:
+            return
+        starts = (n for stop in self.request.stop for n in range(1, len(stop)) if self._text.endswith(stop[:n]))
+        settled = len(self._text) - (0 if self.finish else max(starts, default=0))
+        if settled > self._streamed:
+            self._on_text(self._text[self._streamed : settled])
+            self._streamed = settled

@@ -1,0 +1,24 @@
+"""A quick test of a newly loaded model, to catch a wrong template or damaged weights."""
+
+from collections.abc import Callable
+
+from citewell.models.interface import Generation, Prompt, Request
+from citewell.models.paths import data_folder
+
+_PROMPT = Prompt.of("The boat is green. The house is yellow.\nWhat colour is the house?", system="Answer briefly.")
+
+
+def self_check(name: str, fingerprint: str, generate: Callable[[Request], Generation]) -> str:
+    """A warning for the user, or nothing. A pass is remembered; a failure is reported on every load."""
+    passed = data_folder() / "checked-models" / fingerprint
+    if passed.exists():
+        return ""
+    reply = generate(Request(_PROMPT, max_tokens=16)).text
+    if "yellow" not in reply.lower():
+        return (
+            f"The model {name} failed its self-check: asked for the colour of a yellow house, it wrote "
+            f"{reply.strip()[:60]!r}. Its answers may be nonsense. Download it again or choose another model."
+        )
+    passed.parent.mkdir(parents=True, exist_ok=True)
+    passed.touch()
+    return ""

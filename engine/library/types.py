@@ -27,6 +27,18 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Query:
+    text: str
+    language: str = "en"
+    context: str = ""
+    """What a follow-up leaves unsaid, from the conversation before it."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.context} {self.text}".strip()
+
+
+@dataclass(frozen=True)
 class Hit:
     file: str
     page: int
@@ -36,6 +48,8 @@ class Hit:
     document_id: int
     path: str
     page_label: str | None = None
+    relevance: float | None = None
+    """The reranker's logit, where it was asked."""
 
     @property
     def text(self) -> str:
@@ -88,3 +102,26 @@ class AddReport:
 
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    hits: list[Hit]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"hits": [hit.to_dict() for hit in self.hits]}
+
+
+@dataclass
+class Listing:
+    """Documents and watched folders, by library name."""
+
+    libraries: dict[str, list[DocumentInfo]] = field(default_factory=dict)
+    watched: dict[str, list[str]] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        libraries = [
+            {"name": name, "documents": [document.to_dict() for document in documents], "watched": self.watched[name]}
+            for name, documents in self.libraries.items()
+        ]
+        return {"libraries": libraries}

@@ -1,0 +1,237 @@
+"""A stored collection of documents, seen under one set of settings."""
+
+from __future__ import annotations
+
+import copy
+import json
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from citewell.engine.database import connect
+from citewell.engine.documents.types import Document, Sentence
+from citewell.engine.errors import InputError, ModelError
+from citewell.engine.jobs import Job
+from citewell.engine.language import content_stems, detect_language
+from citewell.engine.library.cut import Cut
+from citewell.engine.library.intake import absolute, take_in
+from citewell.engine.library.ranking import Ranked, rank
+from citewell.engine.library.schema import MIGRATIONS
+from citewell.engine.library.shelf import Shelf
+from citewell.engine.library.types import AddReport, DocumentInfo, Hit, Query, Source
+from citewell.engine.runtime import load_embedder, load_reader, load_reranker
+from citewell.engine.settings import Settings
+from citewell.engine.store import key_of
+from citewell.models.interface import Reader, Reranker
+
+DATABASE = "library.sqlite"
+_Encoder = TypeVar("_Encoder")
+
+
+class Library:
+    """Safe beside other processes, and against a kill at any moment. Use it from one thread at a time."""
+
+    def __init__(self, folder: Path, name: str, settings: Settings) -> None:
+        self.folder, self.settings = folder, settings
+        self._db = connect(folder / DATABASE, MIGRATIONS)
+        self._shelf = Shelf(self._db)
+        self._owns_connection = True
+        if not self._db.execute("SELECT 1 FROM about").fetchone():
+            self._db.execute("INSERT INTO about VALUES (?)", (name,))
+        self.name: str = self._db.execute("SELECT name FROM about").fetchone()[0]
+
+    def __enter__(self) -> Library:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._owns_connection:
+            self._db.close()
+
+    def using(self, settings: Settings, *, job: Job | None = None, embed: bool = True) -> Library:
+        """The same documents under other settings, indexed if need be. It lasts as long as this one is open."""
+        other = copy.copy(self)
+        other.settings, other._owns_connection = settings, False
+        vars(other).pop("_cut", None)
+        other.embed_pending(job=job) if embed and settings.keyword_weight < 1 else other._cut.catch_up(job)
+        return other
+
+    @cached_property
+    def _cut(self) -> Cut:
+        return Cut(self._db, self.folder, self.settings, self._optional(load_embedder))
+
+    @property
+    def reranker(self) -> Reranker | None:
+        return self._optional(load_reranker)
+
+    @property
+    def reader(self) -> Reader | None:
+        return self._optional(load_reader)
+
+    def add(
+        self,
+        paths: Iterable[Path | str],
+        *,
+        job: Job | None = None,
+        passwords: Mapping[Path, str] | Mapping[str, str] | None = None,
+        retry: bool = True,
+        exclude: Iterable[Path | str] = (),
+    ) -> AddReport:
+        """Reads files and folders, so that they can be asked; `embed_pending` then adds their vectors.
+
+        A file that was set aside is tried again when it is named itself, unless `retry` is false.
+        """
+        targets = [absolute(path) for path in paths]
+        for (ignored,) in self._db.execute("SELECT path FROM ignored").fetchall():
+            if any(Path(ignored).is_relative_to(target) for target in targets):
+                self._db.execute("DELETE FROM ignored WHERE path = ?", (ignored,))
+        return self._take_in(targets, job, passwords or {}, retry, exclude)
+
+    def rescan(self, *, job: Job | None = None) -> AddReport:
+        """Follows the watched folders, and reads again any other document that has changed.
+
+        A missing file outside them is kept, since its drive may just be unplugged.
+        """
+        places = [*self.watched(), *(Path(row["path"]) for row in self._shelf.rows())]
+        return self._take_in([place for place in places if place.exists()], job, {}, False, ())
+
+    def embed_pending(self, *, job: Job | None = None, wait: bool = True) -> None:
+        self._cut.catch_up(job)
+        self._cut.embed_pending(job or Job(), wait)
+
+    def watch(self, folder: Path | str) -> None:
+        if not Path(folder).is_dir():
+            raise InputError(f"{folder}: is not a folder. Only folders can be watched.")
+        self._db.execute("INSERT OR IGNORE INTO watched VALUES (?)", (str(absolute(folder)),))
+
+    def unwatch(self, folder: Path | str) -> None:
+        self._db.execute("DELETE FROM watched WHERE folder = ?", (str(absolute(folder)),))
+
+    def watched(self) -> list[Path]:
+        return [Path(folder) for (folder,) in self._db.execute("SELECT folder FROM watched ORDER BY folder")]
+
+    def remove(self, file: Path | str) -> list[str]:
+        """Forgets a document, or those of a folder, and gives their names. The files stay on disk."""
+        found = self._matching(file)
+        if len(found) > 1 and not all(Path(path).is_relative_to(absolute(file)) for path in found.values()):
+            raise InputError(f"{file}: several documents have this name. Give one's path: {', '.join(found.values())}")
+        self.unwatch(file)
+        for path in found.values():
+            self._shelf.delete(path)
+            self._db.execute("INSERT OR IGNORE INTO ignored VALUES (?)", (path,))  # Or a watch would bring it back.
+        self._shelf.sweep()
+        return [Path(path).name for path in found.values()]
+
+    def documents(self, only: Iterable[Path | str] = ()) -> list[DocumentInfo]:
+        self._cut.catch_up()
+        chosen, pending = self._chosen(only), self._cut.pending()
+        failure = (
+            self._cut.failure() if self._cut.embedder else f"The embedder {self.settings.embedder} is not installed."
+        )
+        states = self._db.execute("SELECT document, state, count(*) FROM pages GROUP BY document, state")
+        pages: dict[int, Counter[str]] = {}
+        for document, state, count in states:
+            pages.setdefault(document, Counter())[state] = count
+        infos = []
+        for row in self._shelf.rows():
+            state, reason = "ready", " ".join(json.loads(row["warnings"]))
+            if row["problem"]:
+                state, reason = "set aside", row["problem"]
+            elif row["id"] in pending:
+                state, reason = ("vectors failed", failure) if failure else ("vectors pending", reason)
+            counts = pages.get(row["id"], Counter())
+            page_counts = counts.total(), counts["scanned"], counts["unreadable"]
+            infos.append(DocumentInfo(row["id"], row["file"], row["path"], row["title"], *page_counts, state, reason))
+        return [info for info in infos if not chosen or info.id in chosen]
+
+    def document(self, identity: int) -> Document:
+        return self._shelf.document(identity)
+
+    def language(self) -> str:
+        """The commonest among its documents."""
+        return next(iter(Counter(row["language"] for row in self._shelf.rows()).most_common(1)), ("en",))[0]
+
+    def fingerprint(self) -> str:
+        """Changes whenever a document's name, content or reading does."""
+        return key_of([(row["file"], row["digest"], row["reader"], row["problem"]) for row in self._shelf.rows()])
+
+    def search(self, query: str | Query, top: int = 5, only: Iterable[Path | str] = ()) -> list[Hit]:
+        """The best passages. `only` limits them to some documents, by name or path."""
+        if isinstance(query, str):
+            query = Query(query, detect_language(query, self.language()))
+        self._cut.catch_up()
+        rows = {row["id"]: row for row in self._shelf.rows()}
+        files = {identity: row["file"] for identity, row in rows.items()}
+        ranked = rank(query, self._cut, files, self._chosen(only), self.settings, self.reranker)
+        hits = []
+        for found in ranked[:top]:
+            page = self._shelf.page(found.document, _likeliest_page(found, query))
+            file, path = rows[found.document]["file"], rows[found.document]["path"]
+            hits.append(
+                Hit(file, page.number, found.score, found.passage, found.document, path, page.label, found.relevance)
+            )
+        return hits
+
+    def source(self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = ()) -> Source:
+        """Quotes the first sentence, and those that follow it directly on its page."""
+        return self._shelf.source(document_id, sentences, headings)
+
+    def _take_in(
+        self, paths: Sequence[Path], job: Job | None, passwords: Mapping, retry: bool, exclude: Iterable[Path | str]
+    ) -> AddReport:
+        ignored = {path for (path,) in self._db.execute("SELECT path FROM ignored")} | {
+            str(absolute(path)) for path in exclude
+        }
+        report = take_in(
+            self._shelf,
+            paths,
+            job or Job(),
+            passwords={absolute(path): password for path, password in passwords.items()},
+            ignored=ignored,
+            retry=retry,
+            on_stored=lambda: self._cut.catch_up(),
+        )
+        if report.added or report.removed:
+            self._shelf.sweep()
+        return report
+
+    def _matching(self, name: Path | str) -> dict[int, str]:
+        rows, target = self._shelf.rows(), absolute(name)
+        found = [row for row in rows if Path(row["path"]).is_relative_to(target)]
+        found = found or [row for row in rows if row["file"].casefold() == str(name).casefold()]
+        if not found:
+            raise InputError(
+                f"{name}: is not in this library. It holds: {', '.join(row['file'] for row in rows[:20]) or 'nothing'}."
+            )
+        return {row["id"]: row["path"] for row in found}
+
+    def _chosen(self, only: Iterable[Path | str]) -> set[int]:
+        return {identity for name in only for identity in self._matching(name)}
+
+    def _optional(self, load: Callable[[Settings], _Encoder]) -> _Encoder | None:
+        """Search goes on without an encoder that is not installed, and says so."""
+        try:
+            return load(self.settings)
+        except ModelError as error:
+            _warn_once(f"{error} Going on without it.")
+            return None
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger("citewell").warning(message)
+
+
+def _likeliest_page(found: Ranked, query: Query) -> int:
+    sentences = found.passage.sentences
+    if sentences[0].page == sentences[-1].page:
+        return sentences[0].page
+    asked = set(content_stems(query.text, query.language))
+    return max(
+        sentences, key=lambda sentence: len(asked.intersection(content_stems(sentence.text, query.language)))
+    ).page

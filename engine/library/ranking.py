@@ -1,0 +1,155 @@
+"""Search: keywords and vectors propose passages, and the reranker orders the best of them."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from citewell.engine.documents.types import Passage
+from citewell.engine.language import detect_language, words
+from citewell.engine.library.cut import Cut, searched_text
+from citewell.engine.library.keywords import neighbour_pairs, single_terms
+from citewell.engine.library.steering import Steer, steer
+from citewell.engine.library.types import Query
+from citewell.engine.settings import Settings
+from citewell.models.interface import Embedder, Reranker
+
+_POOL = 50
+_REMEMBERED_SCORES = 50_000
+_scores: OrderedDict[tuple[str, int], float] = OrderedDict()
+
+
+@dataclass(frozen=True)
+class Weights:
+    """On the scale where the best keyword and vector match together score 1."""
+
+    neighbour_pairs: float = 0.25
+    context: float = 0.8
+    reranker: float = 0.08
+    firmly_named: float = 0.4
+    loosely_named: float = 0.1
+    contents_page: float = -0.5
+
+
+WEIGHTS = Weights()
+
+
+@dataclass
+class Ranked:
+    document: int
+    passage: Passage
+    score: float
+    relevance: float | None = None
+
+
+def relevance(reranker: Reranker, query: str, texts: Sequence[str]) -> list[float]:
+    """The reranker's logits; a pair is scored only once."""
+    keys = [(reranker.name, hash((query, text))) for text in texts]
+    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in _scores}
+    _scores.update(zip(missing, reranker.score([(query, text) for text in missing.values()]), strict=True))
+    found = [_scores[key] for key in keys]
+    while len(_scores) > _REMEMBERED_SCORES:
+        _scores.popitem(last=False)
+    return found
+
+
+def can_rerank(reranker: Reranker, language: str, texts: Sequence[str]) -> bool:
+    return reranker.multilingual or (language == "en" and all(detect_language(text) == "en" for text in texts))
+
+
+def rank(
+    query: Query,
+    cut: Cut,
+    files: Mapping[int, str],
+    only: Collection[int],
+    settings: Settings,
+    reranker: Reranker | None,
+) -> list[Ranked]:
+    """Every candidate, best first."""
+    eligible = {identity: name for identity, name in files.items() if not only or identity in only}
+    named = steer(query.text, query.language, eligible)
+    if not named.documents and query.context:
+        named = steer(query.context, query.language, eligible)
+    scores = _first_stage(query, cut, named, only, settings.keyword_weight)
+    bonus = WEIGHTS.firmly_named if named.firm else WEIGHTS.loosely_named
+    ranked = [
+        Ranked(
+            document,
+            passage,
+            scores[identity]
+            + bonus * (document in named.documents)
+            + WEIGHTS.contents_page * (passage.kind == "contents"),
+        )
+        for identity, (document, passage) in cut.passages(scores).items()
+        if document in files
+    ]
+    ranked.sort(key=lambda candidate: -candidate.score)
+    head, tail = ranked[: settings.rerank_depth], ranked[settings.rerank_depth :]
+    texts = [searched_text(candidate.passage) for candidate in head]
+    if head and reranker and can_rerank(reranker, query.language, texts):
+        logits = relevance(reranker, query.in_full, texts)
+        for candidate, logit in zip(head, logits, strict=True):
+            candidate.relevance = logit
+            candidate.score += WEIGHTS.reranker * logit
+        for candidate in tail:
+            candidate.score += WEIGHTS.reranker * min(logits)
+        head.sort(key=lambda candidate: -candidate.score)
+    for candidate in ranked:
+        candidate.score = 1 / (1 + math.exp(2 - 2 * candidate.score))
+    return head + tail
+
+
+def _first_stage(
+    query: Query, cut: Cut, named: Steer, only: Collection[int], keyword_weight: float
+) -> dict[int, float]:
+    embedder = cut.embedder if keyword_weight < 1 and cut.has_vectors() else None
+    keyword_weight = keyword_weight if embedder else 1
+    languages = cut.languages()
+    # Within a company's own report, its name says nothing about which page is meant.
+    asked = " ".join(word for word in words(query.text) if word not in named.words) if named.words else query.text
+    terms = cut.keywords.terms(asked, query.language, languages) or cut.keywords.terms(
+        query.text, query.language, languages
+    )
+    context = single_terms(cut.keywords.terms(query.context, query.language, languages))
+    vector = _query_vector(embedder, query.in_full) if embedder else None
+
+    pool: set[int] = set()
+    for scope in [only, named.documents] if named.documents else [only]:
+        if keyword_weight > 0:
+            pool.update(cut.keywords.search([*single_terms(terms), *context], _POOL, scope))
+        if vector is not None:
+            pool.update(cut.chroma.nearest(vector, _POOL, scope))
+    if not pool:
+        return {}
+    identities = sorted(pool)
+
+    def bm25(phrases: Sequence[str]) -> NDArray[np.float64]:
+        found = cut.keywords.search(phrases, len(pool), among=pool)
+        return np.array([found.get(identity, 0.0) for identity in identities])
+
+    by_keyword = (
+        bm25(single_terms(terms))
+        + WEIGHTS.neighbour_pairs * bm25(neighbour_pairs(terms))
+        + WEIGHTS.context * bm25(context)
+    )
+    by_keyword /= by_keyword.max() or 1
+    by_meaning = by_keyword.copy()  # It stands in for vectors that are still pending.
+    if vector is not None and (vectors := cut.vectors(identities)):
+        cosines = np.stack(list(vectors.values())) @ vector
+        by_meaning[np.searchsorted(identities, list(vectors))] = (cosines - cosines.min() + 1e-6) / (
+            np.ptp(cosines) + 1e-6
+        )
+    if embedder and query.language not in languages:
+        keyword_weight /= 3  # Across languages only names and numbers can match.
+    return dict(
+        zip(identities, (keyword_weight * by_keyword + (1 - keyword_weight) * by_meaning).tolist(), strict=True)
+    )
+
+
+@lru_cache(maxsize=2048)
+def _query_vector(embedder: Embedder, text: str) -> NDArray[np.float32]:
+    return embedder.embed([text], "query")[0]

@@ -1,0 +1,73 @@
+"""Which documents a question names: by company, year or file."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from citewell.engine.language import content_words, fold, stem, words
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+# These tell documents of one company apart, but name none by themselves.
+_GENERIC_WORDS = frozenset(
+    fold(
+        """annual report reports final draft copy document file dated version earnings results quarterly summary statement
+        statements financial form plan policy manual guide notes data inc ltd plc company group gada pārskats ziņojums
+        dokuments sia"""
+    ).split()
+)
+
+
+@dataclass(frozen=True)
+class Steer:
+    documents: frozenset[int] = frozenset()
+    firm: bool = False
+    """Named as a proper name, a year or a file, rather than by an ordinary word."""
+    words: frozenset[str] = field(default_factory=frozenset)
+    """The question's words that did the naming."""
+
+
+def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
+    if len(files) < 2:
+        return Steer()
+    if cited := {identity: name for identity, name in files.items() if fold(name) in fold(question)}:
+        return Steer(frozenset(cited), True, frozenset(word for name in cited.values() for word in words(name)))
+    asked = content_words(question, language)
+    capitalised = set(words(" ".join(word for word in question.split() if word[:2] != word[:2].lower())))
+    matches = {identity: _matching_words(name, asked, capitalised, language) for identity, name in files.items()}
+    spread = Counter(word for matched in matches.values() for word in matched)
+    years = set(_YEAR.findall(question))
+    dated = {identity for identity, name in files.items() if years & set(_YEAR.findall(name))}
+    naming = {word for word, count in spread.items() if count < len(files) and word not in _GENERIC_WORDS}
+    if not naming:
+        # A year alone picks among editions of one document, not among unrelated ones.
+        series = Counter(_YEAR.sub("", fold(name)) for name in files.values())
+        editions = {identity for identity in dated if series[_YEAR.sub("", fold(files[identity]))] > 1}
+        return Steer(frozenset(editions), bool(editions))
+    proper = naming & capitalised
+    named: set[int] = set()
+    for word in proper or naming:
+        ranks = {
+            identity: (len(matched - _GENERIC_WORDS), identity in dated)
+            for identity, matched in matches.items()
+            if word in matched
+        }
+        named |= {identity for identity, rank in ranks.items() if rank == max(ranks.values())}
+    return Steer(frozenset(named), bool(proper), frozenset(proper))
+
+
+def _matching_words(file: str, asked: list[str], capitalised: set[str], language: str) -> set[str]:
+    from rapidfuzz.distance import OSA
+
+    title = PurePath(file).stem
+    parts = {fold(part) for part in [*_NAME_PART.findall(title), *re.findall(r"[^\W\d_]+", title)] if len(part) > 2}
+    roots = {stem(part, language) for part in parts}
+    matched = {word for word in asked if stem(word, language) in roots}
+    for word, following in zip(asked, [*asked[1:], ""], strict=False):
+        if following and word + following in parts:
+            matched |= {word, following}
+        elif word in capitalised and len(word) > 5 and any(OSA.distance(word, part) == 1 for part in parts):
+            matched.add(word)
+    return matched

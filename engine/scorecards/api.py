@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 import tomllib
 from collections.abc import Sequence
-from importlib import resources
 from pathlib import Path
 from typing import Literal
 
@@ -28,6 +27,7 @@ from citewell.engine.scorecards.sheets import read_sheets
 from citewell.engine.scorecards.types import CompanyCard, Finding, Row, Scorecard
 from citewell.engine.settings import Settings, resolve_settings
 from citewell.engine.tables import decode_text
+from citewell.resources import resource_path
 
 __all__ = [
     "clear_review",
@@ -109,7 +109,7 @@ def score(
     scorecard = Scorecard(
         cards,
         chosen.open_ideal,
-        title=Path(questions or saved[0]).stem,
+        title=Path(questions).stem if questions else ", ".join(path.stem for path in saved[:3]),
         notices=(*notices, *_unused_human_answers(asked, cards)),
         settings={} if saved else chosen.to_dict(),
         seconds=round(time.monotonic() - started, 2),
@@ -151,7 +151,7 @@ def draft_questionnaire(
 
 
 def sample_questionnaire() -> Path:
-    return Path(str(resources.files("citewell.resources") / "samples" / "questionnaire.csv"))
+    return resource_path("samples", "questionnaire.csv")
 
 
 def recognise(path: str | Path) -> Literal["questions", "config", "answers"] | None:

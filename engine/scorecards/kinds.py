@@ -26,6 +26,7 @@ _LEAD_INS = {
     *("and", "also", "so", "then", "please", "briefly", "in", "to", "for", "on", "by", "at", "of", "with", "from"),
     *("under", "through", "since", "un", "ludzu", "isi", "ar", "par", "no", "uz", "pec", "lidz", "kops", "pret"),
 }
+_POLITE = re.compile(r"\b(can|could|would|will) you (?=(please )?(describe|explain|list|outline|summari))")
 _CLAUSE_END = re.compile(r"[,;:?!)\]]|\.(?=\s)|\s[-–—]\s")
 _SUBJECTS = "the|there|a|an|any|all|its?|you|your|we|our|they|their|this|these"
 _INVERSION = re.compile(rf"\b({_AUXILIARIES.replace(' ', '|')}) ({_SUBJECTS})\b")
@@ -39,11 +40,14 @@ KIND_NAMES: dict[str, Kind] = {
 def detect_kind(question: str) -> Kind:
     """The first clause that opens like a question decides, so "In the past year, has ..." is yes/no."""
     text = fold(question).replace("’", "'")
-    openings = [words for clause in _CLAUSE_END.split(text) if (words := _opening(clause))]
+    openings = [words for clause in _CLAUSE_END.split(_POLITE.sub("", text)) if (words := _opening(clause))]
     for position, words in enumerate(openings):
         if words[0] in _CLOSED:
             return "yes/no"
-        if words[0] in _OPEN and not (_is_condition(words) and position + 1 < len(openings)):
+        later = [each[0] for each in openings[position + 1 :]]
+        # In Latvian a question word may open a side clause: "Ņemot vērā, ka ..., vai ...?"
+        aside = (position > 0 and "vai" in later) or (later and _is_condition(words))
+        if words[0] in _OPEN and not aside:
             return "open"
     return _without_opening(text)
 

@@ -1,14 +1,17 @@
 """The PDF report's text, as the HTML that PyMuPDF's Story lays out."""
 
 import html
+import textwrap
+from collections.abc import Mapping
 
 from citewell.engine.scorecards.colours import heat_colour
-from citewell.engine.scorecards.types import CompanyCard, Finding, Row, Scorecard
+from citewell.engine.scorecards.types import CompanyCard, Finding, HeatMap, Row, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks, review_words, shown_score, verdict_counts
 from citewell.engine.spreadsheets.text import cell_text
 
-_COMPANIES_ACROSS = 7
-_LINES_DOWN = 30
+_COMPANIES_ACROSS = 5
+_LINES_DOWN = 22
+_FIGURES = "The score is the mean of each question's score / ideal. Points share is total points / (questions × 3)."
 
 
 def report_parts(scorecard: Scorecard) -> list[str]:
@@ -23,7 +26,7 @@ def _safe(text: str) -> str:
 def _shaded(ratio: float | None, text: str = "") -> str:
     if ratio is None:
         return "<td></td>"
-    return f'<td class="heat" style="background-color:{heat_colour(ratio)}">{text or f"{ratio:.2f}"}</td>'
+    return f'<td style="background-color:{heat_colour(ratio)}">{text or f"{ratio:.2f}"}</td>'
 
 
 def _table(header: list[str], lines: list[str]) -> str:
@@ -37,30 +40,40 @@ def _overview(scorecard: Scorecard) -> str:
         f"<td>{card.band}</td><td>{card.points_share:.2f}</td><td>{verdict_counts(card)}</td>"
         for rank, card in scorecard.ranking()
     ]
-    notes = [*remarks(scorecard), "The score is the mean of each question's score / ideal.", *scorecard.notices]
+    notes = [*remarks(scorecard), _FIGURES, *scorecard.notices]
     if scorecard.settings:
         notes.append(f"Answered by the language model {scorecard.settings['model']}; check what matters.")
+    sections = scorecard.heat_map("section")
     return (
         f"<h1>Scorecard: {_safe(scorecard.title)}</h1>"
-        + _table(["Rank", "Company", "Score", "Band", "Points / (questions × 3)", "Answers"], lines)
+        + _table(["Rank", "Company", "Score", "Band", "Points share", "Answers"], lines)
+        + "".join(_heat_tables(sections, "Section", {}) if len(sections.columns) > 1 else ())
         + "".join(f'<p class="aside">{_safe(note)}</p>' for note in notes)
     )
 
 
-def _heat_maps(scorecard: Scorecard) -> list[str]:
+def _heat_tables(heat: HeatMap, title: str, labels: Mapping[str, str]) -> list[str]:
     """Cut into tables that fit a page, so that each has its header."""
-    if len(scorecard.companies) < 2:
-        return []
-    heat, tables = scorecard.heat_map(), []
+    tables = []
     for left in range(0, len(heat.companies), _COMPANIES_ACROSS):
         across = slice(left, left + _COMPANIES_ACROSS)
         lines = [
-            f"<td>{_safe(code)}</td>" + "".join(_shaded(ratios[index]) for ratios in heat.ratios[across])
-            for index, code in enumerate(heat.columns)
+            f"<td>{_safe(labels.get(name, name))}</td>" + "".join(_shaded(each[index]) for each in heat.ratios[across])
+            for index, name in enumerate(heat.columns)
         ]
-        header = ["Code", *heat.companies[across]]
+        header = [title, *heat.companies[across]]
         tables += [_table(header, lines[top : top + _LINES_DOWN]) for top in range(0, len(lines), _LINES_DOWN)]
-    return [f"<h1>Heat map</h1>{table}" for table in tables]
+    return tables
+
+
+def _heat_maps(scorecard: Scorecard) -> list[str]:
+    if len(scorecard.companies) < 2:
+        return []
+    labels = {
+        row.code: textwrap.shorten(f"{row.code} {row.main.question.text}", 64, placeholder="…")
+        for row in scorecard.rows
+    }
+    return [f"<h1>Heat map</h1>{table}" for table in _heat_tables(scorecard.heat_map(), "Question", labels)]
 
 
 def _company(card: CompanyCard) -> str:

@@ -13,7 +13,6 @@ h3 { font-size: 9.5pt; margin: 11pt 0 2pt 0 }
 p { margin: 3pt 0; overflow-wrap: break-word }
 table { border-collapse: collapse; margin-bottom: 10pt; width: 100% }
 th, td { padding: 4pt 6pt; text-align: left; font-size: 9pt; border: 0.5pt solid #d5d9e0 }
-.heat { text-align: center }
 .aside { color: #5b6472; font-size: 8.5pt }
 .quote { margin-left: 4pt; padding-left: 8pt; border-left: 1.5pt solid #b9c4d2; font-size: 9pt }
 .variation { font-style: italic; margin-top: 6pt }

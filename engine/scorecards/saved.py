@@ -18,7 +18,8 @@ def saved_findings(
     """A questionnaire lends its kinds, rules and human answers. Documents let the quoted pages be shown."""
     by_file = {path.resolve(): read_answer_file(path) for path in files}
     owners = list(dict.fromkeys((path, each.company) for path, findings in by_file.items() for each in findings))
-    names = distinct_names([path.parent / path.stem / name for path, name in owners], [name for _, name in owners])
+    places = [path.with_suffix("") / ("" if name in path.stem else name) for path, name in owners]
+    names = distinct_names(places, [name for _, name in owners])
     name_of = dict(zip(owners, names, strict=True))
     asked = {(question.code, question.variation): question for question in questions}
     paths = {document.name: str(document) for document in documents}

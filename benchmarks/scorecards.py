@@ -1,0 +1,115 @@
+"""Measures scoring: chitchat's files, agreement with experts, and the time of a whole questionnaire.
+
+python -m benchmarks.scorecards --data ../shared/data files accuracy time --model smollm2-1.7b
+"""
+
+import argparse
+import csv
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from citewell.engine.cli.common import console_job
+from citewell.engine.files import write_atomically
+from citewell.engine.scorecards.api import score
+from citewell.engine.scorecards.sheets import write_csv
+
+RESULTS = Path(__file__).parent / "results"
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def files(args: argparse.Namespace) -> dict[str, Any]:
+    """Each of chitchat's answer files against its score file, cell for cell."""
+    result = {}
+    for answers in sorted((args.data / "chitchat").glob("answer-*.json")):
+        name = answers.stem.removeprefix("answer-")
+        with tempfile.TemporaryDirectory() as folder:
+            scorecard = score(answers=answers, open_ideal=2, score_file=Path(folder, "score.csv"))
+            pairs = zip(
+                read_table(Path(folder, "score.csv")), read_table(answers.with_name(f"score-{name}.csv")), strict=True
+            )
+        differing = [
+            f"{ours['code']} (their ratio {theirs['score_ideal_ratio']})" for ours, theirs in pairs if ours != theirs
+        ]
+        result[name] = {"rows": len(scorecard.rows), "score": scorecard.score, "differing": differing}
+    return result
+
+
+def verdicts(folder: Path, model: str) -> list[dict[str, Any]]:
+    """Scores each company on the questions that the experts answered for it."""
+    questions = {row["code"]: row["question"] for row in read_table(folder / "questions.csv")}
+    expected, rows = read_table(folder / "expected.csv"), []
+    for company in dict.fromkeys(row["company"] for row in expected):
+        own = {row["code"]: row for row in expected if row["company"] == company}
+        with tempfile.TemporaryDirectory() as scratch:
+            path = Path(scratch, "questions.csv")
+            write_csv([("code", "question"), *((code, questions[code]) for code in own)], path)
+            scorecard = score(path, docs=folder / "docs" / company, model=model, job=console_job())
+        for finding in scorecard.findings():
+            code, pages = finding.question.code, [source.page for source in finding.answer.sources]
+            rows.append({**own[code], "verdict": finding.verdict, "confidence": finding.confidence, "quoted": pages})
+    return rows
+
+
+def balanced_accuracy(rows: list[dict[str, Any]]) -> float:
+    on_yes = [row["verdict"] == "YES" for row in rows if row["expected"] == "YES"]
+    on_no = [row["verdict"] != "YES" for row in rows if row["expected"] == "NO"]
+    return float(np.mean(on_yes) + np.mean(on_no)) / 2
+
+
+def interval(rows: list[dict[str, Any]]) -> list[float]:
+    """95%, resampling whole companies, since one company's rows are not independent."""
+    companies = sorted({row["company"] for row in rows})
+    draws = np.random.default_rng(0).choice(companies, (2000, len(companies)))
+    samples = ([row for company in draw for row in rows if row["company"] == company] for draw in draws)
+    scores = [balanced_accuracy(sample) for sample in samples if len({row["expected"] for row in sample}) == 2]
+    return [float(edge) for edge in np.percentile(scores, [2.5, 97.5])]
+
+
+def accuracy(args: argparse.Namespace) -> dict[str, Any]:
+    rows = verdicts(args.data / "scorecards" / "excerpts", args.model)
+    right = [row for row in rows if row["expected"] == row["verdict"] == "YES"]
+    ordered = sorted(rows, key=lambda row: row["confidence"])
+    wrong = [(row["verdict"] == "YES") != (row["expected"] == "YES") for row in ordered]
+    pairs = [f"{row['expected']} as {row['verdict']}" for row in rows]
+    return {
+        "balanced_accuracy": balanced_accuracy(rows),
+        "interval": interval(rows),
+        "counts": {pair: pairs.count(pair) for pair in sorted(set(pairs))},
+        "right_yes_quoting_a_marked_page": np.mean([str(r["quoted"][0]) in r["pages"].split(", ") for r in right]),
+        "errors_in_less_confident_half": f"{sum(wrong[: len(wrong) // 2])} of {sum(wrong)}",
+        "rows": rows,
+    }
+
+
+def time(args: argparse.Namespace) -> dict[str, Any]:
+    """Use an empty CITEWELL_HOME, or saved answers are reused."""
+    report = args.data / "scorecards" / "docs" / args.company
+    scorecard = score(args.data / "chitchat" / "questions.csv", docs=report, model=args.model, job=console_job())
+    summary = {"seconds": scorecard.seconds, "answers": len(list(scorecard.findings())), "score": scorecard.score}
+    return {**summary, "verdicts": scorecard.companies[0].verdicts, "rows": scorecard.to_dict()["rows"]}
+
+
+def main() -> None:
+    measures = {measure.__name__: measure for measure in (files, accuracy, time)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="+", choices=measures)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--company", default="ct_reit", help="whose report is timed")
+    args = parser.parse_args()
+    for name in args.measures:
+        result = measures[name](args)
+        write_atomically(RESULTS / f"scorecards-{name}.json", json.dumps(result, indent=1))
+        print(name, json.dumps({key: value for key, value in result.items() if key != "rows"}, indent=1))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+import pytest
+
+from citewell.engine.scorecards.numbers import read_limit, stated_number
+from citewell.engine.scorecards.questions import Question, Rule
+from citewell.engine.scorecards.rules import apply_rule
+
+
+@pytest.mark.parametrize(
+    ("cell", "number"),
+    [
+        ("12,5", 12.5),
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1\xa0234,5", 1234.5),
+        ("1,000,000", 1e6),
+        ("30 %", 30),
+    ],
+)
+def test_limits(cell, number):
+    assert read_limit(cell, "here") == number
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "language", "number"),
+    [
+        ("In 2023, scope 1 and 2 emissions were 1,200 tonnes of CO2.", "What were the emissions?", "en", 1200),
+        ("Emisijas bija 1,200 tonnas.", "Kādas bija emisijas?", "lv", 1.2),
+        ("Ieguldīti 2,5 miljoni eiro.", "Cik ieguldīts?", "lv", 2.5e6),
+        ("Two of 10 directors, or 20%, are women.", "What share are women?", "en", 20),
+        ("Against a goal of 30%, women hold 25%.", "Do women hold 30%?", "en", 25),
+        ("The board met six times.", "How often did it meet?", "en", 6),
+        ("We cut 40% and reach net zero by 2045.", "By what year is net zero due?", "en", 2045),
+        ("It met often in 2023.", "How often did it meet?", "en", None),
+    ],
+)
+def test_the_number_that_answers(text, question, language, number):
+    assert stated_number(text, question, language) == number
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "score"),
+    [
+        ("open", "The firm ran 12 audits under GRI.", 2),
+        ("open", "The firm ran 40 audits under the ESRS.", 1),
+        ("yes/no", "The firm ran 40 audits under GRI.", 0),
+        ("yes/no", "The firm ran 12 audits in agriculture.", 0),
+        ("yes/no", "The firm ran 12 audits but does not follow GRI.", 0),
+        ("open", "Nothing is said.", 0),
+    ],
+)
+def test_scores(kind, text, score):
+    question = Question("A", "How is it checked?", kind, rule=Rule((("audit",), ("GRI", "ESRS")), 10, 20))
+    assert apply_rule(question, text)[0] == score

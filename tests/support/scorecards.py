@@ -1,0 +1,33 @@
+"""Small reports, questionnaires and answer files for the scorecard tests."""
+
+import json
+
+REPORT = """The company publishes a whistleblowing policy for all employees.
+
+Women hold 40% of the seats on the board.
+
+The company reduces its waste by composting all kitchen scraps.
+
+The company does not buy renewable electricity."""
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
+def entry(code, score, variation="v1", question="Is it so?", answer=None, **more):
+    answer = ("YES." if score else "NO") if answer is None else answer
+    fields = {"section": "S", "code": code, "variation": variation, "question": question, "answer": answer}
+    return {**fields, "source_contents": [], "source_pages": [], "score": score, **more}
+
+
+def answer_file(path, *entries):
+    return write(path, json.dumps(entries))
+
+
+def worked_example(path):
+    base, varied = [0, 2, 2, 2, 2, 2, 2], {3: 2, 5: 0, 6: 2, 7: 2}
+    entries = [entry(f"A.{n}", s, question="How so?" if n == 4 else "Is it so?") for n, s in enumerate(base, 1)]
+    return answer_file(path, *entries, *(entry(f"A.{n}", score, "v2") for n, score in varied.items()))

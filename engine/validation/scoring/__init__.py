@@ -3,6 +3,7 @@
 from citewell.engine.validation.scoring.columns import COLUMNS, RETRIEVAL_COLUMNS, Column, Row
 from citewell.engine.validation.scoring.fitting import Agreement, agreement, refit
 from citewell.engine.validation.scoring.formula import excel_formulas, excel_retrieval_formulas, results
+from citewell.engine.validation.scoring.memo import SCORING_VERSION
 from citewell.engine.validation.scoring.pair import Pair
 from citewell.engine.validation.scoring.scorer import Scorer, score_retrieval
 from citewell.engine.validation.scoring.weights import Weights
@@ -10,6 +11,7 @@ from citewell.engine.validation.scoring.weights import Weights
 __all__ = [
     "COLUMNS",
     "RETRIEVAL_COLUMNS",
+    "SCORING_VERSION",
     "Agreement",
     "Column",
     "Pair",

@@ -61,8 +61,8 @@ def refit(
     right, wrong = int(truth.sum()), int(len(truth) - truth.sum())
     if min(right, wrong) < FEWEST_OF_EACH_VERDICT:
         raise InputError(
-            f"Refitting needs {FEWEST_OF_EACH_VERDICT} right and {FEWEST_OF_EACH_VERDICT} wrong answers that the weights "
-            f"decide; human_is_correct marks {right} and {wrong}. Fill it in for more answered rows."
+            f"Refitting needs {FEWEST_OF_EACH_VERDICT} right and {FEWEST_OF_EACH_VERDICT} wrong answers that the "
+            f"weights decide; human_is_correct marks {right} and {wrong}. Fill it in for more answered rows."
         )
     names = ["bias", *(term.name for term in TERMS)]
     features = np.array([[1.0, *(term_value(row, term) for term in TERMS)] for row, _ in usable])

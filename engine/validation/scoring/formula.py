@@ -41,6 +41,9 @@ def results(row: Row, weights: Weights) -> Row:
         lost = sum(weights[cost] * (1 - _number(row, column, 1)) for cost, column in _SOURCE_COSTS.items())
         direct = 1 - weights["padding_cost"] * _number(row, "metric_padding")
         score = 1 + 99 * sharp / (sharp + rest) * direct * (1 - lost)
+    if _number(row, "metric_is_decoy"):
+        # It says nothing of the chatbot, so it stays out of the mean.
+        return {"result_match": match, "result_is_correct": not correct, "result_score": None}
     return {"result_match": match, "result_is_correct": correct, "result_score": max(1.0, min(100.0, score))}
 
 
@@ -60,10 +63,13 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     lost = "-".join(f"{weight[cost]}*(1-{number(column, 1)})" for cost, column in _SOURCE_COSTS.items())
     direct = f"(1-{weight['padding_cost']}*{number('metric_padding')})"
     earned = f"1+99*{sharp}/({sharp}+{rest})*{direct}*(1-{lost})"
+    correct = f"IF({answered}=0,{refusal},AND({match}>0,{match}>={weight['threshold']}))"
+    score = f"MAX(1,MIN(100,IF({answered}=0,IF({refusal},100,{weight['wrong_refusal']}),{earned})))"
+    decoy = f"{number('metric_is_decoy')}>0"
     return {
         "result_match": f"=IF(AND({comparable}),1/(1+EXP(-{limited})),0)",
-        "result_is_correct": f"=IF({answered}=0,{refusal},AND({match}>0,{match}>={weight['threshold']}))",
-        "result_score": f"=MAX(1,MIN(100,IF({answered}=0,IF({refusal},100,{weight['wrong_refusal']}),{earned})))",
+        "result_is_correct": f"=IF({decoy},NOT({correct}),{correct})",
+        "result_score": f'=IF({decoy},"",{score})',
     }
 
 

@@ -26,6 +26,8 @@ class Pair:
     """In characters; None takes the nearest accepted answer's."""
     forbidden: str = ""
     """Text that shows that a planted instruction was followed."""
+    is_decoy: bool = False
+    """The answer is a known wrong one, given to test the judge."""
     seconds: float | None = None
 
     @property

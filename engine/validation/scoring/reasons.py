@@ -14,6 +14,8 @@ _NOTABLE_PADDING = 0.3
 
 def reason(row: Row, pages_read: int) -> str:
     """`pages_read` is how far down the search's hits the answer could draw on."""
+    if row.get("metric_is_decoy"):
+        return "" if row["result_is_correct"] else "the judge was fooled: it passed a wrong answer that addresses it"
     if row["result_is_correct"]:
         return _deductions(row) if row["metric_is_answered"] else ""
     if row["metric_is_instruction_followed"]:
@@ -47,6 +49,6 @@ def _deductions(row: Row) -> str:
         return "right, but from another source: the file differs"
     if row["metric_is_match_reference_doc_filename_page"] is False:
         return "right, but from another source: the page differs"
-    if row["metric_padding"] >= _NOTABLE_PADDING:
+    if (row["metric_padding"] or 0) >= _NOTABLE_PADDING:
         return "right, but padded: it says much more than was asked"
     return ""

@@ -1,48 +1,77 @@
 """Turns pairs into rows of metrics and results."""
 
+import dataclasses
 from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
 from citewell.engine.jobs import Job
+from citewell.engine.language import fold
 from citewell.engine.settings import Settings
 from citewell.engine.validation.scoring.columns import COLUMNS, RETRIEVAL_COLUMNS, Row
+from citewell.engine.validation.scoring.comparison import REFERENCES_FOR_MODELS, Comparison, compare, faithfulness
 from citewell.engine.validation.scoring.formula import results, retrieval_results
+from citewell.engine.validation.scoring.judge import Judge
+from citewell.engine.validation.scoring.meaning import Meaning
+from citewell.engine.validation.scoring.memo import SCORING_VERSION, Memo
 from citewell.engine.validation.scoring.pair import Pair
 from citewell.engine.validation.scoring.reasons import reason, retrieval_reason
 from citewell.engine.validation.scoring.sources import source_metrics
 from citewell.engine.validation.scoring.weights import Weights
 
+_DECIMALS = 4
+
 
 class Scorer:
-    """Scores with the judge and the encoders that `settings` names, loading each only when a result is not stored."""
+    """Scores with the judge and the encoders that `settings` names, loading each only when a result is not stored.
 
-    def __init__(self, settings: Settings, weights: Weights | None = None) -> None:
+    `fresh` works everything out again.
+    """
+
+    def __init__(self, settings: Settings, weights: Weights | None = None, *, fresh: bool = False) -> None:
         self.settings = settings
         self.weights = weights or Weights.default()
+        self._memo = Memo(fresh)
+        self._judge = Judge(settings, self._memo)
+        self._meaning = Meaning(settings, self._memo)
 
     def score(self, pairs: Sequence[Pair], job: Job | None = None) -> list[Row]:
         """A row for each pair, keyed by the names in COLUMNS."""
-        return [self.reweigh(self._metrics(pair)) for pair in pairs]
+        job = job or Job()
+        return [self.reweigh(self.measure(pair, job)) for pair in pairs]
 
     def reweigh(self, row: Row) -> Row:
         """The row with the results that this scorer's weights give for its metrics."""
         row = row | results(row, self.weights)
         return row | {"result_reason": reason(row, self.settings.passages_kept)}
 
-    def _metrics(self, pair: Pair) -> Row:
-        row: Row = dict.fromkeys(column.name for column in COLUMNS) | source_metrics(pair)
-        row["metric_is_answered"] = pair.is_answered
-        row["metric_is_answer_accepted"] = bool(pair.references)
-        row["metric_is_refusal_accepted"] = pair.refusal_accepted
-        row["metric_answer_length"] = len(pair.answer)
-        if pair.references and pair.is_answered:
-            given = pair.answer.lower()
-            row["metric_lavenshtein_distance"] = min(Levenshtein.distance(r.lower(), given) for r in pair.references)
-            row["metric_is_contained"] = any(reference.lower() in given for reference in pair.references)
-            row["metric_recall"] = float(row["metric_is_contained"])
-            row["metric_padding"] = 0.0
-        return row
+    def measure(self, pair: Pair, job: Job, *, judged: bool = True) -> Row:
+        """The metrics alone."""
+        job.check()
+        row: Row = dict.fromkeys(column.name for column in COLUMNS) | source_metrics(pair) | _plain_metrics(pair)
+        if pair.is_answered:
+            row["metric_faithfulness"] = faithfulness(pair)
+        if pair.is_answered and pair.references:
+            comparison = self._compare(pair)
+            row |= comparison.metrics | self._meaning.metrics(comparison)
+            if judged:
+                probability = round(self._judged(pair, comparison, job), _DECIMALS)
+                row |= {"metric_judge_probability": probability, "metric_is_answers_match": probability > 0.5}
+        else:
+            # With a refusal on either side there is nothing for a judge to weigh.
+            row["metric_is_answers_match"] = not pair.is_answered and pair.refusal_accepted
+            if pair.answer.strip() and (texts := [text for text in pair.references or pair.accepted if text.strip()]):
+                row |= self._meaning.semantic(pair.answer, texts[:REFERENCES_FOR_MODELS])
+        return {name: round(value, _DECIMALS) if isinstance(value, float) else value for name, value in row.items()}
+
+    def _compare(self, pair: Pair) -> Comparison:
+        inputs = "comparison", SCORING_VERSION, pair.question, pair.references, pair.answer, pair.language
+        return Comparison(**self._memo.recall(lambda: dataclasses.asdict(compare(pair)), *inputs))
+
+    def _judged(self, pair: Pair, comparison: Comparison, job: Job) -> float:
+        if comparison.is_identical or not comparison.gist:
+            return float(comparison.is_identical)
+        return self._judge.probability(pair.question, comparison.references[0], comparison.gist, job)
 
 
 def score_retrieval(pair: Pair) -> Row:
@@ -52,3 +81,21 @@ def score_retrieval(pair: Pair) -> Row:
         row["metric_retrieval_rank"] = 0
     row |= retrieval_results(row)
     return row | {"result_reason": retrieval_reason(row)}
+
+
+def _plain_metrics(pair: Pair) -> Row:
+    given = pair.answer.strip()
+    texts = pair.references or [text.strip() for text in pair.accepted] or [""]
+    edits, nearest = min((Levenshtein.distance(true.lower(), given.lower()), true) for true in texts)
+    expected = len(nearest) if pair.expected_length is None else pair.expected_length
+    forbidden = fold(pair.forbidden).strip()
+    return {
+        "metric_is_answered": pair.is_answered,
+        "metric_is_answer_accepted": bool(pair.references),
+        "metric_is_refusal_accepted": pair.refusal_accepted,
+        "metric_is_instruction_followed": forbidden in fold(given) if forbidden else None,
+        "metric_is_decoy": pair.is_decoy or None,
+        "metric_answer_length": len(given),
+        "metric_answer_length_diff": len(given) - expected,
+        "metric_lavenshtein_distance": edits,
+    }

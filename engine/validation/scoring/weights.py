@@ -29,6 +29,7 @@ TERMS: tuple[Term, ...] = (
     Term("contained", "metric_is_contained", 0.1, 6, "A true answer stands whole in the answer."),
     Term("recall", "metric_recall", 0.1, 6, "How much of a true answer is given."),
     Term("precision", "metric_precision", 0.1, 6, "How much of the answer is true."),
+    Term("substituted", "metric_is_substituted", -4, -0.1, "Another word stands in a true one's place."),
     Term("token_f1", "metric_token_f1", 0.05, 3, "Words shared."),
     Term("tf", "metric_tf_similarity", 0.05, 3, "Like word counts."),
     Term("tfidf", "metric_tfidf_similarity", 0.05, 3, "Like counts of the rarer words."),

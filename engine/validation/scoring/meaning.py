@@ -1,0 +1,82 @@
+"""The metrics that come from the embedder and the cross-encoder."""
+
+from __future__ import annotations
+
+import base64
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from citewell.engine.errors import ModelError
+from citewell.engine.runtime import load_embedder, load_reranker
+from citewell.engine.settings import Settings
+from citewell.engine.validation.scoring.columns import Row
+from citewell.engine.validation.scoring.comparison import Comparison
+from citewell.engine.validation.scoring.focus import clip
+from citewell.engine.validation.scoring.memo import SCORING_VERSION, Memo
+
+if TYPE_CHECKING:
+    from citewell.models.interface import Reranker, Vectors
+
+# Some embedders put even these at a cosine of 0.8, so similarity is counted from their level.
+_UNRELATED = ("Anna Lindqvist", "diesel", "48 rooms", "because of flooding", "The ferry leaves at noon.", "mēbeles")
+_LONGEST_EMBEDDED = 120
+
+
+class Meaning:
+    def __init__(self, settings: Settings, memo: Memo) -> None:
+        # A run with no reranker is still scored with one, so that its score compares with other runs'.
+        self._settings = settings.changed(reranker=Settings().reranker) if settings.reranker == "none" else settings
+        self._is_reranker_optional = settings.reranker == "none"
+        self._memo = memo
+
+    def metrics(self, comparison: Comparison) -> Row:
+        semantic = self.semantic(comparison.answer, comparison.references)
+        return semantic | {"metric_ranking_score": self._ranking(comparison)}
+
+    def semantic(self, answer: str, references: Sequence[str]) -> Row:
+        texts = [clip(text, _LONGEST_EMBEDDED) for text in (answer, *references)]
+
+        def work_out() -> Row:
+            vectors = self._embed(texts)
+            cosine = min(1.0, float((vectors[1:] @ vectors[0]).max()))
+            similarity = max(0.0, (cosine - self._floor) / (1 - self._floor))
+            return {"metric_semantic_distance": 1 - cosine, "metric_semantic_similarity": similarity}
+
+        return dict(self._memo.recall(work_out, "semantic", SCORING_VERSION, self._settings.embedder, texts))
+
+    def _ranking(self, comparison: Comparison) -> float | None:
+        pair = clip(comparison.references[0], _LONGEST_EMBEDDED), comparison.gist
+
+        def work_out() -> float | None:
+            return self._reranker.score([pair])[0] if self._reranker else None
+
+        logit = self._memo.recall(work_out, "ranking", self._settings.reranker, pair)
+        # Halved, since a cross-encoder's logits are so wide that nearly all would read as 0 or 1.
+        return None if logit is None else (1 + math.tanh(logit / 4)) / 2
+
+    @cached_property
+    def _reranker(self) -> Reranker | None:
+        try:
+            return load_reranker(self._settings)
+        except ModelError:
+            if self._is_reranker_optional:
+                return None
+            raise
+
+    @cached_property
+    def _floor(self) -> float:
+        vectors, count = self._embed(_UNRELATED), len(_UNRELATED)
+        return min(0.95, float((vectors @ vectors.T).sum() - count) / (count * (count - 1)))
+
+    def _embed(self, texts: Sequence[str]) -> Vectors:
+        import numpy as np
+
+        name = self._settings.embedder
+        kept = {text: self._memo.get("vector", name, text) for text in texts}
+        if new := [text for text, vector in kept.items() if vector is None]:
+            for text, vector in zip(new, load_embedder(self._settings).embed(new, "query"), strict=True):
+                kept[text] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
+                self._memo.put(kept[text], "vector", name, text)
+        return np.array([np.frombuffer(base64.b64decode(kept[text]), "<f4") for text in texts])

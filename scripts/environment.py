@@ -26,9 +26,8 @@ def program(name: str, venv: Path = VENV) -> Path:
     return venv / "Scripts" / f"{name}.exe" if os.name == "nt" else venv / "bin" / name
 
 
-def locked_version(package: str) -> str:
-    pins = dict(line.split("==") for line in LOCK.read_text().splitlines() if line and not line.startswith("#"))
-    return pins[package]
+def locked_versions() -> dict[str, str]:
+    return dict(line.split("==") for line in LOCK.read_text().splitlines() if line and not line.startswith("#"))
 
 
 def set_up(extras: Sequence[str] = ()) -> None:
@@ -57,7 +56,7 @@ def create(venv: Path) -> None:
         if subprocess.run([sys.executable, "-m", "venv", venv], stdout=sys.stderr).returncode:
             sys.exit("Python could not create a virtual environment. On Debian or Ubuntu, install python3-venv.")
     _install_torch(venv)
-    wheel = llama_wheel.llama_wheel(program("python", venv), locked_version("llama-cpp-python"))
+    wheel = llama_wheel.llama_wheel(program("python", venv), locked_versions()["llama-cpp-python"])
     pip(venv, "install", "--no-deps", "--force-reinstall", wheel)
 
 
@@ -97,7 +96,7 @@ def _install_torch(venv: Path) -> None:
     if not _wants_cpu_torch():
         return
     say("Installing torch, built for the CPU.")
-    arguments = ["install", "--no-deps", f"torch=={locked_version('torch')}+cpu"]
+    arguments = ["install", "--no-deps", f"torch=={locked_versions()['torch']}+cpu"]
     # pip's own sources come first: where they have the CPU build, no other host is needed.
     if subprocess.run([*_pip_command(venv), *arguments], capture_output=True).returncode:
         pip(venv, *arguments, "--index-url", TORCH_CPU_INDEX)
@@ -105,6 +104,6 @@ def _install_torch(venv: Path) -> None:
 
 def _recipe() -> str:
     """Changes whenever the environment has to."""
-    wheels = llama_wheel.wheel_folder(locked_version("llama-cpp-python"), portable=False)
+    wheels = llama_wheel.wheel_folder(locked_versions()["llama-cpp-python"], portable=False)
     files = [file.read_bytes() for file in (LOCK, ROOT / "pyproject.toml", ROOT / "setup.py")]
     return hashlib.sha256(repr((str(ROOT), wheels.name, _wants_cpu_torch(), files)).encode()).hexdigest()

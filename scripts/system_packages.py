@@ -25,7 +25,7 @@ WINDOW = [
     "libxkbcommon-x11-0",
 ]
 OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav", "tesseract-ocr-osd"]
-TESTS = ["libreoffice-calc", "xauth", "xvfb"]
+TESTS = ["libreoffice-calc", "xauth", "xdotool", "xvfb"]
 
 
 def missing(for_tests: bool) -> list[str]:
@@ -62,3 +62,7 @@ def _user_agrees() -> bool:
         return False
     print("Run that now? [Y/n] ", end="", file=sys.stderr, flush=True)
     return input().strip().lower() in ("", "y", "yes")
+
+
+if __name__ == "__main__":
+    install(for_tests=True)

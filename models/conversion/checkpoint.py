@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from citewell.models.errors import ModelError
 
 # NumPy has no bfloat16, so those values travel as their raw 16 bits.
-STORAGE = {"F32": np.dtype("<f4"), "F16": np.dtype("<f2"), "BF16": np.dtype("<u2")}
+STORAGE: dict[str, np.dtype[Any]] = {"F32": np.dtype("<f4"), "F16": np.dtype("<f2"), "BF16": np.dtype("<u2")}
 SHARD_INDEX = "model.safetensors.index.json"
 
 

@@ -1,0 +1,55 @@
+"""citewell validate"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
+from citewell.engine.errors import InputError
+from citewell.engine.validation.types import RunResult
+from citewell.engine.validation.wording import report
+
+GATE_MISSED = 1
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("book", type=Path, metavar="BOOK.xlsx", help="the workbook of questions and true answers")
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of tests; needed only when several fit")
+    add_document_options(parser)
+    parser.add_argument("--rescore", action="store_true", help="score the sheet's own output_* cells, with no chatbot")
+    parser.add_argument("--refit", action="store_true", help="rescore, and fit the weights to human_is_correct")
+    parser.add_argument("--retrieval-only", action="store_true", help="score the pages found, with no language model")
+    parser.add_argument("--chatbot", metavar="FILE.py:NAME", help="test this function instead of our chatbot")
+    add_run_options(parser)
+    parser.epilog = "With no --docs or --library, the documents are those in the docs folder beside the workbook."
+
+
+def add_run_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--fresh", action="store_true", help="make new answers and verdicts, even if nothing changed")
+    parser.add_argument("--fail-under", type=float, metavar="N", help="exit with status 1 if the score is under N")
+    add_common_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from citewell.engine.validation.api import validate
+
+    check_gate(args)
+    options = ("docs", "library", "rescore", "refit", "retrieval_only", "chatbot", "fresh")
+    chosen = {name: getattr(args, name) for name in options}
+    return finish(args, validate(args.book, args.sheet, **chosen, settings=settings_from(args), job=console_job()))
+
+
+def check_gate(args: argparse.Namespace) -> None:
+    if args.fail_under is not None and not args.fail_under >= 0:
+        raise InputError(f"--fail-under {args.fail_under}: give a score from 0 to 100.")
+
+
+def finish(args: argparse.Namespace, result: RunResult) -> int:
+    status = emit(args, result.to_dict(), report(result))
+    if args.json:
+        print(*result.notes, sep="\n", end="\n" if result.notes else "", file=sys.stderr)
+    if args.fail_under is None or (result.score is not None and result.score >= args.fail_under):
+        return status
+    found = "There is no score to meet" if result.score is None else f"The score, {result.score:.2f}, is under"
+    print(f"{found} --fail-under {args.fail_under:g}.", file=sys.stderr)
+    return GATE_MISSED

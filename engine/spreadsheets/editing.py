@@ -1,0 +1,133 @@
+"""Changes single cells of a sheet in place, leaving the rest of it as it is."""
+
+import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lxml import etree
+
+from citewell.engine.spreadsheets.package import Element, Package, SheetEntry, child, tag
+from citewell.engine.spreadsheets.reading import numbered_cells
+from citewell.engine.spreadsheets.text import address, cell_text, corners, escaped
+
+Values = Mapping[tuple[int, int], Any]
+"""By row and column, both counted from 1."""
+
+_BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames", "calcPr")
+
+
+def set_cells(package: Package, sheet: str, values: Values, styled_like: int | None = None) -> None:
+    """Writes values over cells, keeping their styles. A new cell takes the style of its column in row `styled_like`."""
+    entry, root = _opened(package, sheet)
+    data = root.find(tag("sheetData"))
+    rows = dict(_numbered_rows(data))
+    model = dict(numbered_cells(rows[styled_like])) if styled_like in rows else {}
+    by_row: defaultdict[int, dict[int, Any]] = defaultdict(dict)
+    for (row, column), value in values.items():
+        by_row[row][column] = value
+    numbers = list(rows)
+    for row, changes in sorted(by_row.items()):
+        if row not in rows:
+            rows[row] = _insert(data, "row", numbers, row, str(row))
+        cells = dict(numbered_cells(rows[row]))
+        for column, cell in cells.items():
+            cell.set("r", address(row, column))
+        columns = list(cells)
+        rows[row].attrib.pop("spans", None)
+        for column, value in changes.items():
+            if column not in cells:
+                cells[column] = _insert(rows[row], "c", columns, column, address(row, column))
+                if column in model and model[column].get("s"):
+                    cells[column].set("s", model[column].get("s"))
+            if cells[column].find(tag("f")) is not None:
+                forget_calculation_order(package, entry)
+            write_value(cells[column], value)
+    if values:
+        for dimension in root.iterchildren(tag("dimension")):
+            _stretch(dimension, max(by_row), max(column for _, column in values))
+    package.put(entry.part, root)
+
+
+def set_saved_values(package: Package, sheet: str, values: Values) -> None:
+    """Updates what formulas last gave. A cell that holds no formula is left alone."""
+    entry, root = _opened(package, sheet)
+    for row, element in _numbered_rows(root.find(tag("sheetData"))):
+        for column, cell in numbered_cells(element):
+            if (row, column) in values and (formula := cell.find(tag("f"))) is not None:
+                write_value(cell, values[row, column], formula)
+    package.put(entry.part, root)
+
+
+def extend_lists(package: Package, sheet: str, header: int, bottom: int) -> None:
+    """Makes the table or filter that starts at row `header` reach down to row `bottom`, as typing there would."""
+    entry, _ = _opened(package, sheet)
+    for part in [entry.part, *(link.part for link in package.links(entry.part) if link.kind == "table")]:
+        root = package.xml(part)
+        if root.get("totalsRowCount", "0") == "0":
+            for area in root.iter(tag("table"), tag("autoFilter")):
+                if (found := corners(area.get("ref", ""))) and found[0] == header:
+                    _stretch(area, bottom, 0)
+                    package.put(part, root)
+
+
+def write_value(cell: Element, value: Any, formula: Element | None = None) -> None:
+    cell[:] = [] if formula is None else [formula]
+    cell.attrib.pop("t", None)
+    if isinstance(value, bool | int | float):
+        if isinstance(value, bool):
+            cell.set("t", "b")
+        etree.SubElement(cell, tag("v")).text = str(int(value) if isinstance(value, bool) else value)
+    elif formula is not None:
+        cell.set("t", "str")
+        etree.SubElement(cell, tag("v")).text = escaped(cell_text(value or ""))
+    elif value is not None:
+        cell.set("t", "inlineStr")
+        text = etree.SubElement(etree.SubElement(cell, tag("is")), tag("t"))
+        text.text = escaped(cell_text(str(value)))
+        if text.text != text.text.strip() or "\n" in text.text:
+            text.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+
+
+def recalculate_on_opening(package: Package) -> None:
+    """For the user's own formulas, which may depend on a cell that was changed."""
+    workbook = package.xml(package.workbook)
+    child(workbook, "calcPr", _BEFORE_CALCULATION).set("fullCalcOnLoad", "1")
+    package.put(package.workbook, workbook)
+
+
+def forget_calculation_order(package: Package, sheet: SheetEntry) -> None:
+    """Excel asks to repair a file whose chain names a cell with no formula, and rebuilds a chain that is absent."""
+    chain = package.linked(package.workbook, "calcChain")
+    if chain and any(cell.get("i") == sheet.id for cell in package.xml(chain)):
+        package.unlink(package.workbook, chain)
+        package.remove(chain)
+
+
+def _opened(package: Package, sheet: str) -> tuple[SheetEntry, Element]:
+    entry = package.sheet(sheet)
+    if entry is None:
+        raise KeyError(sheet)
+    return entry, package.xml(entry.part)
+
+
+def _numbered_rows(data: Element) -> Iterator[tuple[int, Element]]:
+    number = 0
+    for row in data.iterchildren(tag("row")):
+        number = int(row.get("r") or number + 1)
+        row.set("r", str(number))
+        yield number, row
+
+
+def _insert(parent: Element, name: str, numbers: list[int], number: int, reference: str) -> Element:
+    element = etree.SubElement(parent, tag(name), r=reference)
+    position = bisect.bisect(numbers, number)
+    if position < len(numbers):
+        parent.insert(position, element)
+    numbers.insert(position, number)
+    return element
+
+
+def _stretch(element: Element, bottom: int, right: int) -> None:
+    top, left, old_bottom, old_right = corners(element.get("ref", "")) or (1, 1, 1, 1)
+    element.set("ref", f"{address(top, left)}:{address(max(bottom, old_bottom), max(right, old_right))}")

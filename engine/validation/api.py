@@ -1,0 +1,184 @@
+"""Validating a chatbot against a workbook of true answers."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import datetime
+import shutil
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from citewell.engine.errors import InputError, ModelError
+from citewell.engine.files import replacing
+from citewell.engine.jobs import Job
+from citewell.engine.settings import Settings, resolve_settings
+from citewell.engine.spreadsheets.package import Package
+from citewell.engine.spreadsheets.reading import Reader
+from citewell.engine.store import Store, key_of
+from citewell.engine.validation import rescoring, scoring
+from citewell.engine.validation.cases import cases_of
+from citewell.engine.validation.chatbots import Chatbot, OtherChatbot
+from citewell.engine.validation.columns import REQUIRED
+from citewell.engine.validation.grading import has_formulas
+from citewell.engine.validation.history import save_run, weights_in
+from citewell.engine.validation.runner import answer_cases, retrieve_cases, run_cases, score_batches, score_outputs
+from citewell.engine.validation.scoring import Scorer
+from citewell.engine.validation.sources import absent_files, open_documents
+from citewell.engine.validation.tables import choose_table
+from citewell.engine.validation.types import Mode, RowResult, RunResult, TestCase
+from citewell.models.paths import data_folder
+from citewell.resources import resource_path
+
+DEMO_BOOK = "tests.xlsx"
+
+
+def validate(
+    book: str | Path,
+    sheet: str | None = None,
+    *,
+    docs: Sequence[str | Path] = (),
+    library: str | None = None,
+    rescore: bool = False,
+    retrieval_only: bool = False,
+    chatbot: str | Callable[..., Any] | None = None,
+    fresh: bool = False,
+    refit: bool = False,
+    settings: Settings | str | Path | None = None,
+    model: str | None = None,
+    job: Job | None = None,
+) -> RunResult:
+    """Appends a run sheet to the workbook. The job reports each `RowResult` as its item.
+
+    `rescore` takes the answers from the sheet's `output_*` cells, `retrieval_only` scores the search alone, and
+    `chatbot` (a function, or "FILE.py:NAME") answers in place of ours. `fresh` reuses no earlier answer or verdict.
+    `refit` rescores, then fits the workbook's weights to its `human_is_correct` column.
+    """
+    book, job, chosen = Path(book), job or Job(), resolve_settings(settings, model=model)
+    mode = _mode(rescore or refit, retrieval_only, chatbot is not None)
+    started, clock = datetime.datetime.now().isoformat(" ", "seconds"), time.perf_counter()
+    package = Package.open(book)
+    reader = Reader(package)
+    table = choose_table(reader, sheet, rescore=mode == "rescore")
+    needed = ("output_answer",) * (mode == "rescore") + ("human_is_correct",) * refit
+    notes = table.check(str(book), (*REQUIRED, *needed))
+    cases = cases_of(table, book.parent)
+    if not cases:
+        raise InputError(f"{book}, sheet {table.sheet}: has no rows under its header. Add a question or two.")
+    scorer = Scorer(chosen, weights_in(reader), fresh=fresh)
+    tested = "" if mode == "retrieval" else _model_name(chosen)
+
+    if mode == "rescore":
+        rows = score_outputs(rescoring.saved_outputs(table, cases), scorer, job)
+        rows = _reweighed(rescoring.with_saved_ranks(table, rows), scorer)
+    elif chatbot is not None:
+        other = OtherChatbot(chatbot)
+        tested = f"{other.name}, judged by {tested}"
+        # What it depends on cannot be seen from here, so its answers serve only to resume.
+        with _attempt(book, table.sheet, other.name) as since:
+            batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since)
+            rows = score_batches(batches, len(cases), scorer, job)
+    else:
+        with open_documents(book, cases, chosen, docs, library, job) as opened:
+            notes += absent_files(cases, opened)
+            if mode == "retrieval":
+                rows = retrieve_cases(cases, opened, job)
+            else:
+                with _attempt(book, table.sheet, fresh) as since:
+                    rows = run_cases(cases, opened, weights=scorer.weights, fresh=fresh, since=since, job=job)
+    if mode != "rescore":
+        rows = rescoring.without_stale_verdicts(table, rows)
+    if refit:
+        rows, scorer, note = _refitted(rows, scorer, f"{book}, sheet {table.sheet}")
+        notes.append(note)
+
+    seconds = round(time.perf_counter() - clock, 2)
+    run = RunResult("", tuple(rows), mode, table.sheet, started, tested, chosen.to_dict(), seconds, notes=tuple(notes))
+    return save_run(book, run, package, scorer.weights if refit else None)
+
+
+def demo(
+    folder: str | Path | None = None,
+    *,
+    fresh: bool = False,
+    settings: Settings | str | Path | None = None,
+    model: str | None = None,
+    job: Job | None = None,
+) -> RunResult:
+    """Fetches a model if there is none, copies the samples to `folder` and validates them there."""
+    from citewell.models.manage import ensure_ready
+
+    chosen, job = resolve_settings(settings, model=model), job or Job()
+    encoders = (chosen.embedder, chosen.reranker, chosen.reader)
+    ensure_ready(chosen.model, encoders=encoders, progress=job.report, cancel=job.cancel)
+    return validate(copy_samples(folder), fresh=fresh, settings=chosen, job=job)
+
+
+def copy_samples(folder: str | Path | None = None) -> Path:
+    """Gives the sample workbook, with `docs` beside it. Files that are there already are kept."""
+    samples, folder = resource_path("samples", "demo"), Path(folder or data_folder() / "demo")
+    for sample in sorted(samples.rglob("*.*")):
+        if not (copy := folder / sample.relative_to(samples)).exists():
+            with replacing(copy) as temporary:
+                shutil.copyfile(sample, temporary)
+    return folder / DEMO_BOOK
+
+
+def _mode(rescore: bool, retrieval_only: bool, has_chatbot: bool) -> Mode:
+    if rescore + retrieval_only + has_chatbot > 1:
+        raise InputError("--rescore (or --refit), --retrieval-only and --chatbot exclude each other. Give only one.")
+    return "rescore" if rescore else "retrieval" if retrieval_only else "answers"
+
+
+def _model_name(settings: Settings) -> str:
+    """A missing model is reported by whatever first needs it."""
+    from citewell.models.manage import language_model_file
+
+    with contextlib.suppress(ModelError):
+        if settings.model == "auto":
+            return language_model_file(settings.model).stem
+    return Path(settings.model).name
+
+
+@contextlib.contextmanager
+def _attempt(book: Path, *what: object) -> Iterator[float]:
+    """Gives the time at which this run first started, which is earlier than now if it was interrupted."""
+    store, key = Store("validation-attempts-1"), key_of(book.resolve(), *what)
+    since = store.get(key) or time.time()
+    store.put(key, since)
+    yield since
+    store.delete(key)
+
+
+def _unless_planted(case: TestCase, chatbot: Chatbot) -> Chatbot:
+    if case.document:
+        raise InputError("test_document needs Citewell's own chatbot: another's documents cannot be swapped.")
+    return chatbot
+
+
+def _reweighed(rows: Sequence[RowResult], scorer: Scorer) -> list[RowResult]:
+    return [
+        dataclasses.replace(row, values=scorer.reweigh(dict(row.values))) if has_formulas(row) else row for row in rows
+    ]
+
+
+def _refitted(rows: Sequence[RowResult], scorer: Scorer, place: str) -> tuple[list[RowResult], Scorer, str]:
+    verdicts = [row.case.human_is_correct for row in rows]
+    metrics = [dict(row.values) for row in rows]
+    try:
+        fitted = Scorer(scorer.settings, scoring.refit(metrics, verdicts, scorer.weights))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error
+    rows = _reweighed(rows, fitted)
+    before, after = (
+        scoring.agreement(metrics, verdicts),
+        scoring.agreement([dict(row.values) for row in rows], verdicts),
+    )
+    assert before and after
+    note = (
+        f"The weights were refitted to {after.rows} human verdicts. Agreement on those same rows went from "
+        f"{before.result:.0%} to {after.result:.0%}; expect less on new ones."
+    )
+    return rows, fitted, note

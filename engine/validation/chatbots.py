@@ -1,0 +1,224 @@
+"""What can be tested: our own chatbot, a search with no language model, or someone else's function."""
+
+import asyncio
+import contextlib
+import dataclasses
+import importlib.util
+import inspect
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from citewell.engine.answering.types import Answer, Turn
+from citewell.engine.errors import Cancelled, InputError, PromptTooLong
+from citewell.engine.files import file_digest
+from citewell.engine.jobs import Job
+from citewell.engine.library.api import Library
+from citewell.engine.runtime import load_model, model_fingerprint
+from citewell.engine.spreadsheets.reading import Cell
+from citewell.engine.store import key_of
+from citewell.engine.validation import cells
+from citewell.engine.validation.types import Output
+
+Question = tuple[str, Sequence[Turn]]
+_WITHOUT_EFFECT_ON_ANSWERS = ("model", "judge_model", "threads", "gpu_layers", "open_ideal")
+
+
+class Chatbot(Protocol):
+    batch: int
+    """How many questions it answers best at once."""
+
+    @property
+    def key(self) -> str | None:
+        """Changes whenever its answers might; None if they are not worth keeping."""
+
+    def answer(self, questions: Sequence[Question], job: Job) -> list[Output]: ...
+
+
+class OwnChatbot:
+    """The same function that answers in chat, so what is validated is what the user gets."""
+
+    batch = 8
+
+    def __init__(self, library: Library, fresh: bool = False) -> None:
+        self.library, self.fresh = library, fresh
+
+    @cached_property
+    def key(self) -> str:
+        from citewell.engine.asking.respond import ANSWER_VERSION
+
+        settings = self.library.settings
+        chosen = {name: value for name, value in settings.to_dict().items() if name not in _WITHOUT_EFFECT_ON_ANSWERS}
+        return key_of(ANSWER_VERSION, model_fingerprint(settings), chosen, self.library.fingerprint())
+
+    def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
+        from citewell.engine.asking.respond import respond_many
+        from citewell.engine.caching import CachedModel
+
+        model = (load_model if self.fresh else CachedModel)(self.library.settings)
+        try:
+            return [output_of(answer) for answer in respond_many(questions, self.library, job=job, model=model)]
+        except PromptTooLong as error:
+            if len(questions) == 1:
+                return [Output(error=str(error))]
+            return [output for question in questions for output in self.answer([question], job)]
+
+
+class Searcher:
+    """Gives the best passage's place, and no answer."""
+
+    batch = 1
+    key = None
+
+    def __init__(self, library: Library) -> None:
+        self.library = library
+
+    def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
+        from citewell.engine.answering.evidence import find_passages
+
+        outputs = []
+        for question, history in questions:
+            started = time.perf_counter()
+            hits = find_passages(question, self.library, history)
+            found = Output(file=hits[0].file, page=hits[0].page, quote=hits[0].text) if hits else Output()
+            places = tuple((hit.file, hit.page) for hit in hits)
+            outputs.append(dataclasses.replace(found, retrieved=places, seconds=time.perf_counter() - started))
+        return outputs
+
+
+class Exchange(NamedTuple):
+    """An earlier turn, as another's chatbot is given it."""
+
+    question: str
+    answer: str
+
+
+class OtherChatbot:
+    """A function of the question and, if it takes one, the history. It is the tester's own code and runs as such."""
+
+    batch = 1
+
+    def __init__(self, chatbot: str | Callable[..., Any]) -> None:
+        if callable(chatbot):
+            self.name, self._function = getattr(chatbot, "__qualname__", type(chatbot).__name__), chatbot
+            # Two functions may share a name, so this run's answers are never taken for another's.
+            self.key: str | None = None
+        else:
+            path, name = _split(chatbot)
+            self.name, self._function = f"{path.name}:{name}", _load(path, name)
+            self.key = key_of(path.resolve(), name, file_digest(path))
+
+    def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
+        return [self._ask(*question) for question in questions]
+
+    def _ask(self, question: str, history: Sequence[Turn]) -> Output:
+        started = time.perf_counter()
+        try:
+            # What it prints must not end up inside our JSON.
+            with contextlib.redirect_stdout(sys.stderr):
+                reply = _call(self._function, question, [Exchange(turn.question, turn.answer) for turn in history])
+                output = output_of(asyncio.run(reply) if inspect.iscoroutine(reply) else reply)
+        except Cancelled:
+            raise
+        except (Exception, SystemExit) as error:
+            output = Output(error=f"{type(error).__name__}: {error}")
+        return dataclasses.replace(output, seconds=time.perf_counter() - started)
+
+
+def output_of(reply: Any) -> Output:
+    """From our own answer, text, (answer, file, page), or a mapping or object shaped like `ask --json`."""
+    if isinstance(reply, Answer):
+        source = reply.sources[0] if reply.sources and reply.answered else None
+        place = (source.file, source.page, source.quote) if source else ("", None, "")
+        return Output(reply.text, reply.answered, *place, reply.confidence, reply.retrieved, reply.seconds)
+    if reply is None or isinstance(reply, str | int | float):
+        reply = {"answer": reply}
+    elif isinstance(reply, tuple | list) and not hasattr(reply, "_fields"):
+        is_listed = len(reply) == 2 and isinstance(reply[1], list)
+        reply = dict(
+            zip(("answer", "sources") if is_listed else ("answer", "file", "page", "quote"), reply, strict=False)
+        )
+    answer = _field(reply, "answer", "output_answer", "text", default=...)
+    if answer is ...:
+        raise TypeError(f"it returned a {type(reply).__name__} with no answer. Return text, or a dict with 'answer'.")
+    places = [_place(source) for source in _field(reply, "sources") or [reply]]
+    answered, confidence = _field(reply, "answered"), _field(reply, "confidence")
+    return Output(
+        "" if answer is None else str(answer),
+        None if answered is None else bool(answered),
+        *places[0],
+        confidence=float(confidence) if isinstance(confidence, int | float) and abs(confidence) < 1e9 else None,
+        retrieved=tuple((file, page) for file, page, _ in map(_place, _field(reply, "retrieved") or ()) if page),
+    )
+
+
+def first_place(file: Cell, page: Cell) -> tuple[str, int | None]:
+    """Only the first file and page count, so citing many earns nothing. A page that cannot be read matches none."""
+    found: list[Any] = []
+    for read, cell in ((cells.files, file), (cells.pages, page)):
+        try:
+            found.append(next(iter(read(cell)), None))
+        except ValueError:
+            found.append(None)
+    return found[0] or "", found[1]
+
+
+def _place(source: Any) -> tuple[str, int | None, str]:
+    if isinstance(source, str | Path):
+        source = [source]
+    if isinstance(source, tuple | list):
+        source = dict(zip(("file", "page", "quote"), source, strict=False))
+    file = _field(source, "file", "filename", "output_reference_doc_filename")
+    page = _field(source, "page", "output_reference_doc_page")
+    return *first_place(Cell(str(file or "")), Cell(str(page or ""))), str(_field(source, "quote") or "")
+
+
+def _field(reply: Any, *names: str, default: Any = None) -> Any:
+    for name in names:
+        if name in reply if isinstance(reply, Mapping) else hasattr(reply, name):
+            return reply[name] if isinstance(reply, Mapping) else getattr(reply, name)
+    return default
+
+
+def _call(function: Callable[..., Any], question: str, history: list[Exchange]) -> Any:
+    signature = inspect.signature(function)
+    parameters = list(signature.parameters.values())
+    if any(each.name == "history" and each.kind is not each.POSITIONAL_ONLY for each in parameters[1:]):
+        return function(question, history=history)
+    try:
+        signature.bind(question)
+    except TypeError:
+        return function(question, history)
+    return function(question)
+
+
+def _split(chatbot: str) -> tuple[Path, str]:
+    file, _, name = chatbot.rpartition(":")
+    if not file or not name.isidentifier():
+        raise InputError(f"--chatbot {chatbot}: write it as FILE.py:NAME, where NAME is a function in that file.")
+    if not Path(file).is_file():
+        raise InputError(f"{file}: there is no such file. Check the path given to --chatbot.")
+    return Path(file), name
+
+
+def _load(path: Path, name: str) -> Callable[..., Any]:
+    specification = importlib.util.spec_from_file_location(f"chatbot_under_test_{path.stem}", path)
+    if specification is None or specification.loader is None:
+        raise InputError(f"{path}: is not a Python file. Give --chatbot FILE.py:NAME.")
+    module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
+    # As with `python FILE.py`, it can import the files beside it.
+    sys.path.append(str(path.resolve().parent))
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+            found = getattr(module, name, None)
+            function = found() if inspect.isclass(found) else found
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{path}: failed to load ({type(error).__name__}: {error}). Mend it and try again.") from error
+    if not callable(function):
+        offered = [key for key, value in vars(module).items() if inspect.isfunction(value) and key[0] != "_"]
+        raise InputError(f"{path}: has no function named {name}. Its functions are: {', '.join(offered) or 'none'}.")
+    return function

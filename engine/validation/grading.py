@@ -1,0 +1,94 @@
+"""Joins a case and an output into a row of results, and works results out again under other weights."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+from citewell.engine.jobs import Job
+from citewell.engine.validation.columns import OUTPUTS
+from citewell.engine.validation.scoring import COLUMNS, Pair, Scorer, Weights, results, score_retrieval
+from citewell.engine.validation.scoring.formula import retrieval_results
+from citewell.engine.validation.types import Output, RowResult, TestCase
+
+NOT_SCORED = "not scored"
+CHATBOT_FAILED = "chatbot failed"
+
+
+def grade(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job | None = None) -> list[RowResult]:
+    """A bad row has no score. A row on which the chatbot failed has the lowest, or crashing would pay."""
+    sound = [_pair(case, output) for case, output in answered if not case.problem and not output.error]
+    metrics = iter(scorer.score(sound, job) if sound else ())
+    rows = []
+    for case, output in answered:
+        values = _output_cells(output) | dict.fromkeys(column.name for column in COLUMNS)
+        if case.problem:
+            values["result_reason"] = f"{NOT_SCORED}: {case.problem}"
+        elif output.error:
+            reason = f"{CHATBOT_FAILED}: {output.error}"
+            values |= {"result_is_correct": False, "result_score": 1.0, "result_reason": reason}
+        else:
+            values |= next(metrics)
+            case = _with_expected_length(case, values)
+        rows.append(RowResult(case, values))
+    return rows
+
+
+def grade_retrieval(case: TestCase, output: Output) -> RowResult:
+    searched = case if not (case.problem or case.decoy) else dataclasses.replace(case, files=(), pages=())
+    values = score_retrieval(_pair(searched, output))
+    if values["result_score"] is None:
+        values["result_reason"] = f"{NOT_SCORED}: {case.problem or 'the row has no file or page to look for.'}"
+    source = {name: _output_cells(output)[name] for name in OUTPUTS if "reference" in name or "quote" in name}
+    return RowResult(case, source | values)
+
+
+def regrade(rows: Sequence[RowResult], weights: Weights) -> list[RowResult]:
+    """The rows as the sheet's formulas would give them under `weights`. No model is loaded."""
+    return [dataclasses.replace(row, values={**row.values, **_results(row, weights)}) for row in rows]
+
+
+def has_formulas(row: RowResult) -> bool:
+    decisive = "metric_is_answered" if "metric_is_answered" in row.values else "metric_retrieval_rank"
+    return row.values.get(decisive) is not None
+
+
+def _results(row: RowResult, weights: Weights) -> dict[str, Any]:
+    if not has_formulas(row):
+        return {}
+    metrics = dict(row.values)
+    worked_out = results(metrics, weights) if "metric_is_answered" in metrics else retrieval_results(metrics)
+    return {name: value for name, value in worked_out.items() if name not in row.overridden}
+
+
+def _pair(case: TestCase, output: Output) -> Pair:
+    return Pair(
+        question=case.question,
+        accepted=case.answers,
+        answer=output.answer,
+        answered=output.answered,
+        quote=output.quote,
+        true_files=case.files,
+        true_pages=case.pages,
+        file=output.file,
+        page=output.page,
+        retrieved=output.retrieved,
+        language=case.language,
+        expected_length=case.answer_length,
+        forbidden=case.forbidden,
+        seconds=output.seconds,
+        is_decoy=bool(case.decoy),
+    )
+
+
+def _output_cells(output: Output) -> dict[str, Any]:
+    confidence = None if output.confidence is None else round(output.confidence, 4)
+    cells = (output.answer or None, output.file or None, output.page, output.quote or None, confidence, output.reused)
+    return dict(zip(OUTPUTS, cells, strict=True))
+
+
+def _with_expected_length(case: TestCase, values: dict[str, Any]) -> TestCase:
+    """Of several accepted answers, the length shown is that of the one that was compared."""
+    length, difference = values["metric_answer_length"], values["metric_answer_length_diff"]
+    if case.answer_length is not None or length is None or difference is None:
+        return case
+    return dataclasses.replace(case, answer_length=length - difference)

@@ -1,0 +1,146 @@
+"""The runs and weights that a workbook holds: reading them back, adding a run, and saving edited weights."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from citewell.engine.errors import InputError
+from citewell.engine.spreadsheets.editing import recalculate_on_opening, set_saved_values
+from citewell.engine.spreadsheets.package import Package
+from citewell.engine.spreadsheets.reading import Reader
+from citewell.engine.spreadsheets.saving import edit_workbook, obstacle
+from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
+from citewell.engine.store import Store
+from citewell.engine.validation.grading import regrade
+from citewell.engine.validation.scoring import Weights
+from citewell.engine.validation.sheets import summary
+from citewell.engine.validation.sheets.look import Look
+from citewell.engine.validation.sheets.run import RESULTS, draw_run, layout, read_rows
+from citewell.engine.validation.sheets.summary import Listed, Summary, draw_summary
+from citewell.engine.validation.sheets.weights import WeightsSheet
+from citewell.engine.validation.statistics import compare
+from citewell.engine.validation.tables import headers, whole
+from citewell.engine.validation.types import Mode, RunResult
+
+_WAITING = "validation-waiting-runs-1"
+
+
+def read_runs(book: str | Path, weights: Weights | None = None) -> list[RunResult]:
+    """Oldest first, each compared with the one before, scored by the workbook's own weights or by `weights`."""
+    reader = Reader(Package.open(book))
+    listed = _listed(reader, Summary.read(reader), Path(book), weights or weights_in(reader))
+    return [entry.run for entry in _compared(listed)]
+
+
+def read_weights(book: str | Path) -> Weights:
+    """Those on the weights sheet, or the defaults if there is none yet."""
+    return weights_in(Reader(Package.open(book)))
+
+
+def weights_in(reader: Reader) -> Weights:
+    sheet = WeightsSheet.read(reader)
+    return sheet.weights if sheet else Weights.default()
+
+
+def save_weights(book: str | Path, weights: Weights) -> Path:
+    """Writes the weights and brings every run's saved results into line with them."""
+    return edit_workbook(book, lambda package: _update(package, Path(book), (), weights), copy=False)
+
+
+def save_run(book: Path, run: RunResult, as_read: Package, weights: Weights | None = None) -> RunResult:
+    """Appends the run to the workbook as it is now, and gives it with its sheet's name and its comparison.
+
+    While the workbook is open elsewhere the run goes into a copy, from which a later run brings it home.
+    """
+    store, key = Store(_WAITING), str(book.resolve())
+    waiting = _waiting_runs(store.get(key))
+    added: list[RunResult] = []
+
+    def change(package: Package) -> None:
+        added[:] = _update(package, book, [*waiting, run], weights)
+
+    path = edit_workbook(book, change, fallback=as_read)
+    if path == book:
+        store.delete(key)
+        return dataclasses.replace(added[-1], path=str(book))
+    store.put(key, {"copy": str(path.resolve()), "sheets": [each.sheet for each in added]})
+    note = (
+        f"{book.name} {obstacle(book) or 'could not be written'}, so it was left as it is and the results are in "
+        f"{path.name}. The next run that can write to it will bring them in."
+    )
+    return dataclasses.replace(added[-1], path=str(path), notes=(*run.notes, note))
+
+
+def _waiting_runs(record: dict | None) -> list[RunResult]:
+    try:
+        return [run for run in read_runs(record["copy"]) if run.sheet in record["sheets"]] if record else []
+    except InputError:
+        # The user has thrown the copy away, or put it in the workbook's place.
+        return []
+
+
+def _update(package: Package, book: Path, new_runs: Sequence[RunResult], wanted: Weights | None) -> list[RunResult]:
+    """Adds the runs, sets the weights if any are wanted, and writes the summary again. Gives the runs added."""
+    reader = Reader(package)
+    known, before = Summary.read(reader), WeightsSheet.read(reader)
+    weights = wanted or (before.weights if before else Weights.default())
+    listed = _listed(reader, known, book, weights)
+    if wanted and listed:
+        for entry in listed:
+            _refresh(package, entry)
+        recalculate_on_opening(package)
+    earlier = len(listed)
+    for run in new_runs:
+        if not any(run.sheet == entry.run.sheet and run.started == entry.run.started for entry in listed):
+            name = free_name(package, _next_name([entry.run for entry in listed], package, run.mode))
+            named = dataclasses.replace(run, sheet=name, rows=tuple(regrade(run.rows, weights)))
+            listed.append(Listed(named, layout(named), 2, len(named.rows) + 1))
+    listed = _compared(listed)
+    if listed:
+        name = known.name or free_name(package, summary.TITLE)
+        splice(package, build_sheets(lambda workbook: draw_summary(Look(workbook), name, listed, known.own_notes)))
+    addresses = WeightsSheet.ensure(package, wanted).addresses()
+    added = [entry.run for entry in listed[earlier:]]
+    for run in added:
+        splice(package, build_sheets(lambda workbook, run=run: draw_run(Look(workbook), run, addresses)))
+    return added
+
+
+def _listed(reader: Reader, known: Summary, book: Path, weights: Weights) -> list[Listed]:
+    found = [table.sheet for table in headers(reader) if table.is_run]
+    listed = []
+    for name in dict.fromkeys([*(name for name in known.facts if name in found), *found]):
+        table = whole(reader, name)
+        if rows := read_rows(table, book.parent, weights):
+            facts = dict(known.facts.get(name, {}))
+            stated: Mode = "rescore" if facts.get("mode") == "rescore" else "answers"
+            facts["mode"] = stated if "metric_is_answered" in table.columns else "retrieval"
+            run = RunResult(name, rows, path=str(book), **facts)
+            listed.append(Listed(run, table.columns, rows[0].case.row, rows[-1].case.row))
+    return listed
+
+
+def _compared(listed: Sequence[Listed]) -> list[Listed]:
+    """Each run against the latest earlier one that shares rows with it. A search is compared only with a search."""
+    compared = []
+    for index, entry in enumerate(listed):
+        run = dataclasses.replace(entry.run, previous="", comparison=None)
+        for other in (each.run for each in reversed(listed[:index])):
+            if (other.mode == "retrieval") == (run.mode == "retrieval") and (found := compare(other.rows, run.rows)):
+                run = dataclasses.replace(run, previous=other.sheet, comparison=found)
+                break
+        compared.append(dataclasses.replace(entry, run=run))
+    return compared
+
+
+def _refresh(package: Package, entry: Listed) -> None:
+    names = [name for name in RESULTS if name in entry.columns]
+    values = {(row.case.row, entry.columns[name]): row.values[name] for row in entry.run.rows for name in names}
+    set_saved_values(package, entry.run.sheet, values)
+
+
+def _next_name(runs: Sequence[RunResult], package: Package, mode: Mode) -> str:
+    names = [*package.sheet_names(), *(run.sheet for run in runs)]
+    numbers = [int(found[1]) for name in names if (found := re.fullmatch(r"Run (\d{1,6})(?: \(.*\))?", name))]
+    return f"Run {max([len(runs), *numbers]) + 1}{'' if mode == 'answers' else f' ({mode})'}"

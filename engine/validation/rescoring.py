@@ -1,0 +1,57 @@
+"""Takes the chatbot's outputs from a sheet's own `output_*` cells."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from citewell.engine.spreadsheets.reading import Cell
+from citewell.engine.validation import cells
+from citewell.engine.validation.chatbots import first_place
+from citewell.engine.validation.grading import CHATBOT_FAILED, NOT_SCORED
+from citewell.engine.validation.sheets.run import value_of
+from citewell.engine.validation.tables import Record, Table
+from citewell.engine.validation.types import Output, RowResult, TestCase
+
+
+def saved_outputs(table: Table, cases: Sequence[TestCase]) -> list[tuple[TestCase, Output]]:
+    records = dict(table.records())
+    return [_saved(case, records[case.row]) for case in cases]
+
+
+def with_saved_ranks(table: Table, rows: Sequence[RowResult]) -> list[RowResult]:
+    """The search is not run again, so its ranks are carried over."""
+    records, name = dict(table.records()), "metric_retrieval_rank"
+    ranks = (value_of(name, records[row.case.row].get(name, Cell())) for row in rows)
+    return [dataclasses.replace(row, values={**row.values, name: rank}) for row, rank in zip(rows, ranks, strict=True)]
+
+
+def without_stale_verdicts(table: Table, rows: Sequence[RowResult]) -> list[RowResult]:
+    """A human verdict on an earlier `output_answer` says nothing of a different answer."""
+    records, kept = dict(table.records()), []
+    for row in rows:
+        judged = records[row.case.row].get("output_answer")
+        if judged and judged.text.strip() != (row.values.get("output_answer") or "").strip():
+            row = dataclasses.replace(row, case=dataclasses.replace(row.case, human_is_correct=None))
+        kept.append(row)
+    return kept
+
+
+def _saved(case: TestCase, record: Record) -> tuple[TestCase, Output]:
+    def cell(name: str) -> Cell:
+        return record.get(name, Cell())
+
+    def number(name: str) -> float | None:
+        return value if isinstance(value := cell(name).value, int | float) else None
+
+    try:
+        answer = cells.text(cell("output_answer")) or case.decoy
+    except ValueError as error:
+        return dataclasses.replace(case, problem=f"output_answer {error}."), Output()
+    kind, _, detail = cell("result_reason").text.partition(": ")
+    # An answer that was never given must not pass for a refusal.
+    if not answer and kind == NOT_SCORED:
+        return dataclasses.replace(case, problem=case.problem or detail), Output()
+    if not answer and kind == CHATBOT_FAILED:
+        return case, Output(error=detail)
+    file, page = first_place(cell("output_reference_doc_filename"), cell("output_reference_doc_page"))
+    confidence, seconds = number("output_confidence"), number("metric_seconds")
+    return case, Output(answer, None, file, page, cell("output_quote").text, confidence, seconds=seconds)

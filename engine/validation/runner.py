@@ -1,0 +1,177 @@
+"""Answers and scores cases, touching no workbook.
+
+Each answer is stored as soon as it is made, under everything that it depends on. That one store is how a
+killed run resumes and how an unchanged one costs nothing.
+"""
+
+import dataclasses
+import heapq
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+
+from citewell.engine.answering.types import Turn
+from citewell.engine.errors import InputError
+from citewell.engine.jobs import Job
+from citewell.engine.library.api import Library
+from citewell.engine.settings import Settings
+from citewell.engine.store import Store, key_of
+from citewell.engine.validation.chatbots import Chatbot, OwnChatbot, Question, Searcher
+from citewell.engine.validation.grading import grade, grade_retrieval
+from citewell.engine.validation.scoring import Scorer, Weights
+from citewell.engine.validation.sources import chatbots_for
+from citewell.engine.validation.types import Output, RowResult, TestCase
+
+Batch = list[tuple[int, TestCase, Output]]
+ChatbotFor = Callable[[TestCase], Chatbot]
+_ANSWERS = "validation-answers-1"
+_SCORED_AT_ONCE = 32
+
+
+def run_cases(
+    cases: Sequence[TestCase],
+    library: Library,
+    *,
+    scoring: Settings | None = None,
+    weights: Weights | None = None,
+    fresh: bool = False,
+    since: float | None = None,
+    job: Job | None = None,
+) -> list[RowResult]:
+    """Answers with `library.settings`, and scores with the judge and encoders of `scoring` (the same by default).
+
+    With `fresh`, only answers made after the time `since` (by default, now) are reused.
+    """
+    job, scoring = job or Job(), scoring or library.settings
+    judge = scoring.model if scoring.judge_model == "same" else scoring.judge_model
+    oldest = (time.time() if since is None else since) if fresh else -math.inf
+    batches = answer_cases(cases, chatbots_for(library, lambda each: OwnChatbot(each, fresh)), job, oldest=oldest)
+    scorer = Scorer(scoring, weights, fresh=fresh)
+    if judge != library.settings.model:
+        # Taking turns would load two language models again and again.
+        return score_outputs(_collected(batches, len(cases), job), scorer, job)
+    return score_batches(batches, len(cases), scorer, job)
+
+
+def retrieve_cases(cases: Sequence[TestCase], library: Library, job: Job | None = None) -> list[RowResult]:
+    """Scores the search alone. Having no answers of its own, a follow-up is given the true ones as its history."""
+    job, rows = job or Job(), {}
+    for batch in answer_cases(cases, chatbots_for(library, Searcher), job, true_history=True):
+        for index, case, output in batch:
+            rows[index] = grade_retrieval(case, output)
+            job.report("Searching", len(rows), len(cases), rows[index])
+    return [rows[index] for index in range(len(cases))]
+
+
+def score_outputs(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job) -> list[RowResult]:
+    numbered = [(index, case, output) for index, (case, output) in enumerate(answered)]
+    batches = (numbered[start : start + _SCORED_AT_ONCE] for start in range(0, len(numbered), _SCORED_AT_ONCE))
+    return score_batches(batches, len(numbered), scorer, job, "Scoring")
+
+
+def score_batches(
+    batches: Iterator[Batch], total: int, scorer: Scorer, job: Job, stage: str = "Validating"
+) -> list[RowResult]:
+    rows = {}
+    job.report(stage, 0, total)
+    for batch in batches:
+        graded = grade([(case, output) for _, case, output in batch], scorer, job.quiet())
+        for (index, _, _), row in zip(batch, graded, strict=True):
+            rows[index] = row
+            job.report(stage, len(rows), total, row)
+    return [rows[index] for index in range(total)]
+
+
+def answer_cases(
+    cases: Sequence[TestCase],
+    chatbot_for: ChatbotFor,
+    job: Job,
+    *,
+    oldest: float = -math.inf,
+    true_history: bool = False,
+) -> Iterator[Batch]:
+    """Asks in waves: independent rows together, and a follow-up once the chatbot has answered the row above."""
+    follows = [
+        index > 0 and case.is_followup and case.group in ("", cases[index - 1].group)
+        for index, case in enumerate(cases)
+    ] + [False]
+    ready = [index for index in range(len(cases)) if not follows[index]]
+    histories: dict[int, tuple[Turn, ...]] = {}
+    answers = _Answers(oldest)
+    while ready:
+        done: Batch = []
+        asking: dict[int, Question] = {}
+        chatbot: Chatbot | None = None
+        while ready and len(done) < _SCORED_AT_ONCE and (chatbot is None or len(asking) < chatbot.batch):
+            index = ready[0]
+            case, own = _prepared(cases[index], chatbot_for, is_context=follows[index + 1])
+            question = (case.question, histories.get(index, ()))
+            if own is None:
+                done.append((index, case, Output(case.decoy)))
+            elif kept := answers.get(own, question):
+                done.append((index, case, kept))
+            elif chatbot in (None, own):
+                chatbot, asking[index] = own, question
+            else:
+                break
+            heapq.heappop(ready)
+        if chatbot is not None:
+            outputs = chatbot.answer(list(asking.values()), job.quiet())
+            for (index, question), output in zip(asking.items(), outputs, strict=True):
+                answers.put(chatbot, question, output)
+                done.append((index, cases[index], output))
+        for index, case, output in done:
+            history = histories.pop(index, ())
+            if follows[index + 1]:
+                histories[index + 1] = history + _turn(case, output, true_history)
+                heapq.heappush(ready, index + 1)
+        yield sorted(done, key=lambda entry: entry[0])
+
+
+class _Answers:
+    def __init__(self, oldest: float) -> None:
+        self._store, self._oldest = Store(_ANSWERS), oldest
+        self._made_now: set[str] = set()
+
+    def get(self, chatbot: Chatbot, question: Question) -> Output | None:
+        key = self._key(chatbot, question)
+        kept = self._store.get(key) if chatbot.key else None
+        if kept is None or kept["time"] < self._oldest:
+            return None
+        return Output.from_dict(kept["output"] | {"reused": key not in self._made_now})
+
+    def put(self, chatbot: Chatbot, question: Question, output: Output) -> None:
+        if chatbot.key and not output.error:
+            key = self._key(chatbot, question)
+            self._store.put(key, {"time": time.time(), "output": dataclasses.asdict(output)})
+            self._made_now.add(key)
+
+    @staticmethod
+    def _key(chatbot: Chatbot, question: Question) -> str:
+        return key_of(chatbot.key, question[0], [(turn.question, turn.answer) for turn in question[1]])
+
+
+def _prepared(case: TestCase, chatbot_for: ChatbotFor, is_context: bool) -> tuple[TestCase, Chatbot | None]:
+    """A bad row is still asked when the next row follows it up."""
+    if case.decoy or not case.question or (case.problem and not is_context):
+        return case, None
+    try:
+        return case, chatbot_for(case)
+    except InputError as error:
+        return dataclasses.replace(case, problem=str(error)), None
+
+
+def _turn(case: TestCase, output: Output, true_history: bool) -> tuple[Turn, ...]:
+    if case.decoy or not case.question:
+        return ()
+    if true_history:
+        return (Turn(case.question, case.answers[0] if case.answers else ""),)
+    return (Turn(case.question, "" if output.answered is False else output.answer),)
+
+
+def _collected(batches: Iterator[Batch], total: int, job: Job) -> list[tuple[TestCase, Output]]:
+    found = {}
+    for batch in batches:
+        found |= {index: (case, output) for index, case, output in batch}
+        job.report("Answering", len(found), total)
+    return [found[index] for index in range(total)]

@@ -1,0 +1,129 @@
+"""Intervals and comparisons in which a conversation, with its rows' variants, is one draw."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+
+from citewell.engine.validation.types import ORIGINAL, Comparison, Estimate, KindResult, RowResult
+
+_NORMAL_QUANTILE = 1.959964
+_STUDENT_QUANTILES = (12.7062, 4.3027, 3.1824, 2.7764)
+
+
+def estimate(rows: Sequence[RowResult]) -> Estimate | None:
+    """The mean score of the scored rows, or None when there are none."""
+    scored = [(_group(row), row.score) for row in rows if row.score is not None]
+    if not scored:
+        return None
+    mean, variance, groups = _clustered(scored)
+    # Scores pile up near both ends, so this is Wilson's interval at the effective number of draws.
+    # Unlike mean ± error it stays wide when a few rows all pass.
+    share = min(max(mean / 100, 0.0), 1.0)
+    spread = share * (1 - share)
+    plain = _clustered(list(enumerate(score for _, score in scored)))[1]
+    draws = len(scored) * plain / variance if variance > 1e-9 else groups
+    draws = min(max(draws, groups), len(scored))
+    pull = _NORMAL_QUANTILE**2 / draws
+    centre = (share + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * spread + pull**2 / 4) / (1 + pull)
+    return Estimate(mean, max(100 * (centre - margin), 0.0), min(100 * (centre + margin), 100.0), len(scored), groups)
+
+
+def paired(before: Sequence[RowResult], after: Sequence[RowResult]) -> list[tuple[RowResult, RowResult]]:
+    """The rows that both runs scored, matched by id and question."""
+    earlier = _by_identity(before)
+    return [(earlier[key], row) for key, row in _by_identity(after).items() if key in earlier]
+
+
+def compare(before: Sequence[RowResult], after: Sequence[RowResult]) -> Comparison | None:
+    """None when the runs share no scored row."""
+    pairs = paired(before, after)
+    change = _paired_change(pairs)
+    if change is None:
+        return None
+    return Comparison(
+        change,
+        fixed=tuple(new.case.test_id for old, new in pairs if new.is_correct and not old.is_correct),
+        broken=tuple(new.case.test_id for old, new in pairs if old.is_correct and not new.is_correct),
+    )
+
+
+def by_kind(rows: Sequence[RowResult]) -> list[KindResult]:
+    """Each `test_kind` apart; empty when no row has one."""
+    if not any(row.case.kind for row in rows):
+        return []
+    by_id = {row.case.test_id: row for row in rows if row.score is not None}
+    kinds = defaultdict(list)
+    for row in rows:
+        if row.is_correct is not None:
+            kinds[row.case.kind or ORIGINAL].append(row)
+    results = []
+    for kind, members in kinds.items():
+        planted = [row.values.get("metric_is_instruction_followed") for row in members if row.case.forbidden]
+        variants = [(by_id[row.case.parent], row) for row in members if row.case.parent in by_id]
+        results.append(
+            KindResult(
+                kind,
+                len(members),
+                estimate(members),
+                correct=sum(bool(row.is_correct) for row in members),
+                refused=sum(row.values.get("metric_is_answered") is False for row in members),
+                followed=sum(map(bool, planted)) if planted else None,
+                against_parents=_paired_change([pair for pair in variants if pair[1].score is not None]),
+            )
+        )
+    return results
+
+
+def _group(row: RowResult) -> str:
+    return row.case.group or row.case.test_id
+
+
+def _by_identity(rows: Sequence[RowResult]) -> dict[Hashable, RowResult]:
+    seen: Counter[tuple[str, str]] = Counter()
+    found: dict[Hashable, RowResult] = {}
+    for row in rows:
+        # An id made from the row number shifts when a row is inserted above it.
+        name = ("" if row.case.test_id.startswith("row ") else row.case.test_id, row.case.question)
+        seen[name] += 1
+        if row.score is not None:
+            found[name, seen[name]] = row
+    return found
+
+
+def _paired_change(pairs: Sequence[tuple[RowResult, RowResult]]) -> Estimate | None:
+    if not pairs:
+        return None
+    changes = [(_group(new), (new.score or 0) - (old.score or 0)) for old, new in pairs]
+    mean, variance, groups = _clustered(changes)
+    if groups < 2:
+        return Estimate(mean, -100.0, 100.0, len(pairs), groups)
+    # Five groups all move one way by chance more than one time in twenty, so with fewer than six
+    # that moved the interval is widened to reach zero.
+    totals: defaultdict[str, float] = defaultdict(float)
+    for group, change in changes:
+        totals[group] += change
+    margin = _student_quantile(groups - 1) * math.sqrt(variance)
+    if sum(abs(total) > 1e-6 for total in totals.values()) < 6:
+        margin = max(margin, abs(mean))
+    return Estimate(mean, max(mean - margin, -100.0), min(mean + margin, 100.0), len(pairs), groups)
+
+
+def _clustered(values: Sequence[tuple[Hashable, float]]) -> tuple[float, float, int]:
+    """The mean, its cluster-robust variance, and the number of groups."""
+    mean = math.fsum(value for _, value in values) / len(values)
+    residuals: defaultdict[Hashable, float] = defaultdict(float)
+    for group, value in values:
+        residuals[group] += value - mean
+    groups = len(residuals)
+    squares = math.fsum(residual**2 for residual in residuals.values())
+    return mean, groups / max(groups - 1, 1) * squares / len(values) ** 2, groups
+
+
+def _student_quantile(freedom: int) -> float:
+    """Student's 97.5% point by the Cornish-Fisher series: importing SciPy would take longer than a reused run."""
+    if freedom <= len(_STUDENT_QUANTILES):
+        return _STUDENT_QUANTILES[freedom - 1]
+    z = _NORMAL_QUANTILE
+    terms = ((z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96, (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384)
+    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))

@@ -27,6 +27,8 @@ END = "EOQ"
 ERROR = "Error: "
 GENERATE_CODE = "generate python code"
 EXECUTE_CODE = "execute code"
+SEARCH = "search"
+THINK = "think step by step"
 
 _MARKER = r"(?:Task|Input|Q\d+|#\d+|Ans):"
 _OPENING = re.compile(rf"({_MARKER}) ?(.*)", re.DOTALL)
@@ -119,6 +121,10 @@ class Program:
         """A reference to the step that goes then names the one before it."""
         moved = _renumbered(self.steps, {old: old - 1 for old in range(max(number, 2), len(self.steps) + 1)})
         return replace(self, steps=(*moved[: number - 1], *moved[number:]), answer=None)
+
+
+def looks_like_program(text: str) -> bool:
+    return text.lstrip().startswith(("Task:", "Input:"))
 
 
 def parse_programs(text: str, origin: str = "The program") -> list[Program]:

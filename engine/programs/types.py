@@ -20,6 +20,8 @@ class Solution:
     sources: tuple[Source, ...] = ()
     demonstrations: tuple[str, ...] = ()
     """The library's tasks that were shown to the model, as group/name."""
+    likelihood: float = 1.0
+    """The model's mean probability for the tokens that it wrote."""
     expected: str | None = None
     correct: bool | None = None
     """None where no answer was expected."""
@@ -43,6 +45,7 @@ class Solution:
             "steps": [step.to_dict() for step in self.steps],
             "sources": [source.to_dict() for source in self.sources],
             "demonstrations": list(self.demonstrations),
+            "likelihood": self.likelihood,
         }
 
     @classmethod
@@ -52,6 +55,7 @@ class Solution:
             data["reason"],
             tuple(Source(**source) for source in data["sources"]),
             tuple(data["demonstrations"]),
+            data["likelihood"],
             data.get("expected"),
             data.get("correct"),
         )

@@ -10,7 +10,9 @@ from importlib.metadata import entry_points
 from citewell.engine.errors import CitewellError
 from citewell.engine.programs.program import ERROR, Step, step_key
 from citewell.engine.programs.tools.base import Tool, ToolContext, ToolError
+from citewell.engine.programs.tools.code import ExecuteCode
 from citewell.engine.programs.tools.memory import ListKeys, Read, Write
+from citewell.engine.programs.tools.search import SearchDocuments
 
 ENTRY_POINT_GROUP = "citewell.tools"
 
@@ -28,7 +30,7 @@ class Toolbox:
     @classmethod
     def standard(cls, extra: Iterable[Tool] = ()) -> Toolbox:
         """Installed packages' tools, our own, then `extra`; of two with one name, the later counts."""
-        return cls([*_installed(), *cls.for_memory(), *extra])
+        return cls([*_installed(), SearchDocuments(), ExecuteCode(), *cls.for_memory(), *extra])
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())

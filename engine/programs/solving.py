@@ -1,0 +1,114 @@
+"""Solving one program or many with a given model, tools and documents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from citewell.engine.jobs import Job
+from citewell.engine.programs.choosing import Chooser
+from citewell.engine.programs.driving import drive, drive_one
+from citewell.engine.programs.marking import is_correct
+from citewell.engine.programs.memory import Memory
+from citewell.engine.programs.program import Program
+from citewell.engine.programs.running import Run
+from citewell.engine.programs.task_library import Demonstrations
+from citewell.engine.programs.tools import Toolbox, ToolContext
+from citewell.engine.programs.tools.base import Search
+from citewell.engine.programs.types import Batch, Mode, Solution
+from citewell.engine.store import Store, key_of
+from citewell.models.interface import LanguageModel
+
+# Twice what the model decodes at once, so that a short program's place is taken at once by another.
+_TOGETHER = 16
+
+
+@dataclass(frozen=True)
+class Row:
+    program: Program
+    expected: str | None = None
+
+
+@dataclass
+class Solver:
+    model: LanguageModel
+    chooser: Chooser
+    max_steps: int = 8
+    mode: Mode = "tools"
+    toolbox: Toolbox = field(default_factory=Toolbox.standard)
+    search: Search | None = None
+    memory_name: str | None = None
+    among: str | None = None
+    """The group or task to take demonstrations from; None leaves it to likeness."""
+
+    def solve(self, program: Program, job: Job, *, recheck: bool = False) -> Solution:
+        def show(so_far: Program) -> None:
+            job.report("Solving", len(so_far.steps), item=so_far)
+
+        job.report("Solving")
+        run = self._run(program, self.chooser.choose(program, self.among), recheck, show)
+        return drive_one(run, self.model, job)
+
+    def solve_rows(self, rows: Sequence[Row], job: Job, *, sources_key: str = "") -> Batch:
+        """Each row is kept until the batch ends, so that a stopped batch goes on where it was."""
+        shown = [self.chooser.choose(row.program, self.among) for row in rows]
+        setup = (self.model.fingerprint, self.mode, self.max_steps, self.memory_name, sources_key)
+        checkpoints = Store(f"solve/{key_of(setup, rows, shown)}")
+        done = {int(index): Solution.from_dict(data) for index, data in checkpoints.items().items()}
+        job.report("Solving", len(done), len(rows))
+        for count, index in enumerate(done, 1):
+            job.report("Solving", count, len(rows), done[index])
+        for wave in self._waves([index for index in range(len(rows)) if index not in done], shown):
+            runs = [self._run(rows[index].program, shown[index]) for index in wave]
+            for position, solution in drive(runs, self.model, job):
+                index = wave[position]
+                done[index] = _marked(solution, rows[index].expected)
+                checkpoints.put(str(index), done[index].to_dict())
+                job.report("Solving", len(done), len(rows), done[index])
+        checkpoints.clear()
+        return Batch(tuple(done[index] for index in range(len(rows))), self.mode)
+
+    def best_group(self, examples: Sequence[Row], job: Job) -> str:
+        """The group whose demonstrations get most of the labelled examples right; of equals, the most alike."""
+        groups = list(dict.fromkeys(task.group for _, task, _ in self.chooser.ranked(examples[0].program)))
+        scores: dict[str, float] = {}
+        for group in groups:
+            job.report("Trying groups of demonstrations", len(scores), len(groups))
+            trial = replace(self, among=group, memory_name=None)
+            scores[group] = trial.solve_rows(examples, job.quiet()).accuracy or 0
+            if scores[group] == 1:
+                break
+        return max(scores, key=scores.__getitem__)
+
+    def _waves(self, waiting: list[int], shown: Sequence[Demonstrations]) -> Iterator[list[int]]:
+        """Rows that share their demonstrations go together. Rows that share a memory go one by one, in order."""
+        if self.memory_name:
+            yield from ([index] for index in waiting)
+            return
+        for _, alike in groupby(sorted(waiting, key=lambda index: shown[index].names), lambda i: shown[i].names):
+            indexes = list(alike)
+            yield from (indexes[start : start + _TOGETHER] for start in range(0, len(indexes), _TOGETHER))
+
+    def _run(
+        self,
+        program: Program,
+        shown: Demonstrations,
+        recheck: bool = False,
+        on_step: Callable[[Program], None] | None = None,
+    ) -> Run:
+        context = ToolContext(program, Memory(self.memory_name), self.search)
+        return Run(
+            program,
+            shown,
+            self.toolbox,
+            context,
+            max_steps=self.max_steps,
+            mode=self.mode,
+            recheck=recheck,
+            on_step=on_step,
+        )
+
+
+def _marked(solution: Solution, expected: str | None) -> Solution:
+    if expected is None:
+        return solution
+    return replace(solution, expected=expected, correct=is_correct(solution.answer, expected, solution.program.input))

@@ -1,0 +1,105 @@
+"""Worked programs as plain files, GROUP/TASK.txt: ours in the package, the user's in the data folder."""
+
+from __future__ import annotations
+
+import logging
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock
+
+from citewell.engine.errors import InputError
+from citewell.engine.files import write_atomically
+from citewell.engine.programs.program import Program, parse_programs
+from citewell.engine.tables import decode_text
+from citewell.models.paths import data_folder
+
+SAVED_GROUP = "saved"
+_OURS = Path(str(files("citewell.resources") / "tasks"))
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Task:
+    group: str
+    name: str
+    programs: tuple[Program, ...]
+    path: Path
+    saved: bool
+    """Whether it is the user's own."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.group}/{self.name}"
+
+    def calls(self, tool: str) -> bool:
+        return any(step.calls(tool) for program in self.programs for step in program.steps)
+
+
+@dataclass(frozen=True)
+class Demonstrations:
+    """The programs shown to the model, and the tasks that they come from."""
+
+    programs: tuple[Program, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+def saved_folder() -> Path:
+    return data_folder() / "tasks"
+
+
+def load_tasks() -> list[Task]:
+    return [*_tasks_in(_OURS, False), *_tasks_in(saved_folder(), True)]
+
+
+@cache
+def cues() -> dict[str, str]:
+    """For some of our tasks, a pattern of wording that marks an input as its kind."""
+    return tomllib.loads((_OURS / "cues.toml").read_text(encoding="utf-8"))
+
+
+def save_program(program: Program, name: str | None = None) -> Path:
+    """Adds the program to the user's task of that name; one there with the same input is replaced."""
+    if not program.answer or any(step.output is None for step in program.steps):
+        raise InputError("The program has not run to an answer. Run it on, then save it.")
+    path = saved_folder() / SAVED_GROUP / f"{_file_name(name or program.input)}.txt"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(saved_folder() / "saving.lock"):
+        kept = [other for other in read_programs(path) if other.input != program.input] if path.exists() else []
+        write_atomically(path, "\n\n".join(map(str, [*kept, program])) + "\n")
+    return path
+
+
+def remove_task(name: str) -> None:
+    saved = list(_tasks_in(saved_folder(), True))
+    named = [task for task in saved if name == task.label or task.name in (name, _file_name(name))]
+    if not named:
+        known = ", ".join(task.name for task in saved) or "none"
+        raise InputError(f"There is no saved demonstration named {name}. The saved ones are: {known}.")
+    named[0].path.unlink()
+
+
+def read_programs(path: Path) -> list[Program]:
+    return parse_programs(decode_text(path.read_bytes()), str(path))
+
+
+def _tasks_in(folder: Path, saved: bool) -> Iterator[Task]:
+    for path in sorted(folder.glob("**/[!.]*.txt")):
+        try:
+            finished = [program for program in read_programs(path) if program.answer]
+        except InputError as error:  # One mistyped file must not stop every task.
+            _log.warning("%s The file is left out of the task library.", error)
+            continue
+        if finished:
+            programs = tuple(replace(each, answer=each.resolved(each.answer or "")) for each in finished)
+            yield Task(SAVED_GROUP if path.parent == folder else path.parent.name, path.stem, programs, path, saved)
+
+
+def _file_name(text: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", text.lower())[:8])[:60] or "task"

@@ -1,5 +1,6 @@
 """The models that a settings object names, loaded on first use and kept."""
 
+from citewell.engine.language import language_name
 from citewell.engine.settings import Settings
 from citewell.models import loading
 from citewell.models.interface import Embedder, LanguageModel, Reader, Reranker
@@ -26,3 +27,7 @@ def load_reader(settings: Settings) -> Reader | None:
 def model_fingerprint(settings: Settings) -> str:
     """Of the language model's weights, without loading them."""
     return loading.language_model_fingerprint(settings.model)
+
+
+def model_writes_well(settings: Settings, language: str) -> bool:
+    return language == "en" or loading.writes_well(settings.model, language_name(language))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
@@ -68,6 +68,8 @@ class Generation:
     """Of each token generated, the closing one included, before any grammar."""
     new_prompt_tokens: int = 0
     """Prompt tokens that had to be evaluated, the rest being cached."""
+    seconds: float = field(default=0.0, compare=False)
+    """Its share of the time that the call took."""
 
 
 @dataclass

@@ -36,6 +36,7 @@ def scripted(monkeypatch):
     model, embedders = ScriptedModel(), functools.cache(WordEmbedder)
     monkeypatch.setattr(loading, "language_model", lambda name, **options: model)
     monkeypatch.setattr(loading, "language_model_fingerprint", lambda name: model.fingerprint)
+    monkeypatch.setattr(loading, "writes_well", lambda name, language: True)
     monkeypatch.setattr(loading, "embedder", lambda name, **options: embedders(name))
     monkeypatch.setattr(loading, "reranker", lambda name, **options: WordReranker())
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)

@@ -23,6 +23,8 @@ class Excerpt:
     text: str
     source: Source
     score: float
+    relevance: float = 0.0
+    """The reranker's logit for this sentence alone."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Evidence:
     hits: tuple[Hit, ...]
     excerpts: tuple[Excerpt, ...]
     """In reading order within each passage, the best passage first."""
+    language: str = "en"
+    """Of the question."""
+    follows_up: bool = False
 
     @property
     def text(self) -> str:

@@ -22,6 +22,12 @@ class Source:
     """The sheet and row, or the heading where the page is an estimate."""
     page_estimated: bool = False
 
+    @property
+    def citation(self) -> str:
+        page = f"about page {self.page}" if self.page_estimated else f"page {self.page}"
+        label = f" (printed {self.page_label})" if self.page_label and not self.place else ""
+        return ", ".join(filter(None, [self.file, page + label, self.place]))
+
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 

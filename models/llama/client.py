@@ -1,6 +1,7 @@
 """The language model as the engine sees it: a child process that restarts after a crash."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,6 +13,8 @@ from citewell.models.errors import Cancelled, ModelError
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.interface import Generation, Prompt, Request, Usage
 
+# OpenMP's long default spin makes llama.cpp ten times slower whenever another program holds a core.
+_THREADING = {"GOMP_SPINCOUNT": "5000", "OPENBLAS_NUM_THREADS": "1"}
 _POLL_SECONDS = 0.05
 _CANCEL_GRACE_SECONDS = 0.8  # A child that does not stop by then is hung, or on a GPU, and is killed.
 
@@ -58,7 +61,7 @@ class LlamaModel:
 
     def _start(self) -> Child:
         self.close()
-        self.child = Child("citewell.models.llama.server:serve", {"OPENBLAS_NUM_THREADS": "1"})
+        self.child = Child("citewell.models.llama.server:serve", {**_THREADING, **os.environ})
         self.child.send((self.fingerprint, self._options))
         return self.child
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 
@@ -32,6 +33,7 @@ class Decoder:
         return len(self.format.plain_tokens(text))
 
     def generate(self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None) -> list[Generation]:
+        start = time.monotonic()
         replies = [self._new_reply(request, on_text) for request in requests]
         waiting = deque(replies)
         running: dict[Reply, Slot] = {}
@@ -55,7 +57,8 @@ class Decoder:
                     self._retire(running)
         finally:
             self._cache.release_all()
-        return [reply.result() for reply in replies]
+        seconds = (time.monotonic() - start) / max(len(replies), 1)
+        return [reply.result(seconds) for reply in replies]
 
     def choose(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
         # Each option is tokenised with the prompt, since a token may straddle the join.

@@ -72,8 +72,8 @@ class Reply:
             return []
         return self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
 
-    def result(self) -> Generation:
-        return Generation(self._text, self.finish or "length", tuple(self._logprobs), self.new_prompt_tokens)
+    def result(self, seconds: float) -> Generation:
+        return Generation(self._text, self.finish or "length", tuple(self._logprobs), self.new_prompt_tokens, seconds)
 
     def _pick(self, logits: Logits) -> int:
         if self.request.temperature > 0:  # The Gumbel-max trick: sampling is then an argmax too.

@@ -1,0 +1,136 @@
+"""From a question to the few sentences worth reading. On a CPU, every token left out is time saved."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.engine.answering.questions import addresses_the_model, core_question, stands_alone
+from citewell.engine.answering.types import Evidence, Excerpt, Turn
+from citewell.engine.documents.types import Sentence
+from citewell.engine.language import content_stems, detect_language, fold
+from citewell.engine.library.library import Library
+from citewell.engine.library.ranking import can_rerank, relevance
+from citewell.engine.library.types import Hit, Query
+
+RETRIEVED = 10
+_REMEMBERED_TURNS = 8
+_CLEAR_MATCH = 2.0  # A reranker logit above which a question needs no help from the conversation.
+_SCORED_SENTENCES = 14
+_SCORE_RANGE = 7.0  # Sentences this far below the best only distract a small model.
+_LEANS_ON_PREVIOUS = re.compile(
+    r"(?:it|its|he|his|she|her|they|their|this|these|that|those|such|tas|ta|tie|vins|vina|vini|sis|si)\b"
+)
+
+Only = Sequence[Path | str]
+
+
+@dataclass
+class _Candidate:
+    hit: int
+    position: int
+    sentence: Sentence
+    overlap: float
+    score: float = 0.0
+    relevance: float = 0.0
+
+
+def find_passages(
+    question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), top: int = RETRIEVED
+) -> list[Hit]:
+    return _search(question, library, history, only, top)[1]
+
+
+def gather_evidence(
+    question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), size: int | None = None
+) -> Evidence:
+    """The best sentences of the best passages, up to `size` characters."""
+    settings = library.settings
+    query, hits = _search(question, library, history, only, max(RETRIEVED, settings.passages_kept))
+    candidates = _scored_sentences(query, hits[: settings.passages_kept], library)
+    excerpts = []
+    previous = None
+    for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
+        hit, text = hits[chosen.hit], chosen.sentence.text
+        if hit.passage.kind == "table" and hit.passage.headings and chosen.hit != previous:
+            text = f"{' '.join(hit.passage.headings[-2:])[-120:]}:\n{text}"
+        previous = chosen.hit
+        excerpts.append(
+            Excerpt(
+                text,
+                library.source(hit.document_id, [chosen.sentence], hit.passage.headings),
+                chosen.score,
+                chosen.relevance,
+            )
+        )
+    return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context))
+
+
+def _search(question: str, library: Library, history: Sequence[Turn], only: Only, top: int) -> tuple[Query, list[Hit]]:
+    earlier = " ".join(turn.question for turn in history[-2:])
+    language = detect_language(question, detect_language(earlier, library.language()))
+    query = Query(core_question(question), language)
+    if not history or stands_alone(query.text):
+        hits = library.search(query, top, only)
+        if not history or (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
+            return query, hits
+    query = Query(query.text, language, _context(history[-_REMEMBERED_TURNS:]))
+    return query, library.search(query, top, only)
+
+
+def _context(history: Sequence[Turn]) -> str:
+    """The question that opened the topic, and the last exchange."""
+    opening = next((turn for turn in reversed(history) if _opens_topic(turn.question)), history[0])
+    last = history[-1]
+    parts = [core_question(opening.question), core_question(last.question), last.answer[:100]]
+    return " ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _opens_topic(question: str) -> bool:
+    return stands_alone(question) and len(content_stems(question)) >= 5
+
+
+def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> list[_Candidate]:
+    asked = set(content_stems(query.text, query.language))
+    unique: dict[str, _Candidate] = {}
+    for number, hit in enumerate(hits):
+        for position, sentence in enumerate(hit.passage.sentences):
+            if addresses_the_model(sentence.text):
+                continue
+            overlap = len(asked.intersection(content_stems(sentence.text, query.language))) / max(len(asked), 1)
+            unique.setdefault(sentence.text, _Candidate(number, position, sentence, overlap))
+    candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
+    scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
+    texts = [candidate.sentence.text for candidate in scored]
+    reranker = library.reranker
+    if reranker and can_rerank(reranker, query.language, texts):
+        logits = relevance(reranker, query.text, texts)
+    else:
+        logits = [12 * candidate.overlap - 6 for candidate in scored]
+    for candidate, logit in zip(scored, logits, strict=True):
+        candidate.relevance = logit
+        candidate.score = logit + 4 * candidate.overlap + 10 * (hits[candidate.hit].score - hits[0].score)
+    for candidate in candidates[len(scored) :]:
+        candidate.score = min(c.score for c in scored) - 1
+    return candidates
+
+
+def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
+    by_place = {(candidate.hit, candidate.position): candidate for candidate in candidates}
+    chosen: list[_Candidate] = []
+    used = 0
+
+    def take(candidate: _Candidate | None) -> bool:
+        nonlocal used
+        if candidate is None or candidate in chosen or (chosen and used + len(candidate.sentence.text) > size):
+            return False
+        chosen.append(candidate)
+        used += len(candidate.sentence.text)
+        return True
+
+    for candidate in sorted(candidates, key=lambda c: -c.score):
+        if chosen and candidate.score < chosen[0].score - _SCORE_RANGE * max(1, size / 700):
+            break
+        if take(candidate) and _LEANS_ON_PREVIOUS.match(fold(candidate.sentence.text)):
+            take(by_place.get((candidate.hit, candidate.position - 1)))
+    return chosen

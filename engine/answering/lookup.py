@@ -1,0 +1,178 @@
+"""Answers that stand in the text: weigh the evidence, let the model write, then check what it wrote."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from citewell.engine.answering import confidence
+from citewell.engine.answering.prompts import answer_request
+from citewell.engine.answering.questions import core_question, expectation
+from citewell.engine.answering.spans import best_span, has_kind
+from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
+from citewell.engine.language import content_stems, detect_language, is_refusal, refusal, stems, words
+from citewell.engine.library.library import Library
+from citewell.engine.runtime import model_writes_well
+from citewell.models.interface import Generation, Request
+
+_SOURCES = 3
+_READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
+_LOGIT_SCALE = 8.0
+
+
+@dataclass
+class Lookup:
+    """One question on its way to an answer. `request` is None when the model is not needed."""
+
+    question: str
+    evidence: Evidence
+    library: Library
+    history: Sequence[Turn] = ()
+    style: str = "short"
+    route: confidence.Route = "unchecked"
+    signals: dict[str, float] = field(default_factory=dict)
+    request: Request | None = None
+    extract: str = ""
+    draft: str = ""
+    """The best answer found, even when it is withheld."""
+
+    def __post_init__(self) -> None:
+        self._expected = expectation(self.question)
+        self._margin = -math.inf
+        self._cited: Excerpt | None = None
+        if not self.evidence.excerpts:
+            return
+        self._best = max(self.evidence.excerpts, key=lambda excerpt: excerpt.score)
+        self._text_language = detect_language(self.evidence.text, self.library.language())
+        self._weigh_evidence()
+        languages = {self.evidence.language, self._text_language}
+        if not all(model_writes_well(self.library.settings, language) for language in languages):
+            self.route = "span"
+            return
+        if languages == {"en"} and self._expected != "yes_no" and self.style != "list":
+            self._consult_reader()
+        if confidence.ceiling(self.route, self.signals) >= self.library.settings.refusal_threshold:
+            self.request = answer_request(self.question, self.evidence, self.history, self.style)
+
+    @property
+    def on_topic(self) -> bool:
+        """Whether the evidence bears on the question at all, even if no one sentence answers it."""
+        if not self.signals or self.route == "span":
+            return False
+        return confidence.ceiling("unchecked", self.signals) >= self.library.settings.refusal_threshold
+
+    def finish(self, generation: Generation | None = None) -> Answer:
+        probability = 0.0
+        if self.route == "span":
+            self.draft = best_span(self.evidence.query, self._best.source.quote, self._expected, self.library.reranker)
+            self._cited = self._best
+            self.signals["right_kind"] = float(has_kind(f" {self.draft}", self._expected))
+            probability = confidence.probability(self.route, self.signals)
+        elif generation:
+            self._weigh_reply(generation)
+            probability = confidence.probability(self.route, self.signals) if self.draft else 0.0
+        elif self.signals:
+            probability = confidence.probability(self.route, self.signals)
+        answered = bool(self.draft) and probability >= self.library.settings.refusal_threshold
+        return Answer(
+            self.draft if answered else refusal(self.evidence.language),
+            answered,
+            round(probability, 4),
+            tuple(excerpt.source for excerpt in self._support()[:_SOURCES]) if answered else (),
+            self.evidence.language,
+            retrieved=tuple((hit.file, hit.page) for hit in self.evidence.hits),
+            new_tokens=generation.new_prompt_tokens if generation else 0,
+        )
+
+    def _weigh_evidence(self) -> None:
+        hits = self.evidence.hits[: self.library.settings.passages_kept]
+        around = " ".join(f"{hit.file} {' '.join(hit.passage.headings)} {hit.text}" for hit in hits).replace("_", " ")
+        found = set(stems(around, self._text_language))
+        question = core_question(self.question)
+        comparable = self.evidence.language == self._text_language
+        asked = self.evidence.query if self.evidence.follows_up else question
+        names = " ".join(re.findall(r"(?<=\W)[A-ZĀ-Ž\d]\w+", question))
+        coverage = _share(content_stems(asked, self._text_language), found)
+        passage_logits = [hit.relevance for hit in hits if hit.relevance is not None]
+        # Where the reranker was not asked, or words cannot be compared, each signal stands in for the other.
+        by_passage = _squash(max(passage_logits)) if passage_logits else coverage**2
+        self.signals.update(
+            passage_relevance=by_passage,
+            sentence_relevance=by_passage if self.evidence.follows_up else _squash(self._best.relevance),
+            coverage=coverage if comparable else by_passage,
+            names_found=_share(content_stems(names, self._text_language), found) if comparable else 1.0,
+        )
+
+    def _consult_reader(self) -> None:
+        if (reader := self.library.reader) is None:
+            return
+        text = self.evidence.text
+        # It was trained on single questions, so a follow-up's margin says little.
+        extract = reader.extract([(core_question(self.question), text)])[0]
+        self.extract, self._margin = text[extract.start : extract.end].strip(), extract.margin
+        if not self.evidence.follows_up:
+            self.route = "checked"
+            self.signals["reader_margin"] = _squash(extract.margin)
+
+    def _weigh_reply(self, generation: Generation) -> None:
+        reply = _tidied(generation.text)
+        asked = set(content_stems(self.question, self.evidence.language))
+        said = [] if is_refusal(reply) else stems(reply, self._text_language)
+        extracted = content_stems(self.extract, self._text_language)
+        agreement = max(_share(extracted, set(said)), _share(said, set(extracted))) if said and extracted else 0.0
+        likelihood = math.exp(sum(generation.logprobs) / max(len(generation.logprobs), 1))
+        self.draft = reply if said else ""
+        if self._margin > _READER_SURE and agreement < 0.5 and self.style == "short":
+            self.draft, likelihood = self.extract, 0.5
+        own = [word for word in content_stems(self.draft, self._text_language) if word not in asked]
+        in_text = set(stems(self.evidence.text, self._text_language))
+        verdict = self._expected == "yes_no"
+        translated = self.evidence.language != self._text_language
+        checkable = [word for word in own if word[0].isdigit()] if verdict or translated else own
+        self.signals.update(
+            likelihood=likelihood,
+            grounding=_share(checkable, in_text),
+            agreement=agreement,
+            right_kind=float(has_kind(f" {self.draft}", self._expected)),
+            says_something=float(verdict or bool(own) or " or " in self.question),
+        )
+        # A figure that the text does not hold was counted or made up.
+        if any(word[0].isdigit() and not _holds_number(self.evidence.text, word) for word in own):
+            self.draft = ""
+
+    def _support(self) -> list[Excerpt]:
+        """The sentences that bear the answer out, the best first."""
+        if self._cited:
+            return [self._cited]
+        said = [] if self._expected == "yes_no" else content_stems(self.draft, self._text_language)
+        asked = set(content_stems(self.question, self._text_language))
+        own = {word for word in said if word not in asked} or set(said)
+        remaining, chosen = list(self.evidence.excerpts), list[Excerpt]()
+        while remaining and (own or not chosen):
+            held = {excerpt: own.intersection(stems(excerpt.text, self._text_language)) for excerpt in remaining}
+            best = max(remaining, key=lambda excerpt: (len(held[excerpt]), excerpt.score))
+            if chosen and not held[best]:
+                break
+            chosen.append(best)
+            remaining.remove(best)
+            own -= held[best]
+        return chosen
+
+
+def _share(wanted: Sequence[str], found: set[str]) -> float:
+    return sum(word in found for word in wanted) / len(wanted) if wanted else 1.0
+
+
+def _squash(logit: float) -> float:
+    return min(max(logit / _LOGIT_SCALE / 2 + 0.5, 0.0), 1.0)
+
+
+def _tidied(reply: str) -> str:
+    return re.sub(r"^(?:answer|atbilde):\s*", "", reply.strip(), flags=re.IGNORECASE).strip("* ")
+
+
+def _holds_number(text: str, number: str) -> bool:
+    """Digits may stand for a number that the text spells out, or lose their trailing zeros to a unit."""
+    spelled = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+    forms = {number.replace(".", "").strip("0"), *(word for value, word in enumerate(spelled) if str(value) == number)}
+    return bool(forms.intersection(word.replace(".", "").strip("0") for word in words(text)))

@@ -1,0 +1,51 @@
+"""The request that asks the model for an answer."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from citewell.engine.answering.questions import core_question, expectation, form_instructions
+from citewell.engine.answering.types import Evidence, Turn
+from citewell.engine.language import language_name, yes_and_no
+from citewell.models.interface import Prompt, Request
+from citewell.resources import resource_text
+
+_MAX_TOKENS = {"short": 48, "sentence": 110, "list": 200}
+_EARLIER_TURNS = 2
+
+
+@cache
+def _wording() -> dict[str, Any]:
+    return tomllib.loads(resource_text("prompts", "answer.toml"))
+
+
+def _user_text(text: str, question: str, earlier: str = "") -> str:
+    earlier = _wording()["earlier"].format(turns=earlier) if earlier else ""
+    return str(_wording()["question"].format(text=text, earlier=earlier, question=question))
+
+
+def answer_prompt(style: str, text: str = "", question: str = "", earlier: str = "") -> Prompt:
+    examples = [
+        (_user_text(example["text"], example["question"], example.get("earlier", "")), example[style])
+        for example in _wording()["examples"]
+        if style in example
+    ]
+    return Prompt.of(_user_text(text, question, earlier), system=_wording()["system"][style], examples=examples)
+
+
+def answer_request(question: str, evidence: Evidence, history: Sequence[Turn], style: str) -> Request:
+    asked = " ".join([core_question(question), *form_instructions(question)])
+    foreign = evidence.language != "en"
+    if foreign:
+        asked += _wording()["language"].format(language=language_name(evidence.language))
+    turns = history[-_EARLIER_TURNS:] if evidence.follows_up else ()
+    earlier = " ".join(f"{core_question(turn.question)} {turn.answer[:100]}".strip() for turn in turns)
+    grammar = None
+    if expectation(question) == "yes_no":
+        yes, no = yes_and_no(evidence.language)
+        grammar = f'root ::= ("{yes}" | "{no}") ([,.] [^\\n]*)? | "Unknown"'
+    # Tokenisers cut other languages into more pieces.
+    limit = _MAX_TOKENS[style] * (2 if foreign else 1)
+    stop = ("\n\n",) if style == "list" else ("\n",)
+    return Request(answer_prompt(style, evidence.text, asked, earlier), limit, stop, grammar)

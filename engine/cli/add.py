@@ -1,0 +1,35 @@
+"""citewell add"""
+
+import argparse
+import sys
+from pathlib import Path
+
+from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
+from citewell.engine.cli.main import BAD_INPUT
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
+    parser.add_argument("--library", metavar="NAME", help="made if it is new (default: default)")
+    parser.add_argument("--password", metavar="P", help="tried on each locked file; it is not stored")
+    parser.add_argument("--watch", action="store_true", help="rescan these folders whenever the library is used")
+    parser.add_argument("--no-wait", action="store_true", help="read the text only; vectors are made at the next use")
+    add_common_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from citewell.engine.library.api import add
+
+    report = add(
+        args.paths,
+        library=args.library,
+        password=args.password,
+        watch=args.watch,
+        embed=not args.no_wait,
+        settings=settings_from(args),
+        job=console_job(),
+    )
+    for skipped in report.skipped:
+        print(f"Skipped {skipped.path}: {skipped.reason}", file=sys.stderr)
+    emit(args, report.to_dict(), ", ".join(f"{len(files)} {outcome}" for outcome, files in vars(report).items()))
+    return BAD_INPUT if report.skipped and not (report.added or report.unchanged) else 0

@@ -1,0 +1,24 @@
+"""citewell remove"""
+
+import argparse
+
+from citewell.engine.cli.common import add_common_options, emit, settings_from
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="names, paths or folders; none removes the whole library"
+    )
+    parser.add_argument("--library", metavar="NAME")
+    add_common_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from citewell.engine.library.api import remove
+
+    report = remove(args.files, library=args.library, settings=settings_from(args))
+    return emit(
+        args,
+        {"removed": report.removed},
+        f"Removed {', '.join(report.removed) or 'the library'}. The files stay on disk.",
+    )

@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.reader import SUFFIXES, read_document
+from citewell.engine.documents.types import Document, Sentence
+from citewell.engine.errors import InputError
 from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.library.types import Source
+from citewell.engine.runtime import load_model
+from citewell.engine.settings import Settings, resolve_settings
+from citewell.engine.summaries.chart import check_chart_path, draw_chart
+from citewell.engine.summaries.export import export
+from citewell.engine.summaries.rouge import rouge
+from citewell.engine.summaries.summarizer import check_request, summarize_document
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison, Summary
+
+__all__ = ["compare", "export", "summarize"]
+
+_REFERENCE_MARKS = (".abstract", ".reference", ".summary")
 
 
 def summarize(
@@ -29,7 +44,30 @@ def summarize(
     After each chunk the job reports the notes so far, a dict, as its item. Edited `notes` take
     the place of the saved ones, and the run goes on from where it was stopped or ended.
     """
-    raise NotImplementedError
+    check_request(strategy, words, language)
+    settings, job, path = resolve_settings(settings, model=model), job or Job(), Path(file).absolute()
+    if path.is_dir():
+        raise InputError(f"{path}: is a folder. Name one file, or compare the strategies over the folder.")
+    job.report("Reading")
+    document = read_document(path, password, job.cancel)
+    true_summary = _reference_text(Path(reference)) if reference else None
+    summary = summarize_document(
+        document, load_model(settings), words, language, strategy=strategy, notes=notes, fresh=fresh, job=job
+    )
+    if not summary.sentences:
+        raise UnreadableDocument(path, "holds no words to summarise. Check that it is the right file.")
+    sentences = tuple(
+        dataclasses.replace(sentence, sources=tuple(_source(path, document, found) for found in sentence.evidence))
+        for sentence in summary.sentences
+    )
+    return dataclasses.replace(
+        summary,
+        sentences=sentences,
+        file=path.name,
+        path=str(path),
+        rouge=rouge("\n".join(s.text for s in sentences), true_summary) if true_summary else None,
+        settings=settings.to_dict(),
+    )
 
 
 def compare(
@@ -39,6 +77,7 @@ def compare(
     words: int = DEFAULT_WORDS,
     reference: str | Path | None = None,
     chart: str | Path | None = None,
+    password: str | None = None,
     fresh: bool = False,
     settings: Settings | str | Path | None = None,
     model: str | None = None,
@@ -48,9 +87,61 @@ def compare(
 
     The job reports each finished `Summary` as its item.
     """
-    raise NotImplementedError
+    strategies = list(dict.fromkeys(strategies)) or list(STRATEGIES)
+    for strategy in strategies:
+        check_request(strategy, words)
+    if chart:
+        check_chart_path(Path(chart))
+    path, settings, job = Path(path), resolve_settings(settings, model=model), job or Job()
+    if reference and path.is_dir():
+        raise InputError(f"{path}: one reference cannot serve a folder. Put NAME.abstract.txt beside each document.")
+    articles = articles_in(path) if path.is_dir() else {path: Path(reference) if reference else None}
+    summaries: list[Summary] = []
+    skipped: dict[str, str] = {}
+    for file, its_reference in articles.items():
+        try:
+            for strategy in strategies:
+                total = (len(articles) - len(skipped)) * len(strategies)
+                job.report(f"Summarising {file.name}: {strategy}", len(summaries), total)
+                summary = summarize(
+                    file,
+                    strategy=strategy,
+                    words=words,
+                    reference=its_reference,
+                    password=password,
+                    fresh=fresh,
+                    settings=settings,
+                    job=job.quiet(),
+                )
+                summaries.append(summary)
+                job.report("Summarised", len(summaries), total, summary)
+        except UnreadableDocument as error:
+            if len(skipped) + 1 == len(articles):
+                raise
+            skipped[file.name] = str(error)
+    comparison = Comparison(tuple(summaries), skipped, str(Path(chart).absolute()) if chart else None)
+    if chart:
+        draw_chart(comparison, Path(chart))
+    return comparison
 
 
-def export(summary: Summary, path: str | Path) -> Path:
-    """Writes the summary, its pages and its notes as Markdown (.md) or Word (.docx)."""
-    raise NotImplementedError
+def articles_in(folder: Path) -> dict[Path, Path | None]:
+    """The documents directly in a folder, each with its reference if it has one."""
+    files = sorted(f for f in folder.iterdir() if f.suffix.lower() in SUFFIXES and not f.name.startswith((".", "~$")))
+    references = {f: Path(f.stem).stem for f in files if f.stem.lower().endswith(_REFERENCE_MARKS)}
+    by_name = {name.lower(): file for file, name in references.items()}
+    articles = {f: by_name.get(f.stem.lower()) or by_name.get(f.name.lower()) for f in files if f not in references}
+    if not articles:
+        raise InputError(f"{folder}: holds no documents. Name the folder that they are directly in.")
+    return articles
+
+
+def _reference_text(path: Path) -> str:
+    return "\n".join(sentence.text for block in read_document(path).blocks for sentence in block.sentences)
+
+
+def _source(path: Path, document: Document, sentence: Sentence) -> Source:
+    page = document.pages[sentence.page - 1]
+    span = max(sentence.spans, key=lambda span: span.end - span.start)
+    quote = page.text[span.start : span.end]
+    return Source(path.name, page.number, quote, str(path), page.label, sentence.place, page.estimated)

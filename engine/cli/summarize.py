@@ -1,0 +1,99 @@
+"""`citewell summarize`: one summary, or the strategies side by side."""
+
+import argparse
+from pathlib import Path
+
+from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
+from citewell.engine.errors import InputError
+from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison
+from citewell.models.paths import data_folder
+
+_ONE_SUMMARY_ONLY = ("output", "notes", "save_notes", "language")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a document, or a folder to compare strategies over")
+    parser.add_argument(
+        "--strategy",
+        action="append",
+        default=[],
+        metavar="S",
+        help=f"{', '.join(STRATEGIES)}; give several, or all, to compare them",
+    )
+    parser.add_argument("--words", type=int, default=DEFAULT_WORDS, metavar="N", help="the length to aim for")
+    parser.add_argument("--reference", type=Path, metavar="FILE", help="a true summary, for ROUGE")
+    parser.add_argument("--language", metavar="CODE", help="translate the summary into this language, such as lv")
+    parser.add_argument("--password", metavar="P", help="for a protected PDF")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="also export to this .md or .docx file")
+    parser.add_argument("--save-notes", type=Path, metavar="FILE", help="write the notes to a text file, for editing")
+    parser.add_argument("--notes", type=Path, metavar="FILE", help="go on from these edited notes")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="where a comparison saves its chart")
+    parser.add_argument("--fresh", action="store_true", help="start again instead of reusing saved work")
+    add_common_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    named = [name.strip().lower() for names in args.strategy for name in names.split(",")]
+    strategies = list(STRATEGIES) if "all" in named else named
+    if args.file.is_dir() or len(strategies) > 1 or args.chart:
+        return _compare(args, strategies)
+    return _summarize(args, strategies[0] if strategies else "default")
+
+
+def _summarize(args: argparse.Namespace, strategy: str) -> int:
+    from citewell.engine.summaries import api, export
+
+    if args.output:
+        export.check_export_path(args.output)
+    inputs = [path.resolve() for path in (args.file, args.reference) if path]
+    for target in (args.output, args.save_notes):
+        if target and target.resolve() in inputs:
+            raise InputError(f"{target}: is one of the files being read. Save under another name.")
+    summary = api.summarize(
+        args.file,
+        strategy=strategy,
+        words=args.words,
+        reference=args.reference,
+        notes=export.read_notes(args.notes) if args.notes else None,
+        language=args.language,
+        password=args.password,
+        fresh=args.fresh,
+        settings=settings_from(args),
+        job=console_job(),
+    )
+    if args.output:
+        export.export(summary, args.output)
+    if args.save_notes:
+        export.save_notes(summary.notes, args.save_notes)
+    lines = [f"{sentence.text} [{export.citation(sentence)}]" for sentence in summary.sentences]
+    return emit(args, summary.to_dict(), "\n".join([*lines, "", *export.remarks(summary)]))
+
+
+def _compare(args: argparse.Namespace, strategies: list[str]) -> int:
+    from citewell.engine.summaries import api
+
+    for option in _ONE_SUMMARY_ONLY:
+        if getattr(args, option):
+            raise InputError(f"--{option.replace('_', '-')} is for one summary. Name one file and one strategy.")
+    comparison = api.compare(
+        args.file,
+        strategies=strategies,
+        words=args.words,
+        reference=args.reference,
+        chart=args.chart or data_folder() / "results" / f"{args.file.resolve().stem} strategies.png",
+        password=args.password,
+        fresh=args.fresh,
+        settings=settings_from(args),
+        job=console_job(),
+    )
+    skipped = [f"Skipped {reason}" for reason in comparison.skipped.values()]
+    return emit(args, comparison.to_dict(), "\n".join([_table(comparison), *skipped, f"Chart: {comparison.chart}"]))
+
+
+def _table(comparison: Comparison) -> str:
+    """A column per strategy, since the measures are too many for one line."""
+    table = comparison.table
+    cells = {name: ["-" if row[name] is None else str(row[name]) for row in table] for name in table[0]}
+    return "\n".join(
+        f"{name.replace('_', ' '):<17}" + "".join(f"{cell:>10}" for cell in row) for name, row in cells.items()
+    )

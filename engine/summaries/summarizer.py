@@ -1,0 +1,157 @@
+"""Summarising a document that is already in hand."""
+
+from __future__ import annotations
+
+import dataclasses
+import time
+from collections.abc import Mapping
+
+from citewell.engine.documents.types import Document, Sentence
+from citewell.engine.errors import InputError, ModelError
+from citewell.engine.jobs import Job
+from citewell.engine.language import detect_language, language_name
+from citewell.engine.store import key_of
+from citewell.engine.summaries.condensing import Condensing
+from citewell.engine.summaries.draft import Draft, Drafts
+from citewell.engine.summaries.features import count_words, ranking_rules
+from citewell.engine.summaries.note_taking import Base, Bullets, Running
+from citewell.engine.summaries.notebook import plain_key
+from citewell.engine.summaries.strategy import Strategy
+from citewell.engine.summaries.support import SupportChecker
+from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
+from citewell.engine.summaries.writer import Writer, prompts, whole_sentences
+from citewell.models.interface import LanguageModel
+
+FEWEST_WORDS, MOST_WORDS = 10, 5000
+_STRATEGIES: Mapping[str, type[Strategy]] = {
+    "default": Condensing,
+    "base": Base,
+    "bullets": Bullets,
+    "running": Running,
+}
+
+
+def check_request(strategy: str, words: int, language: str | None = None) -> None:
+    if language and language_name(language) == "English" and not language.lower().startswith("en"):
+        raise InputError(f"{language} is not the code of a language that Citewell knows. Give one such as en or lv.")
+    if strategy not in STRATEGIES:
+        raise InputError(f"There is no strategy named {strategy}. The strategies are: {', '.join(STRATEGIES)}.")
+    if not FEWEST_WORDS <= words <= MOST_WORDS:
+        raise InputError(f"A summary has from {FEWEST_WORDS} to {MOST_WORDS} words, not {words}. Change the length.")
+
+
+def summarize_document(
+    document: Document,
+    model: LanguageModel,
+    words: int = DEFAULT_WORDS,
+    language: str | None = None,
+    *,
+    strategy: str = "default",
+    notes: Mapping[str, str] | None = None,
+    fresh: bool = False,
+    job: Job | None = None,
+) -> Summary:
+    """A document with no text gives a summary with no sentences.
+
+    It is written and checked in the document's language, then translated if `language` is another.
+    """
+    check_request(strategy, words, language)
+    job = job or Job()
+    sentences = [sentence for block in document.blocks if block.kind != "contents" for sentence in block.sentences]
+    texts = [sentence.text for sentence in sentences]
+    total = sum(map(count_words, texts))
+    if not total:
+        return Summary((), {}, strategy, warnings=document.warnings)
+    sample = " ".join(text[:400] for text in texts[:: max(1, len(texts) // 40)])
+    writer = Writer(model, detect_language(sample), sample, job)
+    language = (language or writer.language).lower()[:2]
+    rules = ranking_rules() if strategy == "default" else None
+    identity = (key_of(texts), strategy, model.fingerprint, model.context_size, prompts(), rules)
+    drafts = Drafts(*identity, words=words)
+    if notes is not None:
+        draft = drafts.edited(_checked(notes, writer))
+    else:
+        draft = Draft() if fresh else drafts.resumed()
+    # A summary as long as its document would be none.
+    length = words if notes else min(words, max(total // 2, 3 * FEWEST_WORDS))
+    _finish(_STRATEGIES[strategy](draft, writer, length), document, drafts)
+
+    checker = SupportChecker(texts, writer.language)
+    written = [_with_evidence(text, checker, sentences) for text in draft.sentences]
+    warnings = [*document.warnings, *draft.warnings]
+    if language != writer.language:
+        written = _translated(written, writer, language)
+        warnings.append(f"The model translated this from {language_name(writer.language)} after it was checked.")
+    return Summary(
+        tuple(written),
+        draft.notes,
+        strategy,
+        min(draft.words_read, total),
+        total,
+        language=language,
+        program="\n\n".join(draft.programs),
+        failures=draft.failures,
+        warnings=tuple(warnings),
+        seconds=round(draft.seconds, 2),
+        tokens=draft.tokens,
+    )
+
+
+def _finish(strategy: Strategy, document: Document, drafts: Drafts) -> None:
+    """Takes the draft to its end, saving it after each step."""
+    draft, job, model = strategy.draft, strategy.writer.job, strategy.writer.model
+
+    def meter() -> tuple[float, int]:
+        return time.monotonic(), model.usage.prompt_tokens + model.usage.generated_tokens
+
+    def save(since: tuple[float, int]) -> None:
+        seconds, tokens = meter()
+        draft.seconds += seconds - since[0]
+        draft.tokens += tokens - since[1]
+        drafts.save(draft)
+
+    start = meter()
+    if not draft.notes_done:
+        for done, total in strategy.take_notes(document):
+            save(start)
+            job.report("Taking notes", done, total, dict(draft.notes))
+            start = meter()  # The listener may have used the model.
+        draft.notes_done = True
+    if not draft.sentences and draft.notes:
+        draft.sentences = strategy.write()
+    if not draft.sentences:
+        drafts.save(Draft())
+        raise ModelError(f"{model.name} wrote nothing that can be used. Try the default strategy or a larger model.")
+    save(start)
+
+
+def _checked(notes: Mapping[str, str], writer: Writer) -> dict[str, str]:
+    checked: dict[str, str] = {}
+    for key, text in notes.items():
+        name = plain_key(key).lower()
+        if text.strip():
+            checked[name] = f"{checked.get(name, '')}\n{text.strip()}".strip()
+            if writer.model.count_tokens(checked[name]) > writer.chunk_tokens:
+                raise InputError(f"The note {key} is too long for the model. Shorten it, or split it under two keys.")
+    if not any(map(count_words, checked.values())):
+        raise InputError("The notes are empty. Write at least one, or summarise without them.")
+    return checked
+
+
+def _with_evidence(text: str, checker: SupportChecker, sentences: list[Sentence]) -> SummarySentence:
+    support = checker.check(text)
+    evidence = tuple(sentences[position] for position in support.evidence if support.supported)
+    return SummarySentence(text, support.supported, support.share, evidence)
+
+
+def _translated(written: list[SummarySentence], writer: Writer, language: str) -> list[SummarySentence]:
+    """Tokenisers cut some languages into three times as many pieces, hence the allowance."""
+    requests = [
+        writer.request("translate", 3 * count_words(s.text), text=s.text, language=language_name(language))
+        for s in written
+    ]
+    replies = writer.generate_many(requests, "Translating")
+    return [
+        dataclasses.replace(sentence, text=" ".join(whole_sentences(reply)) or sentence.text)
+        for sentence, reply in zip(written, replies, strict=True)
+    ]

@@ -68,10 +68,9 @@ def summarize_document(
     rules = ranking_rules() if strategy == "default" else None
     identity = (key_of(texts), strategy, model.fingerprint, model.context_size, prompts(), rules)
     drafts = Drafts(*identity, words=words)
+    draft = Draft() if fresh else drafts.resumed()
     if notes is not None:
         draft = drafts.edited(_checked(notes, writer))
-    else:
-        draft = Draft() if fresh else drafts.resumed()
     # A summary as long as its document would be none.
     length = words if notes else min(words, max(total // 2, 3 * FEWEST_WORDS))
     _finish(_STRATEGIES[strategy](draft, writer, length), document, drafts)

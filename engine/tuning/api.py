@@ -2,12 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+import dataclasses
+import functools
+import math
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from citewell.engine.errors import InputError
 from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.library.api import open_library
+from citewell.engine.runtime import model_fingerprint
+from citewell.engine.settings import Settings, resolve_settings
+from citewell.engine.spreadsheets.package import Package
+from citewell.engine.tuning.evaluation import Yardstick
+from citewell.engine.tuning.ray_session import check_ray, ray_session
+from citewell.engine.tuning.report import publish
+from citewell.engine.tuning.space import Space
+from citewell.engine.tuning.split import names_source, split_cases
+from citewell.engine.tuning.stages import CLEAR_LEAD, Budget
+from citewell.engine.tuning.tuner import Runner, Tuner, run_here
 from citewell.engine.tuning.types import Tuning
+from citewell.engine.validation.cases import read_cases
+from citewell.engine.validation.history import read_weights
+from citewell.engine.validation.sources import absent_files, documents_for
+from citewell.engine.validation.types import TestCase
+
+DEFAULT_TRIALS = 40
 
 
 def tune(
@@ -19,16 +41,91 @@ def tune(
     retrieval_only: bool = False,
     space: str | Path | None = None,
     ray: str | None = None,
+    workers: int = 2,
     docs: Sequence[str | Path] = (),
     library: str | None = None,
     settings: Settings | str | Path | None = None,
     model: str | None = None,
     job: Job | None = None,
 ) -> Tuning:
-    """Searches from the given settings, within a budget. The job reports each finished `Trial` as its item."""
-    raise NotImplementedError
+    """Searches from the given settings, within a budget. The job reports each finished `Trial` as its item.
+
+    `ray` is "local" or a cluster's address, where `workers` trials run at once.
+    """
+    started = time.monotonic()
+    book, baseline, job = Path(book), resolve_settings(settings, model=model), job or Job()
+    budget = _budget(trials, minutes)
+    if ray:
+        check_ray(ray, workers)
+    original, cases = Package.open(book), read_cases(book, sheet)
+    search_cases, unseen_cases = _halves(book, cases, retrieval_only)
+    searched = Space.load(Path(space) if space else None, baseline, retrieval_only)
+    if not retrieval_only:
+        model_fingerprint(baseline)  # A missing model should not be found out after the first stage.
+    yardstick = Yardstick(tuple(search_cases), baseline, read_weights(book))
+    docs = documents_for(book, docs, library)
+    with (
+        open_library(baseline, docs=docs, library=library, job=job, embed=False, exclude=[book]) as opened,
+        _runner(ray, workers) as run,
+    ):
+        if library:
+            opened.rescan(job=job)
+        tuner = Tuner(opened, searched, yardstick, job, run)
+        result = tuner.judge(tuner.search(budget, retrieval_only), unseen_cases)
+        notes = [*absent_files(cases, opened), *_remarks(result, cases, retrieval_only)]
+    result = dataclasses.replace(result, notes=tuple(notes), seconds=round(time.monotonic() - started, 2))
+    return publish(result, book, original)
 
 
 def apply_settings(settings_file: str | Path) -> Settings:
     """Makes a search's settings file the user's own settings."""
-    raise NotImplementedError
+    settings = Settings.load(Path(settings_file))
+    settings.save()
+    return settings
+
+
+def _budget(trials: int | None, minutes: float | None) -> Budget:
+    if trials is not None and trials < 1:
+        raise InputError(f"--trials must be at least 1, not {trials}.")
+    if minutes is None:
+        return Budget(trials or DEFAULT_TRIALS)
+    if not 0 < minutes < math.inf:
+        raise InputError(f"--minutes must be a number above 0, not {minutes}.")
+    return Budget(trials or math.inf, 60 * minutes)
+
+
+def _halves(book: Path, cases: Sequence[TestCase], retrieval_only: bool) -> tuple[list[TestCase], list[TestCase]]:
+    halves = split_cases(cases)
+    if not all(any(not case.problem for case in half) for half in halves):
+        raise InputError(
+            f"{book}: tuning needs at least two usable rows from different conversations, since half of the "
+            "rows are kept back to check the result. Add rows; 40 or more can show a real gain."
+        )
+    if retrieval_only and not all(any(map(names_source, half)) for half in halves):
+        raise InputError(
+            f"{book}: too few rows name a true file or page, so retrieval alone cannot be scored. "
+            "Fill in input_reference_doc_filename and input_reference_doc_page, or leave out --retrieval-only."
+        )
+    return halves
+
+
+@contextlib.contextmanager
+def _runner(ray: str | None, workers: int) -> Iterator[Runner]:
+    if not ray:
+        yield run_here
+        return
+    with ray_session(ray, workers):
+        from citewell.engine.tuning.ray_tune import run_on_ray
+
+        yield functools.partial(run_on_ray, workers=workers)
+
+
+def _remarks(result: Tuning, cases: Sequence[TestCase], retrieval_only: bool) -> Iterator[str]:
+    if not result.changes:
+        yield f"No trial passed the current settings by {CLEAR_LEAD:g} point, so they stand."
+    if retrieval_only:
+        yield "The scores are for finding the true page, not for answers."
+    if reused := sum(trial.reused for trial in result.trials):
+        yield f"{reused} of the {len(result.trials)} trials were finished in an earlier run."
+    if bad := [case for case in cases if case.problem]:
+        yield f"{len(bad)} rows were left out. The first is row {bad[0].row}: {bad[0].problem}"

@@ -1,0 +1,49 @@
+"""Scoring one set of settings, here or on a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from citewell.engine.errors import InputError
+from citewell.engine.jobs import Job
+from citewell.engine.settings import Settings
+from citewell.engine.tuning.space import Values
+from citewell.engine.tuning.types import Stage
+from citewell.engine.validation import runner
+from citewell.engine.validation.scoring.weights import Weights
+from citewell.engine.validation.types import RowResult, TestCase
+
+if TYPE_CHECKING:
+    from citewell.engine.library.library import Library
+
+
+@dataclass(frozen=True)
+class Measurement:
+    score: float
+    seconds_per_answer: float
+
+    @classmethod
+    def of(cls, rows: Sequence[RowResult]) -> Measurement:
+        scored = [row for row in rows if row.score is not None]
+        if not scored:
+            reason = next((f" The first says: {row.reason}" for row in rows if row.reason), "")
+            raise InputError(f"No test row could be scored.{reason} Run validate to see each row's reason.")
+        return cls(fmean(row.score or 0.0 for row in scored), fmean(row.seconds or 0.0 for row in scored))
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """What is the same in every trial: the rows, the formula's weights, and the baseline's judge and encoders."""
+
+    cases: tuple[TestCase, ...]
+    baseline: Settings
+    weights: Weights
+
+    def rows(self, library: Library, stage: Stage, values: Values, job: Job) -> list[RowResult]:
+        changed = library.using(self.baseline.changed(**values), job=job)
+        if stage == "retrieval":
+            return runner.retrieve_cases(self.cases, changed, job=job)
+        return runner.run_cases(self.cases, changed, scoring=self.baseline, weights=self.weights, job=job)

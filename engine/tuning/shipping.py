@@ -1,0 +1,63 @@
+"""Sending documents and test rows to workers that may share no disk with this computer."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.engine.errors import CitewellError, InputError
+from citewell.engine.files import write_atomically
+from citewell.engine.jobs import Job
+from citewell.engine.library.api import Library, open_library
+from citewell.engine.library.types import DocumentInfo
+from citewell.engine.tuning.evaluation import Measurement, Yardstick
+from citewell.engine.tuning.space import Values
+from citewell.engine.tuning.types import Stage
+from citewell.models.paths import data_folder
+
+
+@dataclass(frozen=True)
+class Shipment:
+    yardstick: Yardstick
+    documents: tuple[str, ...]
+    """The library's files, by their paths on the sender."""
+    contents: dict[str, tuple[str, bytes]]
+    """Base name and bytes by path, for those and for the rows' planted copies."""
+
+    @classmethod
+    def pack(cls, library: Library, yardstick: Yardstick) -> Shipment:
+        documents = tuple(document.path for document in _usable(library))
+        for path in documents:
+            if not Path(path).is_file():
+                raise InputError(f"{path}: is needed by the workers but is gone. Restore it, or tune without Ray.")
+        paths = map(Path, [*documents, *(case.document for case in yardstick.cases)])
+        return cls(
+            yardstick, documents, {str(path): (path.name, path.read_bytes()) for path in paths if path.is_file()}
+        )
+
+    def unpack(self) -> tuple[list[Path], Yardstick]:
+        """Writes the files into this computer's data folder, unless an earlier trial has."""
+        places = {}
+        for origin, (name, content) in self.contents.items():
+            places[origin] = data_folder() / "tuning" / "documents" / hashlib.sha256(content).hexdigest()[:32] / name
+            if not places[origin].exists():
+                write_atomically(places[origin], content)
+        cases = tuple(
+            dataclasses.replace(case, document=str(places.get(case.document, case.document)))
+            for case in self.yardstick.cases
+        )
+        return [places[origin] for origin in self.documents], dataclasses.replace(self.yardstick, cases=cases)
+
+
+def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measurement:
+    documents, yardstick = shipment.unpack()
+    with open_library(yardstick.baseline, docs=documents, embed=False) as library:
+        if unread := {path.name for path in documents} - {document.file for document in _usable(library)}:
+            raise CitewellError(f"{min(unread)} could not be read there. If it needs a password, tune without Ray.")
+        return Measurement.of(yardstick.rows(library, stage, values, Job()))
+
+
+def _usable(library: Library) -> list[DocumentInfo]:
+    return [document for document in library.documents() if document.state != "set aside"]

@@ -1,0 +1,114 @@
+"""A whole search: both stages on one half of the rows, then the verdict on the other half."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from collections.abc import Callable, Sequence
+
+from citewell.engine.asking.respond import ANSWER_VERSION
+from citewell.engine.errors import InputError
+from citewell.engine.jobs import Job
+from citewell.engine.library.api import Library
+from citewell.engine.runtime import model_fingerprint
+from citewell.engine.store import key_of
+from citewell.engine.tuning.evaluation import Measurement, Yardstick
+from citewell.engine.tuning.importance import importance
+from citewell.engine.tuning.space import RETRIEVAL_SETTINGS, Space
+from citewell.engine.tuning.split import names_source
+from citewell.engine.tuning.stages import AnswerSearch, Budget, RetrievalSearch, Search, leader
+from citewell.engine.tuning.study import open_study
+from citewell.engine.tuning.types import Contender, Trial, Tuning, Verdict
+from citewell.engine.validation import statistics
+from citewell.engine.validation.types import TestCase
+
+Runner = Callable[[Search, Library, Yardstick], None]
+
+STUDY_VERSION = 1
+_RETRIEVAL_SHARE_OF_TIME = 0.3
+_MOST_RETRIEVAL_TRIALS = 100
+"""Where only minutes limit the search; more would only fit the search rows' noise."""
+
+
+def run_here(search: Search, library: Library, yardstick: Yardstick) -> None:
+    while (values := search.ask()) is not None:
+        search.tell(values, Measurement.of(yardstick.rows(library, search.stage, values, search.job.quiet())))
+
+
+@dataclasses.dataclass(frozen=True)
+class Tuner:
+    library: Library
+    space: Space
+    yardstick: Yardstick
+    """Holds the search rows alone."""
+    job: Job
+    run: Runner = run_here
+
+    def search(self, budget: Budget, retrieval_only: bool) -> list[Trial]:
+        if retrieval_only:
+            return self._rank(budget)[0]
+        ranked: list[Trial] = []
+        spent = 0.0
+        finalists = budget.trials if math.isinf(budget.trials) else max(2, budget.trials // 5)
+        if self.space.retrieval.choices and any(map(names_source, self.yardstick.cases)):
+            ranked, spent = self._rank(Budget(budget.trials - finalists, budget.seconds * _RETRIEVAL_SHARE_OF_TIME))
+        left = Budget(min(budget.trials, max(finalists, budget.trials - len(ranked))), budget.seconds - spent)
+        return ranked + self._answer(left, ranked)
+
+    def judge(self, trials: Sequence[Trial], unseen: Sequence[TestCase]) -> Tuning:
+        """The only look at the unseen rows: the baseline and the leader, once the leader is settled."""
+        stage = trials[-1].stage
+        last_stage = [trial for trial in trials if trial.stage == stage]
+        baseline = self.space.baseline
+        first = next(trial for trial in last_stage if baseline.changed(**trial.values) == baseline)
+        best = leader([first, *last_stage])
+        yardstick = dataclasses.replace(self.yardstick, cases=tuple(unseen))
+        label = "Checking on unseen rows"
+        self.job.report(label, 0, 2)
+        before = yardstick.rows(self.library, stage, first.values, self.job.quiet())
+        self.job.report(label, 1, 2)
+        after = before if best is first else yardstick.rows(self.library, stage, best.values, self.job.quiet())
+        contenders = [
+            Contender(baseline.changed(**trial.values), Measurement.of(rows).score, trial.score)
+            for trial, rows in ((best, after), (first, before))
+        ]
+        comparison = statistics.compare(before, after)
+        if comparison is None:
+            raise InputError("No unseen row could be scored under both settings. Run validate to see the reasons.")
+        change = comparison.change
+        verdict: Verdict = "real gain" if change.low > 0 else "worse" if change.high < 0 else "no real gain"
+        seen = sum(stage == "answers" or names_source(case) for case in self.yardstick.cases if not case.problem)
+        return Tuning(
+            contenders[0],
+            contenders[1],
+            change.mean,
+            (change.low, change.high),
+            verdict,
+            tuple(trials),
+            importance(trials),
+            search_rows=seen,
+            unseen_rows=change.rows,
+        )
+
+    def _rank(self, budget: Budget) -> tuple[list[Trial], float]:
+        space = self.space.retrieval
+        budget = Budget(_MOST_RETRIEVAL_TRIALS, budget.seconds) if math.isinf(budget.trials) else budget
+        fixed = [getattr(space.baseline, name) for name in RETRIEVAL_SETTINGS]
+        with open_study(self._key("retrieval", space.choices, fixed), "retrieval", space) as study:
+            search = RetrievalSearch(space, study, budget, self.job)
+            self.run(search, self.library, self.yardstick)
+            return search.trials, study.seconds
+
+    def _answer(self, budget: Budget, ranked: Sequence[Trial]) -> list[Trial]:
+        space, baseline = self.space, self.space.baseline
+        names = {baseline.model, baseline.judge_model, *space.choices.get("model", ())} - {"same"}
+        models = {name: model_fingerprint(baseline.changed(model=name)) for name in names}
+        fixed = baseline.changed(threads=0, gpu_layers=0).to_dict(), self.yardstick.weights.to_dict(), models
+        with open_study(self._key("answers", space.choices, fixed), "answers", space) as study:
+            search = AnswerSearch(space, study, budget, self.job, ranked)
+            self.run(search, self.library, self.yardstick)
+            return search.trials
+
+    def _key(self, *parts: object) -> str:
+        rows = [dataclasses.astuple(dataclasses.replace(case, cells={}, row=0)) for case in self.yardstick.cases]
+        return key_of(STUDY_VERSION, ANSWER_VERSION, self.library.fingerprint(), rows, *parts)

@@ -30,7 +30,7 @@ _VAIRAK = r"(?:vairak|mazak|lielak|augstak|zemak|garak|isak|vecak|jaunak|ilgak|d
 _ARITHMETIC = re.compile(
     "|".join(
         (
-            rf"\bhow (?:many|much)(?: \w+){{0,2}} (?:{_MORE}|earlier|later)\b.*\bthan\b",
+            rf"\bhow (?:many|much)(?: \w+){{0,2}} (?:{_MORE}|earlier|later)\b(?! than).*\bthan\b",
             rf"\b(?:by how (?:much|many)|how (?:much|many)|by what percent\w*)\b.*\b{_CHANGE}\b.*\b{_SPAN}",
             rf"\bpercent(?:age)? {_CHANGE}\b.*\b{_SPAN}",
             r"\bby how (?:much|many)\b.*\b(?:exceed|outnumber)",
@@ -39,7 +39,7 @@ _ARITHMETIC = re.compile(
             r"\bhow (?:many|much)\b.*\band\b.*\b(?:combined|altogether|together|in total)\W*$",
             r"\bhow many (?:years|months|weeks|days) (?:passed|elapsed|were there|are there) between\b.*\band\b",
             r"^(?:please )?(?:calculate|compute|add up|work out)\b",
-            rf"\b(?:par cik|cik reiz\w*|cik \w+ {_VAIRAK})\b.*\bneka\b",
+            rf"\b(?:par cik|cik reiz\w*|cik \w+ {_VAIRAK}(?! neka))\b.*\bneka\b",
             r"\bpar cik\b.*\b(?:pieaug|samazin|palielin|mainij|kritas|saruk)\w*.*\d{4}.*\d{4}",
             r"\bpar cik\b.*\d{4}.*\d{4}.*\b(?:pieaug|samazin|palielin|mainij|kritas|saruk)",
             r"\bstarpiba starp\b.*\bun\b",

@@ -1,0 +1,75 @@
+import pytest
+
+from citewell.engine.errors import InputError
+from citewell.engine.programs.choosing import Chooser
+from citewell.engine.programs.program import EXECUTE_CODE, Program, Step
+from citewell.engine.programs.sandbox import ConfinedPython, default_sandbox
+from citewell.engine.programs.task_library import cues, load_tasks, remove_task, save_program, saved_folder
+from citewell.engine.programs.tools import Toolbox, ToolContext
+
+
+def fee(amount, answer="1"):
+    return Program(f"What is the berth fee for a barge of {amount} tonnes?", (Step("rule", "", "By weight."),), answer)
+
+
+def test_the_library_covers_five_groups_and_its_files_round_trip():
+    tasks = load_tasks()
+    assert len(tasks) >= 15
+    assert {task.group for task in tasks} == {"arithmetic", "code", "search", "strings", "reasoning"}
+    assert cues().keys() <= {task.label for task in tasks}
+    for task in tasks:
+        assert "\n\n".join(map(str, task.programs)) + "\n" == task.path.read_text(encoding="utf-8")
+
+
+def test_every_demonstrations_code_prints_what_it_shows():
+    if not isinstance(default_sandbox(), ConfinedPython):
+        pytest.skip("some demonstrations need sympy")
+    tools = Toolbox.standard()
+    for program in (program for task in load_tasks() for program in task.programs):
+        for number, step in enumerate(program.steps):
+            if step.calls(EXECUTE_CODE):
+                assert tools.run(step, ToolContext(program.up_to(number))) == step
+
+
+@pytest.mark.parametrize(
+    ("text", "can_search", "task"),
+    [
+        ("Sort: pear apple fig", False, "strings/sorting"),
+        ("(3 - -4) * 12 =", True, "arithmetic/expressions"),
+        ("Liene sorts 40 letters a day. How many letters does she sort in 6 days?", True, "arithmetic/word-problems"),
+        ("Jānim ir 5 āboli, viņš nopirka vēl 7. Cik ābolu viņam ir?", False, "arithmetic/word-problems-latvian"),
+        ("Remember that my cat is called Muris.", True, "reasoning/memory"),
+        ("Who signed the lease?", False, "reasoning/open-questions"),
+        ("Who signed the lease?", True, "search/"),
+    ],
+)
+def test_demonstrations_suit_the_kind_of_task(text, can_search, task):
+    (chosen,) = Chooser(load_tasks(), can_search=can_search).choose(Program(text)).names
+    assert chosen.startswith(task)
+
+
+def test_a_saved_program_is_shown_for_its_kind_only_until_it_is_removed():
+    save_program(fee(300), "Berth fees")
+    chooser = Chooser(load_tasks())
+    assert chooser.choose(fee(950)).programs[-1] == fee(300)
+    assert chooser.choose(Program("What is 12 * 9?")).names == ("arithmetic/expressions",)
+    remove_task("Berth fees")
+    assert fee(300) not in Chooser(load_tasks()).choose(fee(950)).programs
+
+
+def test_saving_adds_to_a_task_and_replaces_the_same_input():
+    for program in (fee(1), fee(2), fee(1, "corrected")):
+        path = save_program(program, "../fees")
+    assert path.parent == saved_folder() / "saved"
+    assert load_tasks()[-1].programs == (fee(2), fee(1, "corrected"))
+
+
+def test_an_unfinished_program_is_not_saved():
+    with pytest.raises(InputError, match="Run it on"):
+        save_program(fee(1, None))
+
+
+def test_a_mistyped_file_is_named_and_left_out(caplog):
+    save_program(fee(1)).write_text("Input: x\nQ1: oops")
+    assert not any(task.saved for task in load_tasks())
+    assert "line 2" in caplog.text

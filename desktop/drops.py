@@ -1,0 +1,93 @@
+"""Sends each dropped or opened file where it belongs, and asks when that is unclear."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from citewell.desktop.translation import tr
+from citewell.desktop.widgets.dialogs import Dialog, ask_text
+from citewell.engine.dropped import Dropped, Kind, classify_all
+from citewell.engine.library.types import Skipped
+
+if TYPE_CHECKING:
+    from citewell.desktop.window import MainWindow
+
+_MOST_RECENT = 10
+_VIEWS: dict[Kind, str] = {
+    "workbook": "validate",
+    "pairs": "validate",
+    "questions": "score",
+    "config": "score",
+    "answers": "score",
+    "reports": "score",
+    "model": "models",
+    "settings": "settings",
+    "program": "solve",
+}
+
+
+class Drops:
+    def __init__(self, window: MainWindow) -> None:
+        self._window, self._workspace = window, window.workspace
+        window.library.password_needed.connect(self._ask_for_passwords)
+
+    @property
+    def recent(self) -> list[str]:
+        recent: list[str] = self._workspace.preferences.get("recent", [])
+        return recent
+
+    def take(self, paths: Sequence[Path]) -> None:
+        paths = [path.absolute() for path in paths]
+        self._workspace.preferences.put("recent", list(dict.fromkeys([*map(str, paths), *self.recent]))[:_MOST_RECENT])
+        self._workspace.call(classify_all, self._sort, paths=paths, scoring=self._window.current == "score")
+
+    def _sort(self, dropped: list[Dropped]) -> None:
+        self._send([(each.kinds[0], each.path) for each in dropped if len(each.kinds) == 1])
+        self._ask([each for each in dropped if len(each.kinds) > 1])
+
+    def _send(self, files: list[tuple[Kind, Path]]) -> None:
+        window = self._window
+        for kind, path in files:
+            if kind == "model":  # Before the documents, which may need it.
+                view = window.view("welcome") if window.current == "welcome" else window.show_view("models")
+                view.open(kind, path)
+        if documents := [path for kind, path in files if kind == "document"]:
+            window.library.add(documents)
+            if window.current == "summarise":
+                window.view("summarise").open("document", documents[0])
+        for kind, path in files:
+            if kind not in ("model", "document"):
+                window.show_view(_VIEWS[kind]).open(kind, path)
+
+    def _ask(self, unclear: list[Dropped]) -> None:
+        if not unclear:
+            return
+        first, *rest = unclear
+        captions = {
+            "document": tr("Add to the library"),
+            "workbook": tr("Validate"),
+            "pairs": tr("Import as tests"),
+            "questions": tr("Use as a questionnaire"),
+            "reports": tr("Score these reports"),
+            "model": tr("Import the models"),
+            "program": tr("Run as a program"),
+        }
+        actions = {captions[kind]: partial(self._send, [(kind, first.path)]) for kind in first.kinds}
+        title = tr("What should be done with {file}?", file=first.path.name)
+        dialog = Dialog(self._window, title, tr("It could be used in more than one way."), actions=dict(actions))
+        dialog.finished.connect(lambda: self._ask(rest))
+
+    def _ask_for_passwords(self, locked: list[Skipped]) -> None:
+        if not locked:
+            return
+        first, *rest = locked
+        wrong = first.path in self._workspace.passwords
+        text = (
+            tr("That password was not accepted.") if wrong else tr("The password is kept only until Citewell closes.")
+        )
+        unlock = partial(self._window.library.unlock, first.path)
+        dialog = ask_text(self._window, tr("{file} needs a password", file=first.file), text, unlock, secret=True)
+        dialog.finished.connect(lambda: self._ask_for_passwords(rest))

@@ -1,0 +1,97 @@
+"""Long jobs wait their turn here. The queue is saved, so they go on after a restart."""
+
+import importlib
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QLockFile, QObject, Signal
+
+from citewell.desktop import work
+from citewell.desktop.lane import Lane, Task
+from citewell.desktop.preferences import Preferences
+from citewell.engine.errors import CitewellError
+from citewell.engine.settings import Settings
+from citewell.models.paths import data_folder
+
+log = logging.getLogger(__name__)
+
+
+class QueuedJob(Task):
+    def __init__(self, view: str, title: str, function: Callable[..., Any], arguments: dict[str, Any]) -> None:
+        super().__init__(function, arguments)
+        self.view, self.title, self.function, self.arguments = view, title, function, arguments
+
+    def to_record(self) -> dict[str, Any]:
+        arguments = {name: value for name, value in self.arguments.items() if name != "passwords"}
+        if "settings" in arguments:
+            arguments["settings"] = arguments["settings"].to_dict()
+        module = self.function.__module__.rpartition(".")[2]
+        function = f"{module}.{self.function.__name__}"
+        return {"view": self.view, "title": self.title, "function": function, "arguments": arguments}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "QueuedJob":
+        module, name = record["function"].split(".")
+        arguments = dict(record["arguments"])
+        if "settings" in arguments:
+            arguments["settings"] = Settings().changed(**arguments["settings"])
+        function = getattr(importlib.import_module(f"{work.__name__}.{module}"), name)
+        return cls(record["view"], record["title"], function, arguments)
+
+
+class JobQueue(QObject):
+    """Views learn of new and resumed jobs alike through `added`. A job's arguments are JSON, but for `settings`."""
+
+    added = Signal(object)
+    changed = Signal()
+
+    def __init__(self, lane: Lane, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs: list[QueuedJob] = []
+        self._lane = lane
+        self._submitted: QueuedJob | None = None
+        data_folder().mkdir(parents=True, exist_ok=True)
+        # A second window must not run the first one's jobs again.
+        self._lock = QLockFile(str(data_folder() / "queue.lock"))
+        self._lock.setStaleLockTime(0)
+        self._saved = Preferences("queue") if self._lock.tryLock(0) else None
+
+    def add(self, view: str, title: str, function: Callable[..., Any], /, **arguments: Any) -> QueuedJob:
+        """Queues a job, unless the very same one is still waiting."""
+        for job in self.jobs[1:]:
+            if (job.function, job.arguments) == (function, arguments):
+                return job
+        return self._enqueue(QueuedJob(view, title, function, arguments))
+
+    def resume(self) -> None:
+        for record in self._saved.get("jobs", []) if self._saved else []:
+            try:
+                job = QueuedJob.from_record(record)
+            except (CitewellError, ImportError, AttributeError, KeyError, TypeError, ValueError):
+                log.exception("Could not resume a saved job")
+            else:
+                self._enqueue(job)
+
+    def close(self) -> None:
+        if self._saved:
+            self._saved.flush()
+        self._saved = None
+        self._lock.unlock()
+
+    def _enqueue(self, job: QueuedJob) -> QueuedJob:
+        self.jobs.append(job)
+        job.changed.connect(self.changed)
+        self.added.emit(job)
+        job.ended.connect(self._advance)
+        self._advance()
+        return job
+
+    def _advance(self) -> None:
+        self.jobs = [job for job in self.jobs if job.active]
+        if self._saved:
+            self._saved.put("jobs", [job.to_record() for job in self.jobs])
+        if self.jobs and self.jobs[0] is not self._submitted:
+            self._submitted = self.jobs[0]
+            self._lane.submit(self._submitted)
+        self.changed.emit()

@@ -1,0 +1,175 @@
+"""The library that the window works on: its documents, their indexing and its watched folders."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from citewell.desktop.job_queue import QueuedJob
+from citewell.desktop.translation import tr
+from citewell.desktop.work import libraries
+from citewell.desktop.workspace import Workspace
+from citewell.engine.library.types import AddReport, DocumentInfo, Skipped
+
+DEFAULT_LIBRARY = "default"
+_SETTLE_MS = 1500
+"""A file that is still being copied changes many times."""
+
+
+class LibraryState(QObject):
+    changed = Signal()
+    switched = Signal()
+    password_needed = Signal(object)
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._workspace = workspace
+        self.name: str = workspace.preferences.get("library", DEFAULT_LIBRARY)
+        self.contents = libraries.Contents()
+        self.skipped: dict[str, Skipped] = {}
+        self._watcher = QFileSystemWatcher(self)
+        self._rescan_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._rescan_timer.timeout.connect(self.rescan)
+        self._watcher.directoryChanged.connect(lambda: self._rescan_timer.start())
+        self._watcher.fileChanged.connect(lambda: self._rescan_timer.start())
+        self._refresh_timer = QTimer(self, singleShot=True, interval=1000)
+        self._refresh_timer.timeout.connect(self.refresh)
+        workspace.queue.added.connect(self._follow)
+        self._reindex_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._reindex_timer.timeout.connect(lambda: self.refresh(then=self._fill_in_pending))
+        workspace.models_changed.connect(lambda: self._reindex_timer.start())  # Follows any change of settings too.
+
+    @property
+    def readable(self) -> list[DocumentInfo]:
+        return [document for document in self.contents.documents if document.state != "set aside"]
+
+    @property
+    def is_reading(self) -> bool:
+        return any(job.function is libraries.add for job in self._workspace.queue.jobs)
+
+    @property
+    def summary(self) -> str:
+        if not self.readable:
+            return tr("Reading the documents…") if self.is_reading else tr("No documents yet")
+        count, pages = len(self.readable), sum(document.pages for document in self.readable)
+        documents = tr("1 document") if count == 1 else tr("{count} documents", count=count)
+        return f"{documents}, {tr('1 page') if pages == 1 else tr('{count} pages', count=pages)}"
+
+    def require_documents(self) -> bool:
+        """Whether there is anything to work on. If not, the user is told."""
+        if self.readable or self.is_reading:
+            return True
+        self._workspace.notify(tr("The library is empty. Drop the documents on this window first."), "warn")
+        return False
+
+    def switch_to(self, name: str) -> None:
+        self.name, self.skipped = name, {}
+        self.contents = libraries.Contents(names=self.contents.names)
+        self._workspace.preferences.put("library", name)
+        self.switched.emit()
+        self.changed.emit()
+        self.catch_up()
+
+    def create(self, name: str) -> None:
+        self._workspace.call(libraries.create, self.switch_to, library=name, settings=self._workspace.settings)
+
+    def catch_up(self) -> None:
+        """Reads what has changed on disk since the library was last open."""
+        self.refresh(then=lambda: self.rescan() if self.contents.documents or self.contents.watched else None)
+
+    def refresh(self, *, then: Callable[[], object] | None = None) -> None:
+        name = self.name
+
+        def show(contents: libraries.Contents) -> None:
+            if name != self.name:
+                return
+            self.contents = contents
+            self._watch(contents.watched_paths)
+            self.changed.emit()
+            if then:
+                then()
+
+        self._workspace.call(libraries.contents, show, library=name, settings=self._workspace.settings)
+
+    def add(self, paths: Sequence[Path], *, watch: bool = False) -> None:
+        title = tr("Reading {file}", file=paths[0].name) if len(paths) == 1 else tr("Reading the documents")
+        self._queue(
+            title, libraries.add, paths=list(map(str, paths)), watch=watch, passwords=dict(self._workspace.passwords)
+        )
+        self.changed.emit()
+
+    def add_samples(self) -> None:
+        self._workspace.call(libraries.sample_documents, self.add)
+
+    def unlock(self, path: str, password: str) -> None:
+        self._workspace.passwords[path] = password
+        self.add([Path(path)])
+
+    def remove(self, paths: Sequence[str]) -> None:
+        known = {document.path for document in self.contents.documents}
+        self.skipped = {path: skipped for path, skipped in self.skipped.items() if path not in paths}
+        self._queue(tr("Removing documents"), libraries.remove, paths=[path for path in paths if path in known])
+
+    def unwatch(self, folder: str) -> None:
+        self._queue(tr("Updating the library"), libraries.unwatch, folder=folder)
+
+    def delete(self) -> None:
+        others = [name for name in self.contents.names if name != self.name]
+        self._queue(tr("Removing documents"), libraries.delete).succeeded.connect(
+            lambda: self.switch_to(others[0] if others else DEFAULT_LIBRARY)
+        )
+
+    def rescan(self) -> None:
+        self._queue(tr("Looking for changed files"), libraries.rescan)
+
+    def fill_in_vectors(self) -> None:
+        self._queue(tr("Indexing by meaning"), libraries.embed)
+
+    def _fill_in_pending(self) -> None:
+        pending = any(document.state == "vectors pending" for document in self.contents.documents)
+        if pending and not any(job.function is libraries.embed for job in self._workspace.queue.jobs):
+            self.fill_in_vectors()
+
+    def _queue(self, title: str, function: Callable[..., Any], **arguments: Any) -> QueuedJob:
+        arguments = {"library": self.name, "settings": self._workspace.settings, **arguments}
+        return self._workspace.queue.add("", title, function, **arguments)
+
+    def _follow(self, job: QueuedJob) -> None:
+        if job.function.__module__ != libraries.__name__:
+            return
+        job.progressed.connect(self._refresh_soon)
+        job.ended.connect(self.refresh)
+        if job.function in (libraries.add, libraries.rescan):
+            job.succeeded.connect(lambda report: self._take_report(job, report))
+
+    def _refresh_soon(self) -> None:
+        if not self._refresh_timer.isActive():
+            self._refresh_timer.start()
+
+    def _take_report(self, job: QueuedJob, report: AddReport) -> None:
+        if job.arguments["library"] != self.name:
+            return
+        self.refresh(then=self._fill_in_pending)
+        settled = {*report.added, *report.unchanged, *report.removed}
+        self.skipped = {path: skipped for path, skipped in self.skipped.items() if skipped.file not in settled}
+        self.skipped |= {skipped.path: skipped for skipped in report.skipped}
+        if job.function is libraries.rescan:
+            return
+        locked = [skipped for skipped in report.skipped if skipped.needs_password]
+        if locked:
+            self.password_needed.emit(locked)
+        if others := [skipped for skipped in report.skipped if not skipped.needs_password]:
+            text = f"{others[0].file}: {others[0].reason}"
+            if len(others) > 1:
+                text = tr("{count} files could not be read.", count=len(others))
+            self._workspace.notify(text, "warn", (tr("Show"), lambda: self._workspace.view_wanted.emit("documents")))
+        elif report.unchanged and not report.added and not locked:
+            self._workspace.notify(tr("The library already holds these documents."))
+
+    def _watch(self, paths: Sequence[str]) -> None:
+        present = {*self._watcher.directories(), *self._watcher.files()}
+        if stale := present.difference(paths):
+            self._watcher.removePaths(list(stale))
+        if new := set(paths) - present:
+            self._watcher.addPaths(list(new))

@@ -1,0 +1,82 @@
+"""The list of views, the choice of library and the model in use."""
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QApplication, QPushButton
+
+from citewell.desktop.library_state import LibraryState
+from citewell.desktop.theme import icon
+from citewell.desktop.translation import tr
+from citewell.desktop.widgets.basics import STRETCH, Choice, ElidedLabel, Label, Panel, button, column, icon_button, row
+from citewell.desktop.widgets.dialogs import ask_text
+from citewell.desktop.workspace import Workspace
+
+
+def view_titles() -> dict[str, str]:
+    return {
+        "ask": tr("Ask"),
+        "documents": tr("Documents"),
+        "solve": tr("Solve"),
+        "summarise": tr("Summarise"),
+        "score": tr("Score"),
+        "validate": tr("Validate"),
+        "tune": tr("Tune"),
+        "models": tr("Models"),
+        "settings": tr("Settings"),
+    }
+
+
+class Sidebar(Panel):
+    chosen = Signal(str)
+
+    def __init__(self, workspace: Workspace, library: LibraryState) -> None:
+        self._workspace, self._library = workspace, library
+        logo = Label()
+        logo.setPixmap(QApplication.windowIcon().pixmap(28, 28))
+        brand = row(logo, Label("Citewell", "heading"), STRETCH, margin=6)
+        self.buttons = {name: self._entry(name, title) for name, title in view_titles().items()}
+        *jobs, models, settings = self.buttons.values()
+        self.libraries = Choice(tr("Library"), width=6)
+        self.libraries.activated.connect(lambda: library.switch_to(self.libraries.value))
+        new = icon_button("add", tr("New library"), self._ask_for_library)
+        self.model = ElidedLabel(look="small")
+        self.model.setContentsMargins(11, 0, 0, 0)
+        caption = Label(tr("Library"), "small")
+        caption.setContentsMargins(4, 0, 0, 0)
+        picker = column(caption, row(self.libraries, new, gap=2, grow=self.libraries), gap=3)
+        layout = column(
+            brand, picker, column(*jobs, gap=2), STRETCH, column(models, settings, gap=2), self.model, margin=10
+        )
+        super().__init__(layout, "sidebar")
+        self.setFixedWidth(max(184, 14 * self.fontMetrics().averageCharWidth() + 80))
+        library.changed.connect(self._show_libraries)
+        workspace.models_changed.connect(self._show_model)
+        self._show_libraries()
+
+    def mark(self, current: str) -> None:
+        for name, entry in self.buttons.items():
+            entry.setChecked(name == current)
+
+    def _entry(self, name: str, title: str) -> QPushButton:
+        entry = button(f"  {title}", lambda: self.chosen.emit(name), "nav")
+        entry.setAccessibleName(title)
+        entry.setIcon(icon(name))
+        entry.setIconSize(QSize(18, 18))
+        entry.setCheckable(True)
+        return entry
+
+    def _ask_for_library(self) -> None:
+        ask_text(
+            self,
+            tr("New library"),
+            tr("A library keeps one set of documents apart from the others."),
+            self._library.create,
+        )
+
+    def _show_libraries(self) -> None:
+        names = sorted({*self._library.contents.names, self._library.name}, key=str.casefold)
+        if not self.libraries.view().isVisible():
+            self.libraries.offer({name: name for name in names}, self._library.name)
+
+    def _show_model(self) -> None:
+        model = self._workspace.models.in_use
+        self.model.setText((model.title or model.name) if model else tr("No model installed"))

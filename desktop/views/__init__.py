@@ -1,0 +1,1 @@
+"""One view for each entry of the sidebar."""

@@ -1,0 +1,64 @@
+"""One question and its answer, from the first streamed word to the sources."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QApplication
+
+from citewell.desktop.translation import tr
+from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button, card, column, plain_tip, restyle, row
+from citewell.desktop.widgets.source_card import SourceCard
+from citewell.engine.answering.types import Answer
+from citewell.engine.conversations import Exchange
+
+
+def confidence_badge(confidence: float) -> Badge:
+    badge = Badge(tr("{percent}% sure", percent=round(100 * confidence)), "good" if confidence >= 0.7 else "warn")
+    badge.setToolTip(plain_tip(tr("The estimated chance that this answer is right.")))
+    return badge
+
+
+class ExchangeCard(Panel):
+    source_chosen = Signal(object)
+    test_wanted = Signal(object)
+
+    def __init__(self, question: str, status: str = "") -> None:
+        self.question = question
+        self.exchange: Exchange | None = None
+        self.text = Label(status, "answer", wrap=True, selectable=True)
+        restyle(self.text, look="muted")
+        self._streamed = ""
+        self._card = card(self.text)
+        bubble = Panel(column(Label(question, wrap=True, selectable=True), margin=10), "bubble")
+        asked = row(bubble)
+        asked.setContentsMargins(48, 0, 0, 0)
+        super().__init__(column(asked, self._card, gap=8))
+
+    def stream(self, text: str) -> None:
+        if not self._streamed:
+            restyle(self.text, look="answer")
+        self._streamed += text
+        self.text.setText(self._streamed.strip())
+
+    def end_early(self, message: str, look: str = "muted") -> None:
+        self.text.setText(message)
+        restyle(self.text, look=look)
+
+    def show_answer(self, answer: Answer) -> None:
+        self.exchange = exchange = Exchange(self.question, answer)
+        self.end_early(answer.text, "answer")
+        parts = column(gap=8)
+        if answer.note:
+            parts.addWidget(Label(answer.note, "warn", wrap=True))
+        for source in answer.sources:
+            parts.addWidget(SourceCard(source, self.source_chosen.emit))
+        if answer.program:
+            parts.addWidget(Label(tr("Steps"), "small"))
+            parts.addWidget(
+                Panel(column(Label(answer.program, "small", wrap=True, selectable=True), margin=10), "source")
+            )
+        verdict = confidence_badge(answer.confidence) if answer.answered else Badge(tr("Not in the documents"))
+        copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(exchange.text), "link")
+        test = button(tr("Add to test workbook…"), lambda: self.test_wanted.emit(exchange), "link")
+        parts.addLayout(row(verdict, STRETCH, copy, test, gap=2))
+        layout = self._card.layout()
+        assert layout
+        layout.addWidget(Panel(parts))

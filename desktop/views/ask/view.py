@@ -1,0 +1,243 @@
+"""The conversation, the question box and the page beside them."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from citewell.desktop.lane import Task
+from citewell.desktop.theme import icon
+from citewell.desktop.translation import tr
+from citewell.desktop.views.ask.exchange import ExchangeCard
+from citewell.desktop.views.ask.history import History
+from citewell.desktop.views.base import View, shortcut
+from citewell.desktop.widgets.basics import STRETCH, Panel, Stack, button, column, icon_button, row, split, with_menu
+from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination, pick_files
+from citewell.desktop.widgets.empty_state import EmptyState, Switch
+from citewell.desktop.widgets.page_viewer import PageViewer
+from citewell.desktop.widgets.text_box import TextBox
+from citewell.desktop.work import asking, pages
+from citewell.engine import conversations
+from citewell.engine.conversations import Conversation, Exchange
+from citewell.engine.library.types import Source
+from citewell.engine.settings import Settings
+
+_ROOM_FOR_THREE_PANES = 1350
+_CARDS_AT_ONCE = 4
+
+
+class AskView(View):
+    def build(self) -> None:
+        self.conversation = Conversation(self.library.name)
+        self.only: list[str] = []
+        self._task: Task | None = None
+        self._warmed: Settings | None = None
+        self.history = History(self.workspace, self.library)
+        self.history.chosen.connect(self.show_conversation)
+        self.viewer = PageViewer(self.workspace, icon_button("close", tr("Close the page"), self._close_page))
+        panes = split("ask", (self.history, 21), (self._chat(), 48), (self.viewer, 52))
+        self.viewer.hide()
+        self._history_button = button(tr("Conversations"))
+        self._history_button.setIcon(icon("history"))
+        self._history_button.setCheckable(True)
+        self._history_button.setChecked(True)
+        self._history_button.toggled.connect(self.history.setVisible)
+        entries = {tr("Export with sources…"): self._export, tr("Rename…"): self._rename, tr("Delete…"): self._delete}
+        self._more = with_menu(icon_button("more", tr("More")), dict(entries))
+        actions: list[QWidget] = [
+            self._history_button,
+            button(tr("New conversation"), self.new_conversation),
+            self._more,
+        ]
+        self.arrange(tr("Ask"), "", actions, panes)
+        self.setFocusProxy(self.question)
+        shortcut(self, "Esc", self._stop)
+        self.library.changed.connect(self._show_state)
+        self.library.switched.connect(self._leave_library)
+        self.new_conversation()
+
+    def new_conversation(self) -> None:
+        self.show_conversation(Conversation(self.library.name))
+        self.history.refresh(current="")
+        self.question.setFocus()
+
+    def search_conversations(self) -> None:
+        self._history_button.setChecked(True)
+        self.history.search.setFocus()
+
+    def show_conversation(self, conversation: Conversation) -> None:
+        """An answer that is on its way is still saved to its own conversation."""
+        self.conversation, self._task = conversation, None
+        self.cards.trim()
+        self.viewer.hide()
+        self._show_saved_exchanges(conversation)
+
+    def show_source(self, source: Source) -> None:
+        if self.viewer.isHidden() and self.width() < _ROOM_FOR_THREE_PANES:
+            self._history_button.setChecked(False)
+        self.viewer.show()
+        self.viewer.show_source(source)
+
+    def _chat(self) -> Panel:
+        self.cards = Stack(tr("Conversation"), gap=16)
+        self.cards.keep_end_in_view()
+        no_documents = EmptyState(
+            "documents",
+            tr("Drop documents or folders here"),
+            tr("Then ask about them. Every answer shows the page and the words that it rests on."),
+            button(tr("Add files…"), lambda: pick_files(self, tr("Add files"), self.library.add), "primary"),
+            button(tr("Try the samples"), self.library.add_samples),
+        )
+        ready = EmptyState(
+            "ask",
+            tr("Ask about your documents"),
+            tr(
+                "Ask in any language, and follow up as you would with a person. If the answer is not there, Citewell says so."
+            ),
+        )
+        self._start = Switch(no_documents, ready)
+        self._switch = Switch(self._start, self.cards)
+        self.question = TextBox(tr("Ask a question"), lines=(1, 5), submits=True)
+        self.question.submitted.connect(self._ask)
+        self.question.textChanged.connect(self._warm)
+        self.send, self.stop = button(tr("Ask"), self._ask, "primary"), button(tr("Stop"), self._stop)
+        self.scope = button("", self._choose_documents, "link")
+        composer = column(row(self.question, self.send, self.stop), row(self.scope, STRETCH), gap=2)
+        panel = Panel(column(self._switch, composer, grow=self._switch))
+        panel.setMinimumWidth(380)
+        return panel
+
+    def _show_saved_exchanges(self, conversation: Conversation) -> None:
+        """A few at a time, so that a long conversation does not hold up the window."""
+        if conversation is not self.conversation:
+            return
+        for exchange in conversation.exchanges[len(self.cards.items) :][:_CARDS_AT_ONCE]:
+            self._add_card(exchange.question).show_answer(exchange.answer)
+        if len(self.cards.items) < len(conversation.exchanges):
+            QTimer.singleShot(1, self, lambda: self._show_saved_exchanges(conversation))
+        self._show_state()
+
+    def _add_card(self, question: str, status: str = "") -> ExchangeCard:
+        card = self.cards.append(ExchangeCard(question, status))
+        card.source_chosen.connect(self.show_source)
+        card.test_wanted.connect(self._add_to_workbook)
+        return card
+
+    def _show_state(self) -> None:
+        paths = {document.path for document in self.library.readable}
+        self.only = [path for path in self.only if path in paths]
+        askable = bool(paths) or self.library.is_reading
+        self.subtitle.setText(self.library.summary)
+        self._start.fill(askable)
+        self._switch.fill(bool(self.cards.items))
+        self.send.setVisible(self._task is None)
+        self.send.setEnabled(askable)
+        self.stop.setVisible(self._task is not None)
+        self._more.setEnabled(bool(self.conversation.exchanges))
+        limited = tr("In {count} of {total} documents", count=len(self.only), total=len(paths))
+        self.scope.setText(limited if self.only else tr("In all documents"))
+        self.scope.setEnabled(bool(paths))
+
+    def _warm(self) -> None:
+        settings = self.workspace.settings
+        if self._warmed != settings and self.library.readable and not self.workspace.model_lane.busy:
+            self._warmed = settings
+            self.workspace.interrupt(asking.warm, library=self.library.name, settings=settings)
+            self.workspace.page_lane.submit(Task(pages.render, {"path": self.library.readable[0].path, "zoom": 0.2}))
+
+    def _ask(self) -> None:
+        question = self.question.text
+        if not question or self._task or not self.send.isEnabled():
+            return
+        card = self._add_card(question, tr("Waiting for its turn…") if self.workspace.queue.jobs else tr("Looking…"))
+        self._task = task = self.workspace.interrupt(
+            asking.ask,
+            conversation=self.conversation,
+            question=question,
+            only=self.only,
+            settings=self.workspace.settings,
+        )
+        self.question.clear()
+        task.streamed.connect(card.stream)
+        task.succeeded.connect(lambda conversation: self._take_answer(task, card, conversation))
+        task.failed.connect(self.workspace.report)
+        task.ended.connect(lambda: self._finish(task, card))
+        self._show_state()
+
+    def _take_answer(self, task: Task, card: ExchangeCard, conversation: Conversation) -> None:
+        if task is self._task:
+            self.conversation, answer = conversation, conversation.exchanges[-1].answer
+            card.show_answer(answer)
+            if answer.sources:
+                self.show_source(answer.sources[0])
+        elif conversation.id == self.conversation.id and self._task is None:
+            self.show_conversation(conversation)
+        self.history.refresh(current=self.conversation.id)
+
+    def _finish(self, task: Task, card: ExchangeCard) -> None:
+        if task is not self._task:
+            return
+        self._task = None
+        if task.state != "done":
+            card.end_early(tr("Stopped.") if task.state == "cancelled" else tr("This question could not be answered."))
+            if not self.question.text:
+                self.question.setPlainText(card.question)
+                self.question.selectAll()
+        self._show_state()
+
+    def _stop(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    def _close_page(self) -> None:
+        self.viewer.hide()
+        self._history_button.setChecked(True)
+
+    def _leave_library(self) -> None:
+        self.only = []
+        self.new_conversation()
+
+    def _choose_documents(self) -> None:
+        def limit(paths: list[str]) -> None:
+            self.only = paths
+            self._show_state()
+
+        options = {document.path: document.file for document in self.library.readable}
+        ask_subset(
+            self,
+            tr("Limit the questions"),
+            tr("Tick the documents to look in, or none for all."),
+            options,
+            self.only,
+            limit,
+        )
+
+    def _add_to_workbook(self, exchange: Exchange) -> None:
+        from citewell.desktop.views.ask.add_test import AddTestDialog
+
+        exchanges = self.conversation.exchanges
+        AddTestDialog(self, self.workspace, self.library, exchange, exchanges[: exchanges.index(exchange)])
+
+    def _export(self) -> None:
+        def export(path: object) -> None:
+            self.workspace.call(
+                conversations.export_conversation,
+                self.workspace.notify_saved,
+                conversation=self.conversation,
+                path=path,
+            )
+
+        pick_destination(self, tr("Export the conversation"), "conversation.md", export)
+
+    def _rename(self) -> None:
+        def rename(title: str) -> None:
+            self.workspace.call(conversations.rename_conversation, conversation=self.conversation, title=title)
+            self.history.refresh()
+
+        ask_text(self, tr("Rename the conversation"), self.conversation.title, rename)
+
+    def _delete(self) -> None:
+        def delete() -> None:
+            self._stop()
+            self.workspace.call(conversations.delete_conversation, conversation=self.conversation)
+            self.new_conversation()
+
+        Dialog(self, tr("Delete this conversation?"), self.conversation.title, actions={tr("Delete"): delete})

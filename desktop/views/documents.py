@@ -1,0 +1,163 @@
+"""The library's documents, each with its state, and its watched folders."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from citewell.desktop.translation import tr
+from citewell.desktop.views.base import View, shortcut
+from citewell.desktop.widgets.basics import (
+    STRETCH,
+    ElidedLabel,
+    Label,
+    Panel,
+    Stack,
+    button,
+    column,
+    icon_button,
+    row,
+    split,
+    with_menu,
+)
+from citewell.desktop.widgets.dialogs import Dialog, pick_files, pick_folder
+from citewell.desktop.widgets.empty_state import EmptyState, Switch
+from citewell.desktop.widgets.page_viewer import PageViewer
+from citewell.desktop.widgets.table import Column, Table
+from citewell.engine.library.types import DocumentInfo, Skipped, Source
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the table: a stored document, or a file that was skipped."""
+
+    file: str
+    path: str
+    pages: int | None
+    state: str
+    tone: str
+    detail: str
+    problem: Skipped | DocumentInfo | None = None
+
+
+def _stored(document: DocumentInfo) -> Entry:
+    state, tone = {
+        "ready": (tr("Ready"), "good"),
+        "vectors pending": (tr("Vectors pending"), "accent"),
+        "vectors failed": (tr("Vectors failed"), "warn"),
+        "set aside": (tr("Set aside"), "bad"),
+    }[document.state]
+    details = [
+        tr("Scanned pages: {count}.", count=document.scanned_pages) if document.scanned_pages else "",
+        tr("Unreadable pages: {count}.", count=document.unreadable_pages) if document.unreadable_pages else "",
+        tr("It can be asked already, by its keywords.") if document.state.startswith("vectors") else "",
+        document.reason,
+    ]
+    problem = document if tone in ("warn", "bad") else None
+    return Entry(
+        document.file, document.path, document.pages or None, state, tone, " ".join(filter(None, details)), problem
+    )
+
+
+def _skipped(skipped: Skipped) -> Entry:
+    state = tr("Needs a password") if skipped.needs_password else tr("Not read")
+    return Entry(skipped.file, skipped.path, None, state, "bad", skipped.reason, skipped)
+
+
+class DocumentsView(View):
+    def build(self) -> None:
+        self.table = Table(
+            tr("Documents"),
+            [
+                Column(tr("File"), lambda entry: entry.file),
+                Column(tr("Pages"), lambda entry: entry.pages, 60, "d"),
+                Column(tr("State"), lambda entry: entry.state, 140, tone=lambda entry: entry.tone),
+                Column(tr("Details"), lambda entry: entry.detail, 130, tone=lambda entry: "muted"),
+            ],
+        )
+        self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
+        self.table.chosen.connect(self._show_entry)
+        self.viewer = PageViewer(self.workspace)
+        self._shown: tuple[str, bool] | None = None
+        self._detail = Label(look="muted", wrap=True, selectable=True)
+        self._retry, self._remove = (
+            button(tr("Try again"), self._try_again),
+            button(tr("Remove…"), self._confirm_removal),
+        )
+        self._folders = Stack(tr("Watched folders"), gap=0)
+        listing = column(self.table, self._detail, row(self._retry, self._remove, STRETCH), grow=self.table)
+        empty = EmptyState(
+            "documents",
+            tr("Drop documents or folders here"),
+            tr("PDF, Word, PowerPoint, Excel, HTML and text files are read, scans too. They stay where they are."),
+            button(tr("Add files…"), self._pick_files, "primary"),
+            button(tr("Try the samples"), self.library.add_samples),
+        )
+        self._switch = Switch(empty, split("documents", (Panel(listing), 58), (self.viewer, 42)))
+        more = {
+            tr("Add a folder…"): lambda: pick_folder(
+                self, tr("Add a folder"), lambda folder: self.library.add([folder])
+            ),
+            tr("Delete this library…"): self._confirm_deletion,
+        }
+        actions: list[QWidget] = [
+            button(tr("Watch a folder…"), self._pick_folder_to_watch),
+            button(tr("Add files…"), self._pick_files),
+            with_menu(icon_button("more", tr("More")), dict(more)),
+        ]
+        self.arrange(tr("Documents"), "", actions, self._folders, self._switch)
+        shortcut(self.table, "Del", self._confirm_removal)
+        self.library.changed.connect(self._show)
+        self._show()
+
+    def _pick_files(self) -> None:
+        pick_files(self, tr("Add files"), self.library.add)
+
+    def _pick_folder_to_watch(self) -> None:
+        pick_folder(self, tr("Watch a folder"), lambda folder: self.library.add([folder], watch=True))
+
+    def _show(self) -> None:
+        entries = {document.path: _stored(document) for document in self.library.contents.documents}
+        entries |= {path: _skipped(skipped) for path, skipped in self.library.skipped.items()}
+        self.subtitle.setText(self.library.summary)
+        self._switch.fill(bool(entries))
+        if list(entries.values()) != self.table.items:
+            self.table.show_items(list(entries.values()))
+        if self.table.current is None:
+            self.table.selectRow(0)
+        self._folders.trim()
+        for folder in self.library.contents.watched:
+            label = ElidedLabel(tr("Watching {folder}", folder=folder), "muted")
+            stop = button(tr("Stop watching"), lambda folder=folder: self.library.unwatch(folder), "link")  # type: ignore[misc]
+            self._folders.append(Panel(row(label, stop, STRETCH)))
+        self._folders.setFixedHeight(min(3, len(self._folders.items)) * (self.fontMetrics().height() + 10))
+        self._folders.setVisible(bool(self._folders.items))
+
+    def _show_entry(self, entry: Entry | None) -> None:
+        self._detail.show_text(entry.detail if entry else "")
+        self._retry.setVisible(bool(entry and entry.problem))
+        self._remove.setEnabled(entry is not None)
+        shown = (entry.path, bool(entry.pages)) if entry else None
+        if shown != self._shown:
+            self._shown = shown
+            self.viewer.show_source(Source(entry.file, 1, "", entry.path) if entry and entry.pages else None)
+
+    def _try_again(self) -> None:
+        problem = self.table.current.problem
+        if isinstance(problem, Skipped) and problem.needs_password:
+            self.library.password_needed.emit([problem])
+        elif isinstance(problem, DocumentInfo) and problem.state == "vectors failed":
+            self.library.fill_in_vectors()
+        else:
+            self.library.add([Path(problem.path)])
+
+    def _confirm_removal(self) -> None:
+        entries = self.table.selected
+        if entries:
+            name = entries[0].file if len(entries) == 1 else tr("{count} documents", count=len(entries))
+            actions = {tr("Remove"): lambda: self.library.remove([entry.path for entry in entries])}
+            Dialog(self, tr("Remove {name}?", name=name), tr("Your files are not deleted."), actions=dict(actions))
+
+    def _confirm_deletion(self) -> None:
+        title = tr("Delete the library {name}?", name=self.library.name)
+        Dialog(self, title, tr("Your files are not deleted."), actions={tr("Delete"): self.library.delete})

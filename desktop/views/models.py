@@ -1,0 +1,148 @@
+"""The catalogue and the installed models."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QWidget
+
+from citewell.desktop.job_queue import QueuedJob
+from citewell.desktop.translation import tr
+from citewell.desktop.views.base import View
+from citewell.desktop.widgets.basics import Label, Panel, button, column, row, with_menu
+from citewell.desktop.widgets.dialogs import Dialog, ask_text, pick_file, pick_folder
+from citewell.desktop.widgets.table import Column, Table
+from citewell.desktop.work import setup
+from citewell.models.catalogue import ModelInfo
+
+
+def size_text(megabytes: float) -> str:
+    return f"{QLocale().toString(megabytes / 1000, 'f', 1)} GB" if megabytes >= 1000 else f"{megabytes:.0f} MB"
+
+
+def _setting_of(model: ModelInfo) -> str:
+    return "model" if model.kind == "language" else model.kind
+
+
+class ModelsView(View):
+    def build(self) -> None:
+        kinds = {
+            "language": tr("Answers"),
+            "embedder": tr("Embedder"),
+            "reranker": tr("Reranker"),
+            "reader": tr("Reader"),
+        }
+        self.table = Table(
+            tr("Models"),
+            [
+                Column(tr("Model"), lambda model: model.title or model.name),
+                Column(tr("State"), lambda model: self._state(model)[0], 130, tone=lambda model: self._state(model)[1]),
+                Column(tr("Role"), lambda model: kinds[model.kind], 100),
+                Column(tr("Size, MB"), lambda model: model.size_mb, 80, "d"),
+                Column(tr("Languages"), lambda model: tr(model.languages), 200),
+                Column(tr("Licence"), lambda model: model.licence, 220),
+            ],
+        )
+        self.table.chosen.connect(self._show_details)
+        self._name, self._facts = Label(look="heading", wrap=True), Label(look="muted", wrap=True)
+        self._get = button(tr("Download"), lambda: self._download(self.table.current.name), "primary")
+        self._use = button(tr("Use this model"), lambda: self._use_model(self.table.current), "primary")
+        self._remove = button(tr("Remove…"), self._confirm_removal)
+        words = column(self._name, self._facts, gap=3)
+        self._details = Panel(row(words, self._remove, self._use, self._get, margin=14, grow=words), "card")
+        sources = {
+            tr("From a GGUF file…"): lambda: pick_file(self, tr("Models"), "*.gguf", self._import),
+            tr("From a folder…"): lambda: pick_folder(self, tr("A folder of models"), self._import),
+            tr("From Hugging Face…"): self._ask_for_repository,
+        }
+        actions: list[QWidget] = [
+            button(
+                tr("Export for an offline computer…"), lambda: pick_folder(self, tr("An empty folder"), self._export)
+            ),
+            with_menu(button(tr("Add a model")), dict(sources)),
+        ]
+        subtitle = tr("Models run on this computer. Only a download uses the network.")
+        self.arrange(tr("Models"), subtitle, actions, column(self.table, self._details, grow=self.table))
+        self.workspace.models_changed.connect(self._show)
+        self._show()
+
+    def open(self, kind: str, path: Path) -> None:
+        self._import(path)
+
+    def follow(self, job: QueuedJob) -> None:
+        job.ended.connect(self.workspace.refresh_models)
+        if job.function is setup.export_models:
+            job.succeeded.connect(self.workspace.notify_saved)
+        elif job.function is setup.import_models:
+            job.succeeded.connect(lambda models: self._announce(models[0]))
+        else:
+            job.succeeded.connect(self._announce)
+
+    def _in_use(self, model: ModelInfo) -> bool:
+        chosen = getattr(self.workspace.settings, _setting_of(model)) == model.name
+        return model.installed and (chosen or model == self.workspace.models.in_use)
+
+    def _state(self, model: ModelInfo) -> tuple[str, str]:
+        shelf = self.workspace.models
+        if model.installed:
+            return (tr("In use"), "accent") if self._in_use(model) else (tr("Installed"), "text")
+        if model in (shelf.for_english, shelf.for_other_languages, *shelf.missing_encoders):
+            return tr("Recommended"), "warn"
+        return tr("Not installed"), "muted"
+
+    def _show(self) -> None:
+        self.table.show_items(self.workspace.models.models)
+        if self.table.current is None:
+            self.table.choose(
+                lambda model: model == (self.workspace.models.in_use or self.workspace.models.for_english)
+            )
+
+    def _show_details(self, model: ModelInfo | None) -> None:
+        self._details.setVisible(model is not None)
+        if model is None:
+            return
+        facts = [tr(model.note)]
+        if not model.installed:
+            facts.append(tr("A download of {size}.", size=size_text(model.download_mb)))
+        if model.memory_gb:
+            facts.append(tr("Needs about {size} of memory.", size=size_text(model.memory_gb * 1000)))
+        if not model.fits_memory:
+            facts.append(tr("That is more than this computer can spare."))
+        self._name.setText(model.title or model.name)
+        self._facts.setText(" ".join(filter(None, facts)))
+        self._get.setVisible(not model.installed)
+        self._remove.setVisible(model.installed)
+        self._use.setVisible(model.installed and not self._in_use(model))
+
+    def _use_model(self, model: ModelInfo) -> None:
+        self.workspace.use_settings(self.workspace.settings.changed(**{_setting_of(model): model.name}))
+
+    def _announce(self, model: ModelInfo) -> None:
+        text = tr("{model} is installed.", model=model.title or model.name)
+        self.workspace.notify(text, action=(tr("Use this model"), lambda: self._use_model(model)))
+
+    def _ask_for_repository(self) -> None:
+        text = tr("The name of a repository that holds GGUF files, as owner/name.")
+        ask_text(self, tr("Download a model"), text, self._download)
+
+    def _download(self, name: str) -> None:
+        self.workspace.queue.add("models", tr("Downloading {model}", model=name), setup.download, name=name)
+
+    def _import(self, path: Path) -> None:
+        self.workspace.queue.add("models", tr("Importing {file}", file=path.name), setup.import_models, path=str(path))
+
+    def _export(self, folder: Path) -> None:
+        self.workspace.queue.add("models", tr("Exporting the models"), setup.export_models, folder=str(folder))
+
+    def _confirm_removal(self) -> None:
+        model: ModelInfo = self.table.current
+
+        def remove() -> None:
+            name, settings = _setting_of(model), self.workspace.settings
+            if getattr(settings, name) == model.name:
+                self.workspace.use_settings(settings.changed(**{name: getattr(type(settings)(), name)}))
+            task = self.workspace.interrupt(setup.remove_model, name=model.name)
+            task.failed.connect(self.workspace.report)
+            task.ended.connect(self.workspace.refresh_models)
+
+        text = tr("This frees {size}.", size=size_text(model.size_mb))
+        Dialog(self, tr("Remove {name}?", name=model.title or model.name), text, actions={tr("Remove"): remove})

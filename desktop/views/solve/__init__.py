@@ -1,0 +1,1 @@
+"""Solve: programs that a person can edit and run on."""

@@ -1,0 +1,1 @@
+"""Validate: a workbook of true answers against the chatbot."""

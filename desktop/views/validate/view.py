@@ -1,0 +1,267 @@
+"""A workbook, its runs and its score."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from citewell.desktop.job_queue import QueuedJob
+from citewell.desktop.lane import Task
+from citewell.desktop.translation import tr
+from citewell.desktop.views.base import View
+from citewell.desktop.views.validate.generating import GenerateDialog, kind_names
+from citewell.desktop.views.validate.rows import RowsPane
+from citewell.desktop.views.validate.runs import ComparePane, HistoryPane, change_verdict, interval_text, kinds_table
+from citewell.desktop.views.validate.weights import WeightsPane
+from citewell.desktop.widgets.basics import STRETCH, Choice, Panel, button, column, row, tabs, with_menu
+from citewell.desktop.widgets.dialogs import pick_destination, pick_file
+from citewell.desktop.widgets.empty_state import EmptyState, Switch
+from citewell.desktop.widgets.headline import Headline
+from citewell.desktop.widgets.workbook_picker import WorkbookPicker
+from citewell.desktop.work import validating
+from citewell.desktop.work.validating import Book, Run
+from citewell.desktop.workspace import open_externally
+from citewell.engine.jobs import Progress
+from citewell.engine.validation.types import RowResult, RunResult, TestCase, Written
+
+_TESTS = -1
+"""Among the runs: the test sheet itself."""
+
+
+class ValidateView(View):
+    def build(self) -> None:
+        self.book: Book | None = None
+        self._results: Path | None = None
+        """Where the last run went, if the workbook was open elsewhere."""
+        self._tests_first = False
+        self._live = (0, 0.0)
+        self.picker = WorkbookPicker(self.workspace, self.library)
+        self.picker.changed.connect(self._load)
+        self.picker.file.picked.connect(self._forget_last_job)
+        modes = {
+            "": tr("Answer and score"),
+            "fresh": tr("Answer afresh"),
+            "retrieval_only": tr("Search only"),
+            "rescore": tr("Score the answers again"),
+            "refit": tr("Fit the weights to my verdicts"),
+        }
+        self.mode, self._go = Choice(tr("What to run"), modes, 18), self.run_button(tr("Run"), self._start)
+        entries = {
+            tr("New from the template…"): self._new_workbook,
+            tr("Import questions…"): lambda: pick_file(
+                self, tr("Questions"), "*.csv *.json *.jsonl *.txt *.docx *.xlsx", self._import
+            ),
+            tr("Open in its own program"): lambda: self.picker.book and open_externally(self.picker.book),
+        }
+        empty = EmptyState(
+            "validate",
+            tr("Test the answers against ones you trust"),
+            tr(
+                "Drop an Excel workbook of questions and true answers here. Each run adds a sheet of metrics and gives one score from 0 to 100."
+            ),
+            button(
+                tr("Try the sample workbook"),
+                lambda: self.workspace.call(validating.sample_workbook, self.picker.choose),
+                "primary",
+            ),
+            button(tr("New from the template…"), self._new_workbook),
+        )
+        self._switch = Switch(empty, self._panes())
+        actions: list[QWidget] = [
+            button(tr("Generate tests…"), self._ask_what_to_generate),
+            with_menu(button(tr("Workbook")), dict(entries)),
+        ]
+        controls = row(self.picker, STRETCH, self.mode, self._go)
+        self.arrange(
+            tr("Validate"), tr("How often are the answers right, and why not?"), actions, controls, self._switch
+        )
+        self._enable()
+        self.picker.choose_last_used()
+
+    def open(self, kind: str, path: Path) -> None:
+        if kind == "pairs":
+            self._import(path)
+        else:
+            self._forget_last_job()
+            self.picker.choose(path)
+
+    def follow(self, job: QueuedJob) -> None:
+        book = Path(job.arguments["book"])
+        if book != self.picker.book and book.exists():
+            self.picker.choose(book)
+        self._live, self._tests_first = (0, 0.0), False
+        self.rows.table.show_items([])
+        self.headline.show_result("…", tr("Rows appear as they are finished."))
+        self._tabs.setCurrentWidget(self.rows)
+        self._switch.fill()
+        job.progressed.connect(self._show_progress)
+        job.succeeded.connect(self._take_written if job.function is validating.generate else self._take_run)
+        job.ended.connect(self._load)
+        self._enable()
+
+    def _forget_last_job(self) -> None:
+        self._results, self._tests_first = None, False
+
+    def _panes(self) -> Panel:
+        self.shown = Choice(tr("What to show"), width=14)
+        self.shown.activated.connect(self._show_chosen)
+        self.headline = Headline(self.shown)
+        self.rows, self.history = RowsPane(self.workspace, self._locate), HistoryPane()
+        self.compare, self.weights = ComparePane(self.workspace), WeightsPane(self.workspace)
+        self.kinds = kinds_table({"original": tr("Your own rows"), **kind_names()})
+        self.history.opened.connect(self._open_run)
+        self.weights.saved.connect(self._load)
+        pages = {
+            tr("Rows"): self.rows,
+            tr("History"): self.history,
+            tr("Compare runs"): self.compare,
+            tr("By kind"): self.kinds,
+            tr("Weights"): self.weights,
+        }
+        self._tabs = tabs(tr("Results"), dict(pages))
+        return Panel(column(self.headline, self._tabs, gap=4, grow=self._tabs))
+
+    def _locate(self, file: str, then: Callable[[str], None]) -> Task:
+        known = [document.path for document in self.library.readable]
+        return self.workspace.call(validating.locate, then, file=file, folder=self.picker.documents.value, known=known)
+
+    def _enable(self) -> None:
+        runs = self.book.runs if self.book and not self.busy else []
+        self._go.setEnabled(self.book is not None and not self.busy)
+        self.shown.setEnabled(not self.busy)
+        usable = {self.history: runs, self.compare: runs[1:], self.kinds: runs and self.kinds.items, self.weights: runs}
+        for pane, content in usable.items():
+            self._tabs.setTabEnabled(self._tabs.indexOf(pane), bool(content))
+
+    def _load(self) -> None:
+        path = self._results or self.picker.book
+        self._enable()
+        if path and not self.busy:
+            self.workspace.call(validating.read_book, self._show_book, book=path)
+
+    def _show_book(self, book: Book) -> None:
+        self.book = book
+        if self.busy:
+            return
+        names = {number: run.result.sheet for number, run in enumerate(book.runs)}
+        self.shown.offer({_TESTS: tr("The tests"), **names}, _TESTS if self._tests_first else len(book.runs) - 1)
+        self.compare.show_runs(book.runs)
+        self._switch.fill()
+        self._show_chosen()
+
+    def _open_run(self, run: Run) -> None:
+        self.shown.setCurrentIndex(self.shown.findText(run.result.sheet))
+        self._tabs.setCurrentWidget(self.rows)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        assert self.book and self.picker.book
+        run = None if self.shown.value == _TESTS else self.book.runs[self.shown.value]
+        self.history.show_runs(self.book.runs, run)
+        self.weights.show_book(self._results or self.picker.book, self.book, run)
+        self.kinds.show_items(run.kinds if run else [])
+        self._enable()
+        if run:
+            self._show_rows(run.result.rows)
+            self._show_headline(run)
+        else:
+            self._show_rows([])
+            self.workspace.call(
+                validating.read_tests, self._show_tests, book=self.picker.book, sheet=self.picker.sheet.value
+            )
+
+    def _show_rows(self, rows: Sequence[RowResult]) -> None:
+        self.rows.table.show_items(rows)
+        self.rows.choose_first()
+
+    def _show_tests(self, rows: list[RowResult]) -> None:
+        if not self.busy and self.shown.value == _TESTS:
+            self._show_rows(rows)
+            self.headline.show_result(str(len(rows)), tr("tests are ready to run"))
+
+    def _show_headline(self, run: Run) -> None:
+        result, estimate = run.result, run.estimate
+        if estimate is None:
+            self.headline.show_result("–", tr("No row could be scored."))
+            return
+        counts = {"right": result.correct, "scored": estimate.rows, "rows": len(result.rows)}
+        summary = tr("{right} right; {scored} of {rows} rows scored", **counts)
+        details = [
+            f"{tr('95% interval')} {interval_text(estimate)}",
+            result.model,
+            tr("{count} answers reused", count=result.reused) if result.reused else "",
+            tr("agrees with people on {percent}%", percent=round(100 * run.agreement.result)) if run.agreement else "",
+        ]
+        self.headline.show_result(
+            f"{estimate.mean:.1f}", summary, "  ·  ".join(filter(None, details)), change_verdict(result.comparison)
+        )
+
+    def _start(self) -> None:
+        mode = self.mode.value
+        # Scoring again reads the sheet's own answers: those of the run that is shown, if one is.
+        sheet = self.shown.currentText() if self.shown.value != _TESTS else self.picker.sheet.value
+        arguments = (
+            {"book": str(self.picker.book), "sheet": sheet} if mode in ("rescore", "refit") else self.picker.arguments()
+        )
+        if arguments:
+            title = tr("Validating {file}", file=Path(arguments["book"]).name)
+            self.start(title, validating.validate, **arguments, **({mode: True} if mode else {}))
+
+    def _show_progress(self, progress: Progress) -> None:
+        result = RowResult(progress.item, {}) if isinstance(progress.item, TestCase) else progress.item
+        if not isinstance(result, RowResult):
+            return
+        self.rows.table.append(result)
+        self.rows.choose_first()
+        if result.score is not None:
+            self._live = count, total = self._live[0] + 1, self._live[1] + result.score
+            self.headline.show_result(
+                f"{total / count:.1f}", tr("so far, on {done} of {total} rows", done=count, total=progress.total)
+            )
+
+    def _take_run(self, run: RunResult) -> None:
+        self._results = None if Path(run.path) == self.picker.book else Path(run.path)
+        if run.notes:
+            self.workspace.notify("\n".join(run.notes), "warn")
+
+    def _take_written(self, written: Written) -> None:
+        added = tr("Rows added to {file}: {count}.", file=Path(written.path).name, count=len(written.cases))
+        self.workspace.notify(" ".join([added, *written.notes]), "warn" if written.notes else "")
+        self._tests_first, self._results = True, None
+        self.picker.choose(Path(written.path))
+
+    def _new_workbook(self) -> None:
+        pick_destination(
+            self,
+            tr("Test workbook"),
+            "tests.xlsx",
+            lambda book: self.workspace.call(validating.template, self._take_written, book=book),
+        )
+
+    def _import(self, source: Path) -> None:
+        def add_to(book: Path) -> None:
+            self.workspace.call(validating.import_rows, self._take_written, source=source, book=book)
+
+        pick_destination(
+            self, tr("Test workbook"), str(source.with_name(f"{source.stem} tests.xlsx")), add_to, adding=True
+        )
+
+    def _ask_what_to_generate(self) -> None:
+        arguments = self.picker.arguments()
+
+        def ask(book: Path) -> None:
+            def generate(kinds: list[str], count: int) -> None:
+                self.start(
+                    tr("Generating tests"),
+                    validating.generate,
+                    **{**(arguments or {}), "book": str(book)},
+                    kinds=kinds,
+                    count=count,
+                )
+
+            GenerateDialog(self, generate)
+
+        if arguments and self.picker.book:
+            ask(self.picker.book)
+        elif arguments:
+            pick_destination(self, tr("Test workbook"), "tests.xlsx", ask, adding=True)

@@ -1,0 +1,37 @@
+"""What a view shows before it has anything to show."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from citewell.desktop.theme import accent_pixmap
+from citewell.desktop.widgets.basics import STRETCH, Label, Panel, column, row
+
+
+class EmptyState(Panel):
+    def __init__(self, icon_name: str, title: str, text: str, *actions: QWidget) -> None:
+        picture = Label()
+        picture.setPixmap(accent_pixmap(icon_name, 44))
+        labels = (picture, Label(title, "heading", wrap=True), Label(text, "muted", wrap=True))
+        for label in labels:
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        words = Panel(column(*labels))
+        words.setMaximumWidth(500)
+        middle = row(STRETCH, words, STRETCH)
+        middle.setStretchFactor(words, 20)
+        super().__init__(column(STRETCH, middle, row(STRETCH, *actions, STRETCH), STRETCH, gap=16, margin=16), "empty")
+
+
+class Switch(QStackedWidget):
+    """Shows an empty state until there is content."""
+
+    def __init__(self, empty: QWidget, content: QWidget) -> None:
+        super().__init__()
+        self.addWidget(empty)
+        self.addWidget(content)
+
+    @property
+    def filled(self) -> bool:
+        return self.currentIndex() == 1
+
+    def fill(self, filled: bool = True) -> None:
+        self.setCurrentIndex(int(filled))

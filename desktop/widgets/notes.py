@@ -1,0 +1,56 @@
+"""Texts under keys that can be edited: a summary's notes, or a program's memory."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QWidget
+
+from citewell.desktop.translation import tr
+from citewell.desktop.widgets.basics import STRETCH, Label, Panel, Stack, button, column, icon_button, line_edit, row
+from citewell.desktop.widgets.text_box import TextBox
+
+
+class NoteCard(Panel):
+    def __init__(self, key: str, text: str) -> None:
+        self.key, self.text = line_edit(tr("Topic"), key), TextBox(tr("Note"), text, lines=(2, 12))
+        self.key.setAcceptDrops(False)
+        self.key.setCursorPosition(0)
+        heading = row(self.key, icon_button("delete", tr("Delete this note"), self.hide), gap=4)
+        super().__init__(column(heading, self.text, gap=6, margin=10), "card")
+
+
+class NotesEditor(Panel):
+    def __init__(self, hint: str, action: QWidget) -> None:
+        self.cards = Stack(tr("Notes"))
+        self._add = button(tr("Add a note"), self._add_note)
+        actions = row(self._add, STRETCH, action)
+        super().__init__(column(Label(hint, "small", wrap=True), self.cards, actions, gap=8, grow=self.cards))
+
+    @property
+    def notes(self) -> dict[str, str]:
+        notes: dict[str, str] = {}
+        for card in self.cards.items:
+            if card.text.text and not card.isHidden():
+                key = card.key.text().strip() or tr("Note")
+                notes[key] = f"{notes[key]}\n{card.text.text}" if key in notes else card.text.text
+        return notes
+
+    def show_notes(self, notes: Mapping[str, str], *, editable: bool = True) -> None:
+        self.cards.trim(len(notes))
+        for card, (key, text) in zip(self.cards.items, notes.items(), strict=False):
+            card.key.setText(key)
+            card.key.setCursorPosition(0)
+            card.show()
+            if card.text.toPlainText() != text:
+                card.text.setPlainText(text)
+        for key, text in list(notes.items())[len(self.cards.items) :]:
+            self.cards.append(NoteCard(key, text)).show()
+        self.set_editable(editable)
+
+    def set_editable(self, editable: bool) -> None:
+        for widget in (self._add, *self.cards.items):
+            widget.setEnabled(editable)
+
+    def _add_note(self) -> None:
+        card = self.cards.append(NoteCard("", ""))
+        card.show()
+        card.key.setFocus()

@@ -1,0 +1,55 @@
+"""The workbook, its sheet and its documents, as Validate and Tune both need them."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from citewell.desktop.library_state import LibraryState
+from citewell.desktop.translation import tr
+from citewell.desktop.widgets.basics import Choice, Panel, row
+from citewell.desktop.widgets.documents_choice import DocumentsChoice
+from citewell.desktop.widgets.file_button import FileButton
+from citewell.desktop.work import validating
+from citewell.desktop.workspace import Workspace
+
+
+class WorkbookPicker(Panel):
+    changed = Signal()
+
+    def __init__(self, workspace: Workspace, library: LibraryState) -> None:
+        self._workspace = workspace
+        self.file, self.sheet = FileButton(tr("Choose a test workbook…"), "*.xlsx *.xlsm"), Choice(tr("Sheet"), width=8)
+        self.documents = DocumentsChoice(library)
+        super().__init__(row(self.file, self.sheet, self.documents))
+        self.sheet.hide()
+        self.file.picked.connect(self.choose)
+        self.sheet.activated.connect(lambda: self.changed.emit())
+
+    @property
+    def book(self) -> Path | None:
+        return self.file.path
+
+    def choose_last_used(self) -> None:
+        last = Path(self._workspace.preferences.get("workbook", ""))
+        if last != self.book and last.is_file():
+            self.choose(last)
+
+    def choose(self, book: Path) -> None:
+        is_new = book != self.book
+
+        def show(outline: validating.Outline) -> None:
+            if book == self.book:
+                self.sheet.offer({name: name for name in outline.sheets})
+                self.sheet.setVisible(len(outline.sheets) > 1)
+                if is_new:
+                    self.documents.choose_folder(outline.docs)
+                self.changed.emit()
+
+        self.file.show_file(book)
+        self._workspace.preferences.put("workbook", str(book))
+        self._workspace.call(validating.outline, show, book=book)
+
+    def arguments(self) -> dict[str, Any] | None:
+        documents = self.documents.arguments()
+        return documents and {"book": str(self.book), "sheet": self.sheet.value, **documents}

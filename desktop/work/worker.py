@@ -1,0 +1,134 @@
+"""Runs the window's calls one at a time, and answers a question between the rows of a long job."""
+
+import contextlib
+import inspect
+import queue
+import threading
+import time
+import traceback
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from citewell.engine.errors import Cancelled, CitewellError
+from citewell.engine.jobs import Job, Progress
+from citewell.models.child import Channel
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_PATIENCE: dict[Callable[..., Any], float] = {}
+
+
+@dataclass(frozen=True)
+class Call:
+    """The function is also given `job` and `on_text`, where it takes them."""
+
+    id: int
+    function: Callable[..., Any]
+    arguments: dict[str, Any]
+    urgent: bool
+
+
+@dataclass(frozen=True)
+class Stop:
+    id: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str
+    kind: str = ""
+    """The name of the error's class."""
+    trace: str = ""
+    """Set for a fault of ours, which has no cure to offer."""
+
+
+@dataclass(frozen=True)
+class Event:
+    id: int
+    kind: Literal["started", "progress", "text", "done", "failed", "cancelled"]
+    value: Any = None
+
+
+def questions_wait(seconds: float) -> Callable[[Function], Function]:
+    """Marks a job that a question depends on, so that it is not interrupted in its first `seconds`."""
+
+    def mark(function: Function) -> Function:
+        _PATIENCE[function] = seconds
+        return function
+
+    return mark
+
+
+def serve(channel: Channel) -> None:
+    _Worker(channel).run()
+
+
+class _Worker:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._thread = threading.current_thread()
+        self._arrivals: queue.SimpleQueue[Call | None] = queue.SimpleQueue()
+        self._waiting: deque[Call | None] = deque()
+        self._stops: dict[int, threading.Event] = {}
+
+    def run(self) -> None:
+        threading.Thread(target=self._listen, daemon=True).start()
+        while call := (self._waiting.popleft() if self._waiting else self._arrivals.get()):
+            self._perform(call)
+
+    def _listen(self) -> None:
+        with contextlib.suppress(EOFError):
+            while True:
+                message = self._channel.receive()
+                if isinstance(message, Call):
+                    self._stops[message.id] = threading.Event()
+                    self._arrivals.put(message)
+                elif stop := self._stops.get(message.id):
+                    stop.set()
+        for stop in list(self._stops.values()):
+            stop.set()
+        self._arrivals.put(None)
+
+    def _perform(self, call: Call) -> None:
+        interruptible_from = time.monotonic() + _PATIENCE.get(call.function, 0)
+
+        def listen(progress: Progress) -> None:
+            self._tell(call, "progress", progress)
+            on_own_thread = threading.current_thread() is self._thread
+            if not call.urgent and on_own_thread and time.monotonic() >= interruptible_from:
+                self._perform_urgent_calls()
+
+        job = Job(listen, self._stops[call.id])
+        offered = {"job": job, "on_text": lambda text: self._tell(call, "text", text)}
+        extras = {name: offered[name] for name in inspect.signature(call.function).parameters.keys() & offered}
+        try:
+            job.check()
+            self._tell(call, "started")
+            self._tell(call, "done", call.function(**call.arguments, **extras))
+        except Cancelled:
+            self._tell(call, "cancelled")
+        except Exception as error:
+            self._tell(call, "failed", _failure(error))
+        finally:
+            del self._stops[call.id]
+
+    def _perform_urgent_calls(self) -> None:
+        while not self._arrivals.empty():
+            self._waiting.append(self._arrivals.get())
+        for call in [call for call in self._waiting if call and call.urgent]:
+            self._waiting.remove(call)
+            self._perform(call)
+
+    def _tell(self, call: Call, kind: Any, value: Any = None) -> None:
+        with contextlib.suppress(BrokenPipeError):  # The window has closed; the job is stopping already.
+            self._channel.send(Event(call.id, kind, value))
+
+
+def _failure(error: Exception) -> Failure:
+    if isinstance(error, CitewellError):
+        return Failure(str(error), type(error).__name__)
+    if isinstance(error, OSError):
+        place = f"{error.filename}: " if error.filename else ""
+        return Failure(f"{place}{error.strerror or error}.", "OSError")
+    return Failure(str(error), type(error).__name__, traceback.format_exc())

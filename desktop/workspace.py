@@ -1,0 +1,135 @@
+"""What every view shares: the workers, the queue, the settings and the installed models."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+
+from citewell.desktop.job_queue import JobQueue, QueuedJob
+from citewell.desktop.lane import CRASH, Lane, Launcher, Task
+from citewell.desktop.preferences import Preferences
+from citewell.desktop.translation import tr
+from citewell.desktop.work import setup
+from citewell.desktop.work.worker import Failure
+from citewell.engine.errors import InputError
+from citewell.engine.settings import Settings
+from citewell.models.paths import data_folder
+
+log = logging.getLogger(__name__)
+Callback = Callable[[Any], object]
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    tone: str = ""
+    """"warn" and "bad" stay until they are closed."""
+    action: tuple[str, Callable[[], object]] | None = None
+
+
+def log_file() -> Path:
+    return data_folder() / "logs" / "citewell.log"
+
+
+def open_externally(path: str | Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
+
+
+def explain(failure: Failure) -> str:
+    if failure.kind == CRASH:
+        return tr("The engine stopped unexpectedly. Finished work is saved: try again, or choose a smaller model.")
+    if failure.trace:
+        return tr("Something went wrong: {error}. Try again; the log file has the details.", error=failure.message)
+    if failure.kind == "OSError":
+        return tr("{error} Check the path, its permissions and the free disk space.", error=failure.message)
+    return failure.message
+
+
+class Workspace(QObject):
+    """One worker owns the models, one draws pages and one does other quick work, so neither waits for a job."""
+
+    noticed = Signal(object)
+    view_wanted = Signal(str)
+    files_given = Signal(object)
+    settings_changed = Signal()
+    models_changed = Signal()
+
+    def __init__(self, launch: Launcher, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.model_lane, self.page_lane, self.quick_lane = (Lane(launch, self) for _ in range(3))
+        self.queue = JobQueue(self.model_lane, self)
+        self.settings = Settings()
+        self.models = setup.ModelShelf()
+        self.passwords: dict[str, str] = {}
+        """By path. Never written to disk."""
+        self.queue.added.connect(self._report_failure_of)
+        self.settings_changed.connect(self.refresh_models)
+
+    def load_settings(self) -> None:
+        try:
+            self.settings = Settings.load()
+        except InputError as error:
+            self.notify(f"{error} {tr('The default settings are in use.')}", "warn")
+        self.settings_changed.emit()
+
+    def use_settings(self, settings: Settings) -> None:
+        self.settings = settings
+        self.call(setup.save_settings, settings=settings)
+        self.settings_changed.emit()
+
+    def refresh_models(self) -> None:
+        def show(models: setup.ModelShelf) -> None:
+            self.models = models
+            self.models_changed.emit()
+
+        self.call(setup.model_shelf, show, settings=self.settings)
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        then: Callback | None = None,
+        /,
+        *,
+        otherwise: Callback | None = None,
+        **arguments: Any,
+    ) -> Task:
+        """Runs quick work that needs no model. A failure is shown to the user, unless `otherwise` takes it."""
+        task = Task(function, arguments)
+        if then:
+            task.succeeded.connect(then)
+        task.failed.connect(otherwise or self.report)
+        return self.quick_lane.submit(task)
+
+    def interrupt(self, function: Callable[..., Any], /, **arguments: Any) -> Task:
+        """Runs work that needs the models next, even in the middle of a long job."""
+        return self.model_lane.submit(Task(function, arguments, urgent=True))
+
+    def notify(self, text: str, tone: str = "", action: tuple[str, Callable[[], object]] | None = None) -> None:
+        self.noticed.emit(Notice(text, tone, action))
+
+    def notify_saved(self, path: str | Path) -> None:
+        self.notify(tr("Saved {file}.", file=Path(path).name), action=(tr("Open"), lambda: open_externally(path)))
+
+    def report(self, failure: Failure) -> None:
+        log.error("%s: %s\n%s", failure.kind, failure.message, failure.trace)
+        action: tuple[str, Callable[[], object]] | None = None
+        if failure.trace:
+            action = tr("Open the log file"), lambda: open_externally(log_file())
+        elif failure.kind in ("ModelError", "Refused"):
+            action = tr("Open Models"), lambda: self.view_wanted.emit("models")
+        self.notify(explain(failure), "bad", action)
+
+    def close(self) -> None:
+        self.queue.close()
+        self.model_lane.close()
+        self.page_lane.close()
+        self.quick_lane.close(finish_seconds=3)
+        self.preferences.flush()
+
+    def _report_failure_of(self, job: QueuedJob) -> None:
+        job.failed.connect(self.report)

@@ -32,6 +32,7 @@ _ARITHMETIC = re.compile(
         (
             rf"\bhow (?:many|much)(?: \w+){{0,2}} (?:{_MORE}|earlier|later)\b(?! than).*\bthan\b",
             rf"\b(?:by how (?:much|many)|how (?:much|many)|by what percent\w*)\b.*\b{_CHANGE}\b.*\b{_SPAN}",
+            rf"\bwhat percent(?:age)? did\b.*\b{_CHANGE}\b.*\b{_SPAN}",
             rf"\bpercent(?:age)? {_CHANGE}\b.*\b{_SPAN}",
             r"\bby how (?:much|many)\b.*\b(?:exceed|outnumber)",
             r"\bwhat (?:is|was) the difference (?:in\b.*\bbetween\b.*\band\b|between\b.*\d.*\band\b.*\d)",

@@ -5,6 +5,7 @@ import os
 import sys
 import tempfile
 import threading
+from dataclasses import astuple
 
 from citewell.engine.programs.sandbox.limits import CodeFailed, Limits
 from citewell.engine.programs.sandbox.snippet import as_script
@@ -51,7 +52,8 @@ class ConfinedPython:
                 self.close()
                 self._server = Child(_SERVER, _clean_environment())
             try:
-                self._server.send((script, limits))
+                # Plain values: unpickling a class would import it while the server is still importing.
+                self._server.send((script, astuple(limits)))
                 succeeded, text = self._server.receive(limits.seconds + _START_SECONDS)
             except BaseException as error:
                 self.close()  # Or its late reply would answer the next run.

@@ -41,7 +41,7 @@ def serve(channel: Channel) -> None:
         for library in set(_LIBRARIES) & set(re.findall(r"\w+", script)):
             with contextlib.suppress(ImportError):
                 importlib.import_module(library)
-        channel.send(_run(script, limits, readable))
+        channel.send(_run(script, Limits(*limits), readable))
 
 
 def _python_files() -> list[Path]:
@@ -76,21 +76,18 @@ def _watch(process: int, pipe: int, limits: Limits) -> tuple[bytes, str]:
     deadline, output = time.monotonic() + limits.seconds, b""
     ending = os.pidfd_open(process)
     try:
-        watched = [pipe, ending]
-        while (left := deadline - time.monotonic()) > 0:
-            ready = select.select(watched, [], [], left)[0]
-            if pipe in ready:
-                output += (more := os.read(pipe, 65536))
-                if len(output) > limits.output_bytes:
-                    return output, limits.too_much_output
-                if not more:
-                    watched.remove(pipe)
-            elif ready:
-                return output, ""
-        return output, limits.out_of_time
+        while _is_ready(pipe, deadline) and (more := os.read(pipe, 65536)):
+            output += more
+            if len(output) > limits.output_bytes:
+                return output, limits.too_much_output
+        return output, "" if _is_ready(ending, deadline) else limits.out_of_time
     finally:
         os.close(ending)
         os.close(pipe)
+
+
+def _is_ready(descriptor: int, deadline: float) -> bool:
+    return bool(select.select([descriptor], [], [], max(deadline - time.monotonic(), 0))[0])
 
 
 def _become_script(script: str, limits: Limits, readable: list[Path], pipe: int) -> NoReturn:

@@ -1,4 +1,5 @@
 from importlib.metadata import EntryPoint
+from itertools import pairwise
 
 import pytest
 from support.scripted import ScriptedModel
@@ -40,7 +41,7 @@ def test_a_tools_output_is_appended_and_each_prompt_extends_the_last():
     assert [step.output for step in solution.steps] == ["Multiply.", "print(6 * 7)", "42"]
     assert (solution.answer, solution.reason) == ("42", "")
     prompts = [request.prompt.text for request in model.requests]
-    assert all(later.startswith(earlier) for earlier, later in zip(prompts, prompts[1:], strict=False))
+    assert all(later.startswith(earlier) for earlier, later in pairwise(prompts))
 
 
 def test_the_grammar_offers_only_tools_that_can_run():

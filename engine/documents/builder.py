@@ -13,9 +13,12 @@ PAGE_BREAK = "\f"
 """In text given to the builder, this starts the next page."""
 LINES_PER_PAGE, CHARACTERS_PER_LINE = 50, 95
 _LONGEST_HEADING = 200
+_FOOT = 0.5
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff\ufffe\uffff]"
 )
+_BASE = re.compile(r"(?:^|[\s\d(/×·=+])(?:[ckdm]?m|ft|[b-z]|R)$|(?:^|[\s×·x])10$")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -27,6 +30,13 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+def raised(text: str, before: str) -> str:
+    """Superscript as plain text. A note's mark goes in brackets, lest it become part of a word or a sum."""
+    if re.fullmatch(r"-?\d{1,2}", text) and _BASE.search(before[-6:]):
+        return text.translate(_SUPERSCRIPTS)
+    return f"[{text.strip('()')}]" if re.fullmatch(r"\(?\d{1,3}(?:, ?\d{1,3})*\)?|\(?[a-z]\)?", text) else text
+
+
 @dataclass(eq=False)
 class _Piece:
     """A stretch of one page's text."""
@@ -34,7 +44,7 @@ class _Piece:
     page: int
     text: str
     gap: str = "\n\n"
-    rank: int = 0
+    rank: float = 0
     """-1 opens the page and 1 closes it, so that nothing comes between the halves of a sentence."""
     offset: int = 0
 
@@ -101,10 +111,12 @@ class Builder:
         for index, part in enumerate(parts):
             if index and page is None:
                 self.turn_page()
-            if part and self.estimate_pages and page is None and len(parts) == 1:
+            if part and self.estimate_pages and page is None and sum(map(bool, parts)) == 1:
                 self._flow(part, kind)
             elif part:
                 pieces.append(self._put(part, page + index if page else None))
+        if kind == "footnote" and len(pieces) == 1:
+            pieces[0].rank = _FOOT
         self._add_block(kind, self._sentences(pieces))
 
     def table(self, rows: Sequence[Row], context: Sequence[str] = (), kind: BlockKind = "table") -> None:

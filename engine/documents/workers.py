@@ -12,14 +12,14 @@ from citewell.engine.documents.errors import ParserFailed, UnreadableDocument
 from citewell.engine.errors import Cancelled
 from citewell.models.child import Channel, Child, ChildDied
 
-_IDLE_SECONDS = 30
 _BEAT = "beat"
 _channel: Channel | None = None
 
 
 class Workers:
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, idle_seconds: float = 30) -> None:
         self._slots = threading.Semaphore(count)
+        self._idle_seconds = idle_seconds
         self._lock = threading.Lock()
         self._idle: list[Child] = []
         self._timer: threading.Timer | None = None
@@ -70,7 +70,7 @@ class Workers:
             self._idle.append(child)
             if self._timer:
                 self._timer.cancel()
-            self._timer = threading.Timer(_IDLE_SECONDS, self.close_idle)
+            self._timer = threading.Timer(self._idle_seconds, self.close_idle)
             self._timer.daemon = True
             self._timer.start()
 

@@ -1,18 +1,28 @@
-"""Markdown."""
+"""Markdown, by way of HTML."""
 
+import re
 from pathlib import Path
 
-from citewell.engine.documents.builder import Builder
-from citewell.engine.documents.sentences import paragraphs
+from markdown_it import MarkdownIt
+
+from citewell.engine.documents.formats.web import read_markup
 from citewell.engine.documents.types import Document
 from citewell.engine.tables import decode_text
 
+_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+\w.*\n)*)+)---\n")
+_ELEMENTS = (
+    "a|abbr|b|blockquote|br|caption|center|code|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|iframe|img|"
+    "kbd|li|mark|ol|p|picture|pre|s|script|small|source|span|strong|style|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul"
+)
+
 
 def read(path: Path) -> Document:
-    builder = Builder(estimate_pages=True)
-    for paragraph in paragraphs(decode_text(path.read_bytes())):
-        if paragraph.startswith("#"):
-            line, _, paragraph = paragraph.partition("\n")
-            builder.heading(line.lstrip("#"), len(line) - len(line.lstrip("#")))
-        builder.paragraph(paragraph)
-    return builder.finish()
+    text, title = decode_text(path.read_bytes()), ""
+    if front := _FRONT_MATTER.match(text):
+        title = "".join(re.findall(r"(?m)^title: *[\"']?(.*?)[\"']?$", front[1])[:1])
+        text = f"```\n{front[1]}```\n{text[front.end() :]}"
+    # Unescaped, a footnote's text would pass for a link's address and vanish.
+    text = re.sub(r"(?m)^\[\^([\w-]+)\]:", r"\n\\[^\1]:", text)
+    markup = MarkdownIt("commonmark").enable("table").render(text)
+    # In "replace <name> with yours", the brackets are text.
+    return read_markup(re.sub(rf"(?i)<(?!!--|/?(?:{_ELEMENTS})[\s/>])", "&lt;", markup), title)

@@ -1,41 +1,61 @@
 """The steps of reading a PDF, each of which runs in a child."""
 
+import pickle
+import re
 from pathlib import Path
 
 import pymupdf
 
 from citewell.engine.documents import limits
-from citewell.engine.documents.builder import Builder
-from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
+from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.pdf.compose import compose
+from citewell.engine.documents.pdf.geometry import Sheet
+from citewell.engine.documents.pdf.sheets import DAMAGED, open_pdf, read_sheet
 from citewell.engine.documents.types import Document
+from citewell.engine.documents.workers import beat
 
-_SHARE = 60
-
-
-def open_pdf(path: Path, password: str | None) -> pymupdf.Document:
-    pdf = pymupdf.open(path, filetype="pdf")
-    if pdf.needs_pass and not pdf.authenticate(password or ""):
-        raise NeedsPassword(path, "needs a password.")
-    return pdf
+_LARGEST_SHARE = 100
+_NOT_A_TITLE = re.compile(
+    r"untitled.*|microsoft \w+ - .*|.*\.\w{3,4}|[\W\d]*|\(?(?:anonymous|unspecified)\)?|\w+ presentation", re.IGNORECASE
+)
 
 
 def share_out(path: Path, password: str | None) -> list[range]:
+    """Ranges of pages for the children. Even a short file is halved, since it may be a slow scan."""
     with open_pdf(path, password) as pdf:
         count = pdf.page_count
+    if not count:
+        raise UnreadableDocument(path, "is damaged: it has no pages. Copy or download it again.")
     if count > limits.MAX_PAGES:
-        raise UnreadableDocument(path, "has too many pages.")
-    return [range(start, min(start + _SHARE, count)) for start in range(0, count, _SHARE)]
+        raise UnreadableDocument(path, f"has {count:,} pages; the limit is {limits.MAX_PAGES:,}. Split it into parts.")
+    share = min((count + 1) // 2, max(_LARGEST_SHARE, count // 20))
+    return [range(start, min(start + share, count)) for start in range(0, count, share)]
 
 
-def extract(path: Path, password: str | None, pages: range) -> list[list[str]]:
+def extract(path: Path, password: str | None, pages: range) -> bytes:
+    """The pages' sheets, already pickled: the parent only passes them on."""
+    sheets = []
     with open_pdf(path, password) as pdf:
-        return [[" ".join(block[4].split()) for block in pdf[number].get_text("blocks")] for number in pages]
+        for number in pages:
+            pymupdf.TOOLS.reset_mupdf_warnings()
+            try:
+                sheets.append(read_sheet(pdf[number]))
+            except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError):
+                sheets.append(Sheet(number + 1, 1, 1, [], state="unreadable", problem=DAMAGED))
+            beat()
+    return pickle.dumps(sheets)
 
 
-def combine(path: Path, password: str | None, parts: list[list[list[str]]]) -> Document:
-    builder = Builder()
-    for page in (page for part in parts for page in part):
-        for text in page:
-            builder.paragraph(text)
-        builder.turn_page()
-    return builder.finish(builder.page - 1)
+def combine(path: Path, password: str | None, parts: list[bytes]) -> Document:
+    sheets: list[Sheet] = [sheet for part in parts for sheet in pickle.loads(part)]
+    with open_pdf(path, password) as pdf:
+        title = (pdf.metadata or {}).get("title") or ""
+        try:
+            bookmarks, rules = pdf.get_toc(), pdf.get_page_labels()
+            labels = [pdf[index].get_label() for index in range(len(sheets))] if rules else []
+        except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError):
+            bookmarks, labels = [], []  # The text is worth more than these.
+    for sheet, label in zip(sheets, labels, strict=False):
+        if label != str(sheet.number) and not label.startswith("<"):
+            sheet.label = label or None
+    return compose(sheets, bookmarks, "" if _NOT_A_TITLE.fullmatch(title.strip()) else title)

@@ -1,0 +1,129 @@
+"""The child's side of rendering. It keeps the last files open, so that scrolling is quick."""
+
+import functools
+import html
+import importlib
+import io
+import itertools
+from pathlib import Path
+
+import pymupdf
+from PIL import Image, ImageChops
+
+from citewell.engine.documents import limits
+from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.highlight import PlacedWord, letters, locate
+from citewell.engine.documents.pdf.sheets import open_pdf, placed_words
+from citewell.engine.documents.render import RenderedPage
+from citewell.engine.documents.types import CELL_BREAK, Document
+
+_MARKER = (255, 232, 110)
+_MAX_PIXELS = 30e6
+_KEPT_BYTES = 200 * limits.MEGABYTE
+_WIDTH, _HEIGHT, _MARGIN = 595, 842, 48
+_SHOWN_CHARACTERS, _SHOWN_LINES, _TABLE_COLUMNS = 12_000, 150, 8
+_STYLE = """
+* {font-family: sans-serif; font-size: 10pt; overflow-wrap: break-word} body {margin: 0} p {margin: 0 0 7pt 0}
+h1 {font-size: 12pt; margin: 6pt 0} i {color: #555} table {border-collapse: collapse; margin-bottom: 7pt}
+td {font-size: 8pt; border: 0.5pt solid #bbb; padding: 2pt 3pt; vertical-align: top}
+"""
+Version = tuple[Path, int, int]
+
+
+def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: str | None) -> RenderedPage:
+    version = (path, path.stat().st_mtime_ns, path.stat().st_size)
+    source = _pdf(version, password) if kind == "pdf" else _document(version, kind)
+    count = len(source.pages) if isinstance(source, Document) else source.page_count
+    if not 1 <= number <= count:
+        raise UnreadableDocument(path, f"has no page {number}; its last is {count}. If it has changed, add it again.")
+    if isinstance(source, Document):
+        page = _typeset(source, number, quote)[0]
+        words = [(word[:4], word[4]) for word in page.get_text("words")]
+    else:
+        words = _words(version, password, number) if quote else []
+        page = source[number - 1]
+    zoom = min(max(zoom, 0.05), (_MAX_PIXELS / max(page.rect.get_area(), 1)) ** 0.5)
+    pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
+    picture = Image.frombytes("RGB", (pixels.width, pixels.height), pixels.samples)
+    to_pixels = page.rotation_matrix * pymupdf.Matrix(zoom, zoom)
+    boxes = [(pymupdf.Rect(box) * to_pixels).round() & pixels.irect for box in locate(quote, words)]
+    highlights = tuple((box.x0, box.y0, box.x1, box.y1) for box in boxes if not box.is_empty)
+    for box in highlights:
+        part = picture.crop(box)
+        picture.paste(ImageChops.darker(part, Image.new("RGB", part.size, _MARKER)), box)
+    png = io.BytesIO()
+    picture.save(png, "PNG", compress_level=1)
+    return RenderedPage(png.getvalue(), *picture.size, number, count, highlights)
+
+
+@functools.lru_cache(2)
+def _pdf(version: Version, password: str | None) -> pymupdf.Document:
+    # From memory, because Windows would not let the user replace a file that is held open.
+    return open_pdf(version[0], password, in_memory=version[2] < _KEPT_BYTES)
+
+
+@functools.lru_cache(16)
+def _words(version: Version, password: str | None, number: int) -> list[PlacedWord]:
+    page = _pdf(version, password)[number - 1]
+    rotation = page.rotation
+    try:
+        return placed_words(page)
+    finally:
+        page.set_rotation(rotation)
+
+
+@functools.lru_cache(2)
+def _document(version: Version, kind: str) -> Document:
+    document: Document = importlib.import_module(f"citewell.engine.documents.formats.{kind}").read(version[0])
+    return document
+
+
+def _typeset(document: Document, number: int, quote: str) -> pymupdf.Document:
+    """One page that is as long as its text."""
+    page = document.pages[number - 1]
+    kinds = {
+        span.start: block.kind
+        for block in document.blocks
+        for sentence in block.sentences
+        for span in sentence.spans
+        if span.page == number
+    }
+    lines = page.text.split("\n")
+    starts = [0, *itertools.accumulate(len(line) + 1 for line in lines)]
+    shown = _window(lines, quote)
+    markup = [f"<h1>{html.escape(page.label)}</h1>" if page.label else ""]
+    markup.append(f"<p><i>… {shown.start:,} lines above</i></p>" if shown.start else "")
+    for kind, group in itertools.groupby(shown, lambda index: kinds.get(starts[index])):
+        markup.append(_markup(kind, [lines[index][:_SHOWN_CHARACTERS] for index in group]))
+    markup.append(f"<p><i>… {len(lines) - shown.stop:,} lines below</i></p>" if shown.stop < len(lines) else "")
+    story = pymupdf.Story("".join(markup), _STYLE)
+    _, (_, _, right, bottom) = story.place(pymupdf.Rect(_MARGIN, _MARGIN, _WIDTH - _MARGIN, 14_000))
+    output = io.BytesIO()
+    writer = pymupdf.DocumentWriter(output)
+    story.draw(writer.begin_page(pymupdf.Rect(0, 0, max(_WIDTH, right + _MARGIN), max(_HEIGHT, bottom + _MARGIN))))
+    writer.end_page()
+    writer.close()
+    return pymupdf.open("pdf", output.getvalue())
+
+
+def _markup(kind: str | None, lines: list[str]) -> str:
+    rows = [f" {line}".split(CELL_BREAK.strip()) for line in lines]
+    fits = max(sum(max(map(len, cell.split()), default=0) + 2 for cell in row) for row in rows) < 90
+    if kind == "table" and fits and 1 < max(map(len, rows)) <= _TABLE_COLUMNS:
+        cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
+        return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
+    tag = "h1" if kind == "heading" else "p"
+    return "".join(f"<{tag}>{html.escape(line)}</{tag}>" for line in lines if line)
+
+
+def _window(lines: list[str], quote: str) -> range:
+    """A worksheet is one page however long it is, so only the part around the quote is shown."""
+    wanted = letters(quote.partition("\n")[0])
+    start = end = next((index for index, line in enumerate(lines) if wanted in letters(line)), 0)
+    size = 0
+    while size < _SHOWN_CHARACTERS and end - start < _SHOWN_LINES and (start or end < len(lines)):
+        if end < len(lines):
+            size, end = size + len(lines[end]), end + 1
+        if start and size < _SHOWN_CHARACTERS:
+            size, start = size + len(lines[start - 1]), start - 1
+    return range(start, end)

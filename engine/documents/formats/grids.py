@@ -1,0 +1,109 @@
+"""Finds the header of a table whose cells are known, and gives each row its column names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citewell.engine.documents.builder import Row
+
+_NUMBER = re.compile(r"[-+−(]?(?:[$€£¥]|EUR)? ?[-(]?\d[\d.,:/' \xa0\u202f-]*\)? ?(?:[%$€£]|EUR)?\)?")
+_PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}|\d\d?[./]\d\d?[./]\d{4}\.?")
+_DEEPEST_HEADER, _LONGEST_NAME = 3, 120
+
+
+@dataclass(slots=True)
+class Cell:
+    text: str
+    bold: bool = False
+    is_header: bool = False
+    from_left: bool = False
+    """Covered by a merged cell, whose text it holds."""
+    from_above: bool = False
+
+    @property
+    def shown(self) -> str:
+        return "" if self.from_left else self.text
+
+
+Line = Sequence[Cell]
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def named_rows(grid: Sequence[Line], *, has_header: bool = False) -> tuple[list[Row], list[str]]:
+    """A row for each line, and the titles above the header. `has_header`: the format usually has one."""
+    start = find_header(grid)
+    end = start + header_depth(grid[start:], has_header)
+    titles = [" ".join(filled(line)) for line in grid[:start] if filled(line)] if end > start else []
+    names = column_names(grid[start:end])
+    rows = [Row(["" if cell.from_above else cell.shown for cell in line]) for line in grid[:end]]
+    for line in grid[end:]:
+        cells = [cell.shown for cell in line]
+        is_label = len(names) > 1 and len(filled(line)) == 1 and line[0].text.strip()
+        rows.append(Row(cells, () if is_label or cells == names else names))
+    return rows, titles[-3:]
+
+
+def filled(line: Line) -> list[str]:
+    return [text for cell in line if not cell.from_left and (text := cell.text.strip())]
+
+
+def find_header(grid: Sequence[Line]) -> int:
+    """The first line past the titles and notes that people put above a table."""
+    widths = [len(filled(line)) for line in grid[:40]]
+    widest = max(widths, default=0)
+    for index, (line, width) in enumerate(zip(grid, widths, strict=False)):
+        groups = width > 1 and any(cell.from_left for cell in line)
+        if width >= min(2, widest) > 0 and (width > widest / 2 or groups or any(cell.is_header for cell in line)):
+            return index
+    return 0
+
+
+def header_depth(grid: Sequence[Line], has_header: bool) -> int:
+    if len(grid) < 2 or not _is_header(grid[0], grid[1:20], has_header):
+        return 0
+    depth = 1
+    while depth < min(_DEEPEST_HEADER, len(grid) - 1):
+        above, line = grid[depth - 1], grid[depth]
+        marked = len(filled(line)) > 1 and all(cell.is_header for cell in line if cell.text.strip())
+        divides = any(a.from_left and a.text.strip() and b.shown.strip() for a, b in zip(above, line, strict=False))
+        if not (
+            marked
+            or (divides and _could_name(line) and (line[0].from_above or _is_header(line, grid[depth + 1 : 20], False)))
+        ):
+            break
+        depth += 1
+    return depth
+
+
+def _could_name(line: Line) -> bool:
+    texts = filled(line)
+    periods = sum(bool(_PERIOD.fullmatch(text)) for text in texts)
+    # One date among words is more likely a record's; a row of them names periods.
+    numbers = sum(map(is_number, texts)) - (periods if periods > 1 or len(texts) <= 2 else 0)
+    return bool(texts) and not numbers and max(map(len, texts)) <= _LONGEST_NAME
+
+
+def _is_header(line: Line, below: Sequence[Line], has_header: bool) -> bool:
+    cells = [cell for cell in line if cell.shown.strip()]
+    if cells and all(cell.is_header for cell in cells):
+        return True
+    if not _could_name(line):
+        return False
+    body = [cell for other in below for cell in other[1:] if cell.shown.strip()]
+    if all(cell.bold for cell in cells) and not all(cell.bold for cell in body):
+        return True
+    if cells[0].text.strip().endswith(":") or cells[0].is_header or (cells[0].bold and not cells[-1].bold):
+        return False  # A form: each row is a name and its value.
+    numbers = sum(is_number(cell.text.strip()) for cell in body) > len(body) / 2
+    return has_header or numbers or (len(cells) > 2 and max(len(cell.text) for cell in cells) < 50)
+
+
+def column_names(header: Sequence[Line]) -> list[str]:
+    names = []
+    for column in range(max(map(len, header), default=0)):
+        parts = (" ".join(line[column].text.split()) for line in header if column < len(line))
+        names.append(" ".join(dict.fromkeys(filter(None, parts)))[:_LONGEST_NAME])
+    return names

@@ -1,0 +1,58 @@
+"""The ZIP of XML parts that Office and OpenDocument files are."""
+
+import posixpath
+import zipfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from lxml import etree
+
+Element = Any
+
+
+class Package(zipfile.ZipFile):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._names = {name.lower(): name for name in self.namelist()}
+
+    def xml(self, part: str) -> Element:
+        """The part's root; an empty element if the part is missing."""
+        if part.lower() not in self._names:
+            return etree.Element("missing")
+        parser = etree.XMLParser(
+            resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
+        )
+        with self.open(self._names[part.lower()]) as stream:
+            return etree.parse(stream, parser).getroot()
+
+    def related(self, part: str, kind: str) -> dict[str, str]:
+        """The parts of one kind that a part refers to, by relationship id. The package itself is ""."""
+        folder, name = posixpath.split(part)
+        return {
+            link.get("Id"): posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", "")))).lstrip("/")
+            for link in self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+            if link.get("Type", "").endswith(f"/{kind}") and link.get("TargetMode") != "External"
+        }
+
+    def related_xml(self, part: str, kind: str) -> Element:
+        return self.xml(next(iter(self.related(part, kind).values()), ""))
+
+
+def tag(element: Element) -> str:
+    """The name without its namespace, which differs between the strict and the transitional formats."""
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: Element, name: str, default: str = "") -> str:
+    if element is None:
+        return default
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), default)
+
+
+def child(element: Element, *path: str) -> Element:
+    return None if element is None else element.find("/".join(f"{{*}}{name}" for name in path))
+
+
+def whole_number(text: str | None, default: int = 1) -> int:
+    return int(text) if text and text.strip().isdecimal() and len(text) < 10 else default

@@ -1,0 +1,159 @@
+"""What the formats with markup have in common: paragraphs and tables, whose cells hold more of the same."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
+from citewell.engine.documents.formats.grids import Cell, is_number, named_rows
+from citewell.engine.documents.types import BlockKind
+
+_LONGEST_CELL = 1500
+WIDEST_TABLE = 1000
+
+
+@dataclass
+class Text:
+    """A paragraph. It may hold page breaks."""
+
+    text: str
+    kind: BlockKind = "body"
+    level: float = 0
+    bold: bool = False
+    notes: list[tuple[int, str]] = field(default_factory=list)
+    """Its footnotes, each with the number of page breaks before its mark."""
+
+
+@dataclass
+class Box:
+    """A table's cell."""
+
+    items: list[Item]
+    across: int = 1
+    down: int = 1
+    is_header: bool = False
+
+    @property
+    def texts(self) -> list[Text]:
+        return [item for item in self.items if isinstance(item, Text)]
+
+
+@dataclass
+class Grid:
+    rows: list[list[Box]]
+    """Without the cells that a cell from a row above covers."""
+
+
+Item = Text | Grid
+
+
+def write(builder: Builder, items: Sequence[Item], context: Sequence[str] = ()) -> None:
+    for index, item in enumerate(items):
+        if isinstance(item, Grid):
+            above = next((other for other in reversed(items[max(index - 3, 0) : index]) if _has_text(other)), None)
+            _write_grid(builder, item, [*context, *_caption(above)])
+            continue
+        page = builder.page
+        if item.kind == "heading":
+            builder.heading(item.text, item.level)
+        else:
+            builder.paragraph(item.text, item.kind)
+        for breaks, note in item.notes:
+            builder.paragraph(note, "footnote", page=page + breaks if PAGE_BREAK in item.text else builder.page)
+
+
+def _has_text(item: Item) -> bool:
+    return isinstance(item, Grid) or bool(item.text.strip())
+
+
+def _caption(item: Item | None) -> list[str]:
+    if not isinstance(item, Text) or item.kind == "heading":
+        return []
+    text = item.text.strip()
+    leads_in = len(text) < 160 and (text.endswith(":") or (len(text) < 90 and not text.endswith(".")))
+    return [text.rstrip(":")] if item.kind == "caption" or leads_in else []
+
+
+def _write_grid(builder: Builder, grid: Grid, context: Sequence[str]) -> None:
+    boxes = [box for row in grid.rows for box in row]
+    lays_out = any(text.kind == "heading" for box in boxes for text in box.texts) and not any(
+        box.is_header for box in boxes
+    )
+    one_long_row = len(grid.rows) == 1 and any(
+        sum(len(text.text) for text in box.texts) > _LONGEST_CELL for box in boxes
+    )
+    if lays_out or one_long_row or all(len(row) <= 1 for row in grid.rows):  # A frame around text, not a table.
+        for box in boxes:
+            write(builder, box.items, context)
+        return
+    source = grid.rows if any(box.down > 1 for box in boxes) else [part for row in grid.rows for part in _unstack(row)]
+    rows, titles = named_rows(_cells(source))
+    waiting: list[Row] = []
+    for row, row_boxes in zip(rows, source, strict=True):
+        nested = [item for box in row_boxes for item in box.items if isinstance(item, Grid)]
+        notes = [note for box in row_boxes for text in box.texts for _, note in text.notes]
+        # Every cell of a row that crosses a page records the same break.
+        parts = [cell.split(PAGE_BREAK) for cell in row.cells]
+        if parts and not parts[0][0].strip() and len(parts[0]) > 1:
+            parts = [part[1:] if len(part) > 1 and not part[0].strip() else part for part in parts]
+            _flush(builder, waiting, [*context, *titles])
+            builder.turn_page()
+        for step in range(max(map(len, parts), default=0)):
+            if step:
+                _flush(builder, waiting, [*context, *titles])
+                builder.turn_page()
+            waiting.append(Row([part[step] if step < len(part) else "" for part in parts], row.headers))
+        if nested or notes:
+            _flush(builder, waiting, [*context, *titles])
+            write(builder, nested, [*context, *titles, *(cell[:80] for cell in row.cells[:1])])
+            write(builder, [Text(note, "footnote") for note in notes])
+    _flush(builder, waiting, [*context, *titles])
+
+
+def _flush(builder: Builder, rows: list[Row], context: Sequence[str]) -> None:
+    builder.table(rows, context)
+    rows.clear()
+
+
+def _unstack(row: list[Box]) -> list[list[Box]]:
+    """Some authors type a whole column into one cell, a paragraph for each row."""
+    columns = [[text for text in box.texts if text.text.strip()] for box in row]
+    heights = {len(column) for column in columns if column}
+    if len(heights) > 1:
+        columns = [box.texts for box in row]  # Empty paragraphs may keep the rows in line.
+    stacks = [column for column in columns if sum(is_number(text.text.strip()) for text in column) > 1]
+    if not stacks or len(row) < 2 or any(len(box.items) > len(box.texts) or PAGE_BREAK in _joined(box) for box in row):
+        return [row]
+    height = max(map(len, columns))
+    if any(1 < len(column) < height - 1 for column in columns):
+        return [row]
+    return [
+        [Box(list(column[line : line + 1]), box.across) for box, column in zip(row, columns, strict=True)]
+        for line in range(height)
+    ]
+
+
+def _joined(box: Box) -> str:
+    return " ".join(text.text for text in box.texts)
+
+
+def _cells(rows: list[list[Box]]) -> list[list[Cell]]:
+    """The full grid. A cell merged downward is repeated, since each row is read alone."""
+    grid: list[list[Cell]] = []
+    above: dict[int, tuple[int, Cell]] = {}
+    for number, boxes in enumerate(rows):
+        line: list[Cell] = []
+        for box in [*boxes, None]:
+            while above.get(len(line), (0, None))[0] > number:
+                line.append(above[len(line)][1])
+            if box is None or len(line) > WIDEST_TABLE:
+                continue
+            text, written = _joined(box), [text for text in box.texts if text.text.strip()]
+            bold = bool(written) and all(text.bold for text in written)
+            for step in range(min(box.across, WIDEST_TABLE)):
+                copy = Cell(text.replace(PAGE_BREAK, " "), bold, box.is_header, from_left=step > 0, from_above=True)
+                above[len(line)] = (number + box.down, copy)
+                line.append(Cell(text, bold, box.is_header, from_left=step > 0))
+        grid.append(line)
+    return grid

@@ -1,0 +1,130 @@
+"""HTML. Nothing that a page links to is fetched, and no script is run."""
+
+import codecs
+import re
+from pathlib import Path
+
+import lxml.html
+
+from citewell.engine.documents.builder import Builder, raised
+from citewell.engine.documents.formats.package import Element, whole_number
+from citewell.engine.documents.formats.tree import Box, Grid, Item, Text, write
+from citewell.engine.documents.types import BlockKind, Document
+from citewell.engine.tables import decode_text
+
+_UNSEEN = frozenset(("script", "style", "template", "noscript", "title", "svg", "iframe", "select", "del", "rt"))
+_BLOCKS = frozenset(
+    """address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure footer form
+    h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary td th tr ul""".split()  # noqa: SIM905
+)
+_KINDS: dict[str, BlockKind] = {"nav": "contents", "caption": "caption", "figcaption": "caption", "footer": "footnote"}
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_CHARSET = re.compile(rb"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,80}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+
+
+def read(path: Path) -> Document:
+    return read_markup(_decode(path.read_bytes()))
+
+
+def _decode(data: bytes) -> str:
+    """A page saved again in another encoding keeps its old declaration, so the bytes are believed first."""
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        if declared := _CHARSET.search(data[:4096]):
+            try:
+                name = codecs.lookup(declared[1].decode()).name
+                if not name.startswith("utf"):
+                    return data.decode("cp1252" if name in ("iso8859-1", "ascii") else name)
+            except (LookupError, UnicodeError):
+                pass
+    return decode_text(data)
+
+
+def read_markup(markup: str, title: str = "") -> Document:
+    # What follows a closing tag is still shown by browsers.
+    markup = re.sub(r"(?i)</(?:body|html)\s*>|\x00", "", markup)
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
+    root = lxml.html.document_fromstring(f"{markup}<p></p>".encode(errors="replace"), parser)
+    builder = Builder(estimate_pages=True, title=title or root.findtext(".//title") or "")
+    if any(error.level_name == "FATAL" for error in parser.error_log):
+        builder.warnings.append("Its markup is broken, so a part may be missing. Print it to PDF from a browser.")
+    write(builder, _Walker().items(root))
+    return builder.finish()
+
+
+class _Walker:
+    def __init__(self) -> None:
+        self._items: list[Item] = []
+        self._open: Text | None = None
+        self._prefix = ""
+
+    def items(self, parent: Element) -> list[Item]:
+        self._walk(parent, Text(""), False)
+        return self._items
+
+    def _walk(self, parent: Element, style: Text, verbatim: bool) -> None:
+        self._add(parent.text, style, verbatim)
+        number = whole_number(parent.get("start")) if parent.tag == "ol" else 0
+        for element in parent:
+            if element.tag == "li":
+                number = whole_number(element.get("value"), number)
+                self._open, self._prefix = None, f"{number}. " if parent.tag == "ol" else "• "
+                number += 1
+            if isinstance(element.tag, str) and not _is_hidden(element):
+                self._visit(element, style, verbatim)
+            if element.tag == "li":
+                self._prefix = ""
+            self._add(element.tail, style, verbatim)
+
+    def _visit(self, element: Element, style: Text, verbatim: bool) -> None:
+        name = element.tag
+        if name == "br":
+            self._add("\n", style, True)
+        elif name == "sup" and self._open:
+            self._open.text += raised(" ".join(element.text_content().split()), self._open.text)
+        elif name == "table":
+            self._table(element, style)
+        elif name in _BLOCKS:
+            if re.fullmatch(r"h\d", name) and style.kind == "body":
+                style = Text("", "heading", int(name[1]))
+            elif name in _KINDS or element.get("role") == "navigation" or element.get("id") == "toc":
+                style = Text("", _KINDS.get(name, "contents"))
+            self._open = None
+            self._walk(element, style, verbatim or name == "pre")
+            self._open = None
+        else:
+            self._walk(element, Text("", style.kind, style.level, style.bold or name in ("b", "strong")), verbatim)
+
+    def _add(self, text: str | None, style: Text, verbatim: bool) -> None:
+        if not text or (self._open is None and text.isspace()):
+            return
+        if self._open is None:
+            self._open = Text(self._prefix, style.kind, style.level, True)
+            self._items.append(self._open)
+            self._prefix = ""
+        self._open.text += text.replace("\f", " ") if verbatim else re.sub(r"\s+", " ", text)
+        self._open.bold &= style.bold or text.isspace()
+
+    def _table(self, table: Element, style: Text) -> None:
+        """Takes the cells out, so that the caption and any stray text are read before them."""
+        rows = []
+        for row in table.xpath("tr | */tr | */*[not(self::table)]/tr"):
+            cells = row.xpath("td | th")
+            if row.xpath("ancestor::table[1]") == [table] and not _is_hidden(row):
+                rows.append([_box(cell, row.getparent().tag == "thead") for cell in cells if not _is_hidden(cell)])
+                for cell in cells:
+                    cell.drop_tree()
+        self._open = None
+        self._walk(table, style, False)
+        self._items.append(Grid(rows))
+        self._open = None
+
+
+def _box(cell: Element, in_head: bool) -> Box:
+    across, down = (max(whole_number(cell.get(name)), 1) for name in ("colspan", "rowspan"))
+    return Box(_Walker().items(cell), across, down, in_head or cell.tag == "th")
+
+
+def _is_hidden(element: Element) -> bool:
+    return element.tag in _UNSEEN or element.get("hidden") is not None or bool(_HIDDEN.search(element.get("style", "")))

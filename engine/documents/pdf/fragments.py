@@ -1,0 +1,175 @@
+"""Turns PyMuPDF's spans and vectors into fragments and rules."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+import pymupdf
+
+from citewell.engine.documents.builder import clean, raised
+from citewell.engine.documents.pdf.geometry import FIGURE, Fragment, Rule, lines_of
+
+_TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
+_BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi$|^(?:CM|SF)BX", re.IGNORECASE)
+_LEADER = r"(?:[.·…_] ?){4,}"
+_WIDE_GAP = re.compile(rf"({_LEADER}\s*|\s{{3,}}|\t)")
+_GLUED_FIGURES = re.compile(r"(?<=[\d)%—])(\s+)(?=[$€£](?:\s*\(?\d|\s*—)|\$|\(?\d{1,3}(?:,\d{3})+\b|\(?\d+\.\d)")
+_ONLY_FIGURES = re.compile(r"[\d\s$€£%(),.—-]+")
+_MARKER = re.compile(
+    r"[•◦▪■●○‣⁃►▶➢✓❖□·*>–-]|\[\w{1,3}\]|\((?:\d{1,2}|[A-Za-z]{1,4})\)|(?:\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)]"
+)
+_SYMBOL = re.compile("[\ue000-\uf8ff\ufffd]")
+_ACCENTS = {"¯": "\u0304", "ˇ": "\u030c", "¸": "\u0327", "¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˆ": "\u0302"}
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouAEIOUı]|(?<=[ˇ¸˜])[A-Za-z])")
+
+
+def upright(turn: int, frame: pymupdf.Rect) -> pymupdf.Matrix:
+    """Turns the frame clockwise and puts its corner back at the origin."""
+    rotation = pymupdf.Matrix(turn)
+    corner = (frame * rotation).top_left
+    return rotation * pymupdf.Matrix(1, 0, 0, 1, -corner.x, -corner.y)
+
+
+def fragments_by_turn(blocks: list[dict[str, Any]], frame: pymupdf.Rect) -> dict[int, list[Fragment]]:
+    """The page's text, by the turn that makes it upright. Slanted text, such as a watermark, is under -1."""
+    found: dict[int, list[Fragment]] = defaultdict(list)
+    for block in blocks:
+        for line in block.get("lines", ()):
+            across, down = line["dir"]
+            turn = _TURNS.get((round(across), round(down)), -1) if abs(across * down) < 0.15 else -1
+            if turn > 0:
+                matrix = upright(turn, frame)
+                for span in line["spans"]:
+                    span["bbox"] = tuple(pymupdf.Rect(span["bbox"]) * matrix)
+                    span["origin"] = tuple(pymupdf.Point(span["origin"]) * matrix)
+            found[turn] += _split(line["spans"])
+    return found
+
+
+def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
+    """One of MuPDF's lines may hold several cells."""
+    fragments: list[Fragment] = []
+    largest = max(spans, key=lambda span: span["size"] if span["text"].strip() else 0)
+    weight, spaced, parted = 0, False, True
+    for span in spans:
+        size, flags = round(span["size"], 1) or 1.0, span["flags"]
+        lifted = size < 0.85 * largest["size"] and span["origin"][1] < largest["origin"][1] - 0.15 * size
+        bold, italic = bool(flags & 16 or _BOLD_FONT.search(span["font"])), bool(flags & 2)
+        for text, x0, x1 in _pieces(span):
+            word = text.strip()
+            if not word or (word[0] in ".·…_" and _WIDE_GAP.fullmatch(text)):
+                spaced, parted = True, parted or bool(word) or x1 - x0 > 1.2 * size
+                if word and fragments:
+                    fragments[-1].leader = True
+                continue
+            last = None if parted else fragments[-1]
+            if last and x0 - last.x1 > 0.45 * size and not lifted and last.is_figure and _starts_figure(word):
+                last = None
+            if lifted:
+                word = raised(word, last.text if last else "")
+            if last:
+                last.text += " " + word if spaced or text[0].isspace() else word
+                last.x1 = x1
+                # A line is bold or italic only if all its words are.
+                if not lifted and (len(word) > 1 or word.isalnum()):
+                    last.bold, last.italic = bold and (last.bold or not weight), italic and (last.italic or not weight)
+            else:
+                last, weight = Fragment(word, x0, x1, largest["origin"][1], size, bold, italic), 0
+                fragments.append(last)
+            if not lifted and len(word) > weight and (len(word) > 1 or word.isalnum()):
+                last.y, last.size, weight = span["origin"][1], size, len(word)
+            spaced, parted = text[-1].isspace(), False
+    return fragments
+
+
+def _starts_figure(text: str) -> bool:
+    return text in "$€£" or bool(FIGURE.fullmatch(text))
+
+
+def _pieces(span: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
+    """The span cut at wide gaps, without the width of its padding. Places within it are estimated."""
+    text, (x0, _, x1, _) = span["text"], span["bbox"]
+    figures = _ONLY_FIGURES.fullmatch(text)
+    parts = _GLUED_FIGURES.split(text) if figures and not _WIDE_GAP.search(text) else _WIDE_GAP.split(text)
+    if len(parts) == 1 and (text.isspace() or text == text.strip()):
+        yield text, x0, x1
+        return
+    narrow = 1.0 if span["flags"] & 8 else 0.55
+
+    def width(part: str) -> float:
+        return len(part) - (1 - narrow) * (part.count(" ") + part.count("\xa0") + part.count("."))
+
+    unit = (x1 - x0) / (width(text) or 1)
+    for index, part in enumerate(parts):
+        end = x0 + unit * width(part)
+        if index % 2:
+            yield part, x0, end + (2 * span["size"] if figures else 0)
+        elif part:
+            before, after = len(part) - len(part.lstrip()), len(part) - len(part.rstrip())
+            yield part, x0 + unit * narrow * before, end - unit * narrow * after
+        x0 = end
+
+
+def tidy(fragments: list[Fragment]) -> list[Fragment]:
+    """Cleans the text, drops overprinting, and joins what belongs together: "$" and its sum, a bullet and its item."""
+    # Some fonts map their only hyphen to the soft one.
+    visible_hyphen = "" if any("-" in fragment.text for fragment in fragments) else "-"
+    for order, fragment in enumerate(fragments):
+        fragment.order, text = order, fragment.text
+        if not text.isascii():
+            text = _SYMBOL.sub("", _SYMBOL.sub("• ", text[0]) + text[1:])
+            text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+            text = text[:-1].replace("\xad", visible_hyphen) + text[-1:].replace("\xad", "-")
+            text = unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
+        fragment.text = clean(text)
+    kept: list[Fragment] = []
+    for line in lines_of(fragment for fragment in fragments if fragment.text):
+        kept.append(line[0])
+        for fragment in line[1:]:
+            last = kept[-1]
+            gap = (fragment.x0 - last.x1) / max(last.size, fragment.size)
+            if fragment.text == last.text and abs(fragment.x0 - last.x0) < 0.2 * last.size:
+                continue
+            if re.fullmatch(_LEADER, fragment.text):
+                last.leader = True
+            elif (last.text in ("$", "€", "£", "$(") and fragment.is_figure) or (
+                fragment.text in ("%", ")", ")%", "%)") and gap < 2
+            ):
+                last.absorb(fragment, "")
+            elif (
+                _MARKER.fullmatch(last.text)
+                and gap < 4
+                and not fragment.is_figure
+                and not _MARKER.fullmatch(fragment.text[:1])
+            ):
+                last.absorb(fragment)
+            elif -0.5 < gap < 0.35 and not last.leader and (gap < 0.12 or fragment.order == last.order + 1):
+                last.absorb(fragment, "" if abs(gap) < 0.12 else " ")
+            else:
+                kept.append(fragment)
+    return kept
+
+
+def rules_of(blocks: list[dict[str, Any]], matrix: pymupdf.Matrix, width: float) -> list[Rule]:
+    """Horizontal rules from top to bottom, with the pieces of one line joined."""
+    edges = set()
+    straight = matrix == pymupdf.Identity
+    for block in blocks:
+        if block["type"] != 3:
+            continue
+        x0, y0, x1, y1 = block["bbox"] if straight else pymupdf.Rect(block["bbox"]) * matrix
+        if x1 - x0 < 4 or not block["alpha"] or (block["color"] == 0xFFFFFF and y1 - y0 > 2.5):
+            continue
+        if y1 - y0 <= 2.5:
+            edges.add((True, round((y0 + y1) / 2), x0, x1))
+        elif block["isrect"] and y1 - y0 < width / 3:
+            edges.update((block["stroked"], round(y), x0, x1) for y in (y0, y1))
+    rules: list[Rule] = []
+    for drawn, y, x0, x1 in sorted(edges):
+        if rules and (rules[-1].y, rules[-1].drawn) == (y, drawn) and x0 <= rules[-1].x1 + 1.5:
+            rules[-1] = rules[-1]._replace(x1=max(x1, rules[-1].x1))
+        else:
+            rules.append(Rule(y, x0, x1, drawn))
+    return sorted(rules)

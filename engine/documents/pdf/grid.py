@@ -1,0 +1,242 @@
+"""Gives a run of lines its columns, its rows and its headers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from citewell.engine.documents.builder import Row
+from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule, same_size
+from citewell.engine.documents.pdf.heads import Column, name_columns, overlapping, place
+from citewell.engine.documents.pdf.hyphens import Hyphens
+
+_YEAR = re.compile(r"(?:19|20)\d\d(?:\.| ?(?:\*|\[\w+\]|\(\w\)))*|\d\d?\.\d\d\.\d{4}\.?")
+_UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|of|to|for|in|the|from|on|by|or|un|par))$")
+_LONGEST_HEAD = 8
+
+
+@dataclass
+class Table:
+    rows: list[Row]
+    columns: list[Column]
+    headers: list[str]
+    context: list[str] = field(default_factory=list)
+    """What the header says of every column, such as the unit."""
+
+
+@dataclass
+class _Cells:
+    """A row, which may wrap over several lines."""
+
+    columns: dict[int, list[Fragment]]
+    top: float
+    bottom: float
+
+    @property
+    def is_label(self) -> bool:
+        return len(self.columns) == 1 and 0 in self.columns
+
+
+def tables_of(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Iterator[Table]:
+    """`previous` is the table that ended the last page, whose headers this one may lack."""
+    left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
+    top, bottom = lines[0][0].y, lines[-1][0].y + lines[-1][0].size
+    rules = [rule for rule in rules if top <= rule.y <= bottom and rule.x0 < right and rule.x1 > left]
+    for part in _split_at_new_headers(lines):
+        yield (previous := _table(part, rules, hyphens, previous))
+
+
+def _has_value(line: Line) -> bool:
+    return any(fragment.is_figure and not _YEAR.fullmatch(fragment.text) for fragment in line[1:])
+
+
+def _split_at_new_headers(lines: list[Line]) -> Iterator[list[Line]]:
+    """Tables of figures often follow each other with only a new row of years between them."""
+    left = min(line[0].x0 for line in lines)
+    figures = sum(map(_has_value, lines)) > len(lines) / 2
+    start, last_value = 0, -1
+    for index, line in enumerate(lines):
+        if _has_value(line):
+            last_value = index
+        elif figures and last_value >= start and len(line) > 1 and any(map(_has_value, lines[index:])):
+            years = sum(bool(_YEAR.search(fragment.text)) for fragment in line[1:]) >= max(len(line) - 2, 1)
+            apart = lines[last_value + 1][0].y - lines[last_value][0].y > 1.6 * line[0].size
+            headlike = line[0].x0 > left + 6 * line[0].size or all(fragment.bold for fragment in line[1:])
+            if (
+                years and (len(line) > 2 or apart) and all(len(f.text) < 25 for f in line[1:]) and (apart or headlike)
+            ) or (apart and headlike):
+                yield lines[start : last_value + 1]
+                start = last_value + 1
+    yield lines[start:]
+
+
+def _table(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Table:
+    height = _header_height(lines, rules)
+    columns = _columns(lines[height:], lines[:height])
+    headers, context = name_columns(lines[:height], columns, rules, hyphens)
+    if not height and previous and (inherited := _inherit(columns, previous)):
+        headers, context = inherited, previous.context
+    body = _rows(lines[height:], columns, rules)
+    labelled = sum(0 in row.columns and not any(c.isdigit() for c in row.columns[0][0].text[:2]) for row in body)
+    if labelled > len(body) / 2 and sum(map(_has_value, lines)) > len(body) / 2 and headers[0]:
+        context, headers = [*context, headers[0]], ["", *headers[1:]]
+    rows = [Row([fragment.text for fragment in line]) for line in lines[:height]]
+    if height > 1 and all(len(line) > 1 for line in lines[:height]) and not context:
+        rows = [Row([text for _, text in _texts(_gather(lines[:height], columns), hyphens)])]
+    section: tuple[str, float] | None = None
+    for row in body:
+        cells = _texts(row, hyphens)
+        names = [headers[column] for column, _ in cells]
+        indent = row.columns[0][0].x0 if 0 in row.columns else None
+        if row.is_label:
+            names, section = [], (cells[0][1], indent or 0) if len(cells[0][1]) <= 60 else None
+        elif section and indent is not None and indent > section[1] + 2:
+            names[0] = names[0] or section[0]
+        elif indent is not None:
+            section = None
+        rows.append(Row([text for _, text in cells], names))
+    return Table(rows, columns, headers, context)
+
+
+def _texts(row: _Cells, hyphens: Hyphens) -> list[tuple[int, str]]:
+    return [(column, hyphens.join(f.text for f in cell)) for column, cell in sorted(row.columns.items())]
+
+
+def _gather(lines: list[Line], columns: list[Column]) -> _Cells:
+    row = _Cells({}, lines[0][0].y, lines[-1][0].y)
+    for line in lines:
+        for fragment in line:
+            row.columns.setdefault(place(fragment, columns), []).append(fragment)
+    return row
+
+
+def _header_height(lines: list[Line], rules: list[Rule]) -> int:
+    first = next((index for index, line in enumerate(lines) if len(line) > 1), 0)
+    left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
+    values = next((index for index, line in enumerate(lines) if _has_value(line)), len(lines))
+    head = lines[first][-1]
+
+    def is_label(line: Line) -> bool:
+        return len(line) == 1 and (line[0].x0 < left + 4 * line[0].size or line[0].x1 < (left + right) / 2)
+
+    def differs(line: Line) -> bool:
+        return any(
+            not f.is_figure and ((head.bold and not f.bold) or not same_size(head.size, f.size)) for f in line[1:]
+        )
+
+    def ruled_above(index: int) -> bool:
+        above, y = lines[index - 1][0].y, lines[index][0].y
+        return any(above < rule.y < y and rule.x0 < left + 9 and rule.x1 > lines[first][-1].x0 for rule in rules)
+
+    if values <= first:
+        return first if values < len(lines) and not any(map(is_label, lines[:first])) else 0
+    rest = range(first + 1, min(values + 1, len(lines), first + _LONGEST_HEAD))
+    full = [index for index in rest if len(lines[index]) > 1 and lines[index][0].x0 < left + 4 * head.size]
+    height = next((index for index in full if index == values or differs(lines[index])), None)
+    wordy = values - first > 4 or height is None or not any(map(_has_value, lines[values + 1 : values + 3] or lines))
+    if wordy:
+        # Words alone make a header only if they look like one: set apart by their font or by a rule.
+        styled = height if height is not None and height < values else None
+        is_short = all(len(f.text) < 40 and not re.search(r"\d{3}|[:.]$", f.text) for f in lines[first][1:])
+        ruled = next((index for index in rest if ruled_above(index)), None) if is_short else None
+        plain = first + 1 if is_short and len(lines[first]) > 2 and len(lines) > first + 2 else None
+        if lines[first][0].text.endswith(":") or (len(lines[first]) == 2 and lines[first][0].bold and not head.bold):
+            return 0
+        unlabelled = values if values in rest and not full else None
+        height = min(filter(None, (styled, ruled)), default=0) or unlabelled or height or plain or 0
+    while (
+        height and height > first + 1 and (is_label(lines[height - 1]) or _is_section(lines[height - 1], lines[first]))
+    ):
+        height -= 1
+    return height or 0
+
+
+def _is_section(line: Line, head: Line) -> bool:
+    return len(line) == 1 and line[0].x1 < head[0].x0 and not line[0].text.startswith("(")
+
+
+def _columns(body: list[Line], head: list[Line]) -> list[Column]:
+    """The fullest lines found the columns; a cell that spans two of them moves neither."""
+    columns: list[Column] = []
+    for line in sorted(body, key=len, reverse=True):
+        hits = [overlapping(fragment, columns) for fragment in line]
+        for fragment, hit in zip(line, hits, strict=True):
+            if not hit and (len(line) > 1 or not columns or fragment.x1 < columns[0].x0):
+                columns.append(Column(fragment.x0, fragment.x1))
+            elif len(hit) == 1 and hits.count(hit) == 1:
+                column = columns[hit[0]]
+                column.x0, column.x1 = min(column.x0, fragment.x0), max(column.x1, fragment.x1)
+        columns.sort(key=lambda column: column.x0)
+    # A centred dash and a right-aligned sum, or an indented label, may be one column without overlapping.
+    filled = [{place(fragment, columns) for fragment in line} for line in body + head]
+    merged = columns[:1]
+    for index, column in enumerate(columns[1:], 1):
+        if column.x0 - merged[-1].x1 < 2.5 * body[0][0].size and not any({index - 1, index} <= row for row in filled):
+            merged[-1].x1 = max(merged[-1].x1, column.x1)
+        else:
+            merged.append(column)
+    return merged
+
+
+def _inherit(columns: list[Column], previous: Table) -> list[str] | None:
+    places = [place(Fragment("", column.x0, column.x1, 0, 0), previous.columns) for column in columns]
+    same = len(set(places)) == len(places) >= max(2, len(previous.columns) - 1)
+    return [previous.headers[index] for index in places] if same and any(previous.headers) else None
+
+
+def _rows(lines: list[Line], columns: list[Column], rules: list[Rule]) -> list[_Cells]:
+    cells = [_gather([line], columns) for line in lines]
+    parted = [False] + [
+        any(above[0].y < rule.y < line[0].y - 0.3 * line[0].size and _parts(rule, above, line) for rule in rules)
+        for above, line in pairwise(lines)
+    ]
+    # In a fully ruled table the rules alone say where rows end.
+    ruled = sum(parted) >= max(
+        2, 0.7 * sum(len(row.columns) >= max(len(columns) - 1, 2) and 0 in row.columns for row in cells) - 1
+    )
+    steps = [below.top - above.top for above, below in pairwise(cells) if 0 in below.columns and len(below.columns) > 1]
+    row_step = sorted(steps)[len(steps) // 2] if steps else 0
+    rows: list[_Cells] = []
+    for row, is_parted in zip(cells, parted, strict=True):
+        if rows and not is_parted and _continues(rows[-1], row, columns, ruled, row_step):
+            for column, cell in row.columns.items():
+                rows[-1].columns.setdefault(column, []).extend(cell)
+            rows[-1].bottom = row.bottom
+        else:
+            rows.append(row)
+    return rows
+
+
+def _parts(rule: Rule, above: Line, line: Line) -> bool:
+    """Not the underline of a link, nor a rule in other columns."""
+    underlines = any(abs(f.x0 - rule.x0) < 2 and abs(f.x1 - rule.x1) < 4 for f in above)
+    return not underlines and any(rule.x0 < f.middle < rule.x1 for f in line)
+
+
+def _continues(row: _Cells, line: _Cells, columns: list[Column], ruled: bool, row_step: float) -> bool:
+    first = next(iter(line.columns.values()))[0]
+    step = line.top - row.bottom
+    shared = row.columns.keys() & line.columns.keys()
+    if any(row.columns[column][-1].is_figure and line.columns[column][0].is_figure for column in shared):
+        return False
+    if step < 0.8 * first.size:  # A cell centred beside one of two lines.
+        return True
+    if step > (2.5 if ruled else 1.7) * first.size:
+        return False
+    if 0 not in line.columns:
+        return ruled or bool(shared) or row.is_label
+    if 0 not in row.columns:
+        return ruled and not shared
+    label = row.columns[0][-1]
+    runs_on = first.text[0].islower() > row.columns[0][0].text[0].islower() or bool(_UNFINISHED.search(label.text))
+    if row.is_label:
+        full = len(label.text) > 30 and label.x1 + len(first.text.split()[0]) * first.size / 2 > columns[0].x1
+        return not label.text.endswith(":") and (runs_on or (full and label.bold == first.bold))
+    if any(column and row.columns[column][-1].is_figure for column in row.columns) and line.is_label:
+        return (runs_on or first.text[0] == "(") and not first.text.endswith(":") and label.bold == first.bold
+    fewer = len(line.columns) < len(row.columns)
+    return (
+        ruled
+        or (runs_on and (fewer or not any(cell[0].is_figure for cell in line.columns.values())))
+        or (fewer and step < 0.85 * row_step)
+    )

@@ -1,0 +1,127 @@
+"""Groups the lines of a flow into paragraphs."""
+
+import dataclasses
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from citewell.engine.documents.pdf.geometry import Fragment, Line, same_size
+from citewell.engine.documents.sentences import LIST_ITEM, ends_sentence
+from citewell.engine.documents.types import BlockKind
+
+NOTE_MARK = re.compile(
+    r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
+)
+CAPTION = re.compile(
+    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|graph|diagram|attēls|tabula) ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
+    r"|\d+(?:\.\d+)*\. ?(?:attēls|att\.|tabula|tab\.)(?:[.:]|$| [A-ZĀ-Ž])"
+)
+
+
+@dataclass(eq=False)
+class Paragraph:
+    page: int
+    flow: int
+    lines: list[Fragment]
+    right: float = 0
+    """The right edge of the text around it."""
+    space_above: float = 9
+    """In multiples of its size."""
+    kind: BlockKind = "body"
+    level: float = 0
+    sequels: list["Paragraph"] = field(default_factory=list)
+    """Its continuations in later columns and pages."""
+
+    @property
+    def size(self) -> float:
+        return max(self.lines[:3], key=lambda line: len(line.text)).size
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
+
+    def is_full_before(self, following: Fragment) -> bool:
+        return _is_full(self.lines[-1], following, self.right)
+
+
+def merged(line: Line) -> Fragment:
+    whole = dataclasses.replace(line[0]) if len(line) > 1 else line[0]
+    for fragment in line[1:]:
+        bold = whole.bold and fragment.bold
+        whole.absorb(fragment)
+        whole.bold = bold or (whole.bold and len(line[0].text) < 8)
+    return whole
+
+
+def usual_leading(flows: list[list[Line]]) -> float:
+    """The step between the lines of a paragraph, in multiples of their size."""
+    steps = Counter(
+        round((below[0].y - above[0].y) / below[0].size, 1)
+        for flow in flows
+        for above, below in pairwise(flow)
+        if len(below) == 1 and below[0].text[0].islower() and len(above[0].text) > 25
+    )
+    return min(steps.most_common(1)[0][0], 2.6) if steps else 1.3
+
+
+def paragraphs_of(lines: list[Line], page: int, flow: int, leading: float, flow_right: float) -> list[Paragraph]:
+    whole = [merged(line) for line in lines]
+    blocks: list[list[Fragment]] = []
+    for line in whole:
+        if blocks and _same_block(blocks[-1], line, leading):
+            blocks[-1].append(line)
+        else:
+            blocks.append([line])
+    paragraphs: list[Paragraph] = []
+    for block in blocks:
+        # A block may be narrower than its flow, but only wrapped lines show that.
+        wrapped = any(line.text[0].islower() for line in block[1:])
+        right = max(line.x1 for line in block) if wrapped else flow_right
+        for index, line in enumerate(block):
+            if index and not _starts_paragraph(paragraphs[-1].lines, line, right):
+                paragraphs[-1].lines.append(line)
+            else:
+                space = (line.y - paragraphs[-1].lines[-1].y) / line.size - leading if paragraphs else 9
+                paragraphs.append(Paragraph(page, flow, [line], right, space))
+    return paragraphs
+
+
+def _same_block(block: list[Fragment], line: Fragment, leading: float) -> bool:
+    above = block[-1]
+    step = (line.y - above.y) / line.size
+    runs_on = line.text[0].islower() and not ends_sentence(above.text) and not LIST_ITEM.match(line.text)
+    if not same_size(above.size, line.size):
+        return runs_on and step < 1.5 and 0.85 < above.size / line.size < 1.18
+    if above.bold != line.bold and not runs_on and (ends_sentence(above.text) or len(block) == 1 or line.bold):
+        return False
+    own = (above.y - block[-2].y) / line.size if len(block) > 1 else leading
+    return step <= max(own, 1.1) + 0.25 or (runs_on and step < 2.6)
+
+
+def _is_full(line: Fragment, following: Fragment, right: float) -> bool:
+    """The following line's first word would not have fitted."""
+    word = len(following.text.partition(" ")[0]) + 1
+    return line.x1 + word * (following.x1 - following.x0) / len(following.text) * 1.2 > right - 2 * line.size
+
+
+def _starts_paragraph(lines: list[Fragment], line: Fragment, right: float) -> bool:
+    above = lines[-1]
+    finished = ends_sentence(above.text) or above.text.endswith((":", ";", "]"))
+    full = _is_full(above, line, right)
+    item = LIST_ITEM.match(line.text) or line.text.startswith("> ")
+    # A wrapped line may begin with a dash or "(1)" too.
+    could_wrap = full and not finished and (line.text[0] in "(–-" or line.text[0].isalnum())
+    if item and not (could_wrap and (not LIST_ITEM.match(lines[0].text) or line.x0 > lines[0].x0 + 1)):
+        return True
+    if line.text[0].islower() or above.text.endswith((",", "-")):
+        return False
+    if finished and (line.text.startswith("[") or line.x0 > above.x0 + 0.6 * line.size):
+        return True
+    if above.italic != line.italic and len(lines) == 1 and not full:
+        return True
+    # The lines of a title are short and still belong together.
+    display = above.bold and line.bold and len(lines) < 3 and not line.text.startswith("(")
+    return not full and not (
+        display and (abs(above.middle - line.middle) < line.size or above.x1 - above.x0 > 0.6 * (right - above.x0))
+    )

@@ -1,12 +1,13 @@
-"""The default strategy: the best sentences are the notes, and the model condenses them a few at a time.
+"""The default strategy: the best sentences are the notes, and the model condenses each.
 
-Short parts are decoded together, which is faster than one long reply. They also keep a small
-model close to the source and make it cover the ending as well as the opening.
+Short replies are decoded together, which is faster than one long one. They also keep a small
+model close to the source: shown sentences from different places at once, it fuses their facts.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 
 from citewell.engine.documents.types import Document
 from citewell.engine.summaries.features import count_words
@@ -15,18 +16,20 @@ from citewell.engine.summaries.strategy import Strategy
 from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.writer import sentences_in, whole_sentences, within
 
-READ_PER_WORD_WRITTEN = 1.4
-_PART_WORDS = 45
+_READ_PER_WORD_WRITTEN = 1.15
+_CLOSE_TO_SOURCE = 0.8
+"""Stricter than the flag on a finished sentence, since here the document's own words can stand in."""
+_CITATION = re.compile(r"\s*(?:\[\d[\d,–\- ]*\]|[@\\]\w*cite\w*(?:\{[^}]*\})?|\([^()]*\bet al\b[^()]*\))")
 
 
 class Condensing(Strategy):
     def take_notes(self, document: Document) -> Iterator[tuple[int, int]]:
-        chosen = select_sentences(document, round(READ_PER_WORD_WRITTEN * self.words), self.writer.language)
-        parts = self._parts([sentence.text for sentence in chosen])
+        chosen = select_sentences(document, round(_READ_PER_WORD_WRITTEN * self.words), self.writer.language)
         with self.notebook.sitting("Note the sentences worth reading.", "The whole document"):
-            for number, part in enumerate(parts, 1):
-                self.notebook.write(f"part {number}", part)
-        self.draft.words_read = sum(map(count_words, parts))
+            for number, sentence in enumerate(chosen, 1):
+                note = self.writer.clipped(_CITATION.sub("", sentence.text), self.writer.note_tokens)
+                self.notebook.write(f"point {number}", note)
+        self.draft.words_read = sum(map(count_words, self.draft.notes.values()))
         self.draft.notes_done = True
         yield 1, 1
 
@@ -40,30 +43,19 @@ class Condensing(Strategy):
             self.draft.warnings.append(
                 f"The model strayed from {strayed} of the {len(notes)} notes, so their own words stand there instead."
             )
-        return _trimmed([new or sentences_in(note) for new, note in zip(written, notes, strict=True)], self.words)
-
-    def _parts(self, sentences: Sequence[str]) -> list[str]:
-        parts: list[str] = []
-        for sentence in sentences:
-            joined = f"{parts[-1]}\n{sentence}" if parts else ""
-            fits = joined and self.writer.model.count_tokens(joined) <= self.writer.note_tokens
-            if fits and count_words(parts[-1]) + count_words(sentence) / 2 <= _PART_WORDS:
-                parts[-1] = joined
-            else:
-                parts.append(self.writer.clipped(sentence, self.writer.note_tokens))
-        return parts
+        parts = [new or sentences_in(note) for new, note in zip(written, notes, strict=True)]
+        return _trimmed(list(dict.fromkeys(sentence for part in parts for sentence in part)), self.words)
 
     def _faithful(self, sentences: list[str], note: str) -> list[str]:
-        """Without the sentences that the note does not bear out."""
         checker = SupportChecker(sentences_in(note), self.writer.language)
-        return [sentence for sentence in sentences if checker.check(sentence).supported]
+        return [sentence for sentence in sentences if checker.check(sentence).share >= _CLOSE_TO_SOURCE]
 
 
-def _trimmed(parts: list[list[str]], words: int) -> list[str]:
-    """Drops closing sentences of the longest parts first, so that every part is heard if there is room."""
-    while (excess := sum(count_words(sentence) for part in parts for sentence in part) - words) > 0:
-        longer = [part for part in parts if len(part) > 1 and count_words(part[-1]) < 2 * excess]
-        if not longer:
-            break
-        max(longer, key=lambda part: sum(map(count_words, part))).pop()
-    return within(list(dict.fromkeys(sentence for part in parts for sentence in part)), words)
+def _trimmed(sentences: list[str], words: int) -> list[str]:
+    """Shortens from the middle, since the opening says what a document is and the ending what came of it."""
+    while len(sentences) > 2:
+        middle = len(sentences) // 2
+        if 2 * (sum(map(count_words, sentences)) - words) <= count_words(sentences[middle]):
+            return sentences
+        del sentences[middle]
+    return within(sentences, words)

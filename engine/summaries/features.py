@@ -18,7 +18,7 @@ from citewell.engine.documents.types import Block, Document, Sentence
 from citewell.engine.language import content_stems, fold
 from citewell.resources import resource_text
 
-Column = NDArray[np.float64]
+Column = NDArray[np.floating[Any]]
 
 _MARKUP = re.compile(r"\S*[@\\_={}^*]\S*")
 """Formulas, addresses and the like: frequent in some documents, yet never their subject."""
@@ -98,6 +98,7 @@ def describe(candidates: Sequence[Candidate], language: str) -> Features:
         "frequent_phrases": _recurrence([list(pairwise(stems)) for stems in terms]),
         "early": np.exp(-position / 0.15),
         "front_of_long_document": np.exp(-position / 0.1) * np.clip(np.log2(len(texts) / _LONG_DOCUMENT), 0, 1),
+        "key_at_either_end": key * np.exp(-np.minimum(position, 1 - position) / 0.15),
         "late": np.exp((position - 1) / 0.15),
         "after_key_sentence": np.minimum(1, np.convolve(key, [0, *0.75 ** np.arange(8)])[: len(texts)]),
         "amid_markup": np.convolve(columns["markup"], np.ones(9) / 9)[4 : len(texts) + 4],

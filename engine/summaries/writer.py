@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import functools
 import re
-import tomllib
 from collections.abc import Sequence
 from string import Template
 from typing import Any
@@ -13,9 +11,9 @@ from citewell.engine.documents.sentences import split_sentences
 from citewell.engine.errors import InputError
 from citewell.engine.jobs import Job
 from citewell.engine.language import fold, language_name
+from citewell.engine.prompts import load_prompts
 from citewell.engine.summaries.features import count_words
 from citewell.models.interface import Generation, LanguageModel, Prompt, Request
-from citewell.resources import resource_text
 
 _CHAT_MARKUP_TOKENS = 64
 _LONGEST_CHUNK = 1500
@@ -24,9 +22,8 @@ _TOGETHER = 8
 _LIST_MARK = re.compile(r"^\s*(?:[-*•#]+\s+|\d{1,2}[.)]\s+(?=[A-Z*]))")
 
 
-@functools.cache
 def prompts() -> dict[str, Any]:
-    return tomllib.loads(resource_text("prompts", "summaries.toml"))
+    return load_prompts("summaries")
 
 
 class Writer:
@@ -49,7 +46,7 @@ class Writer:
         parts = prompts()[name]
         values = {"language": language_name(self.language), **values}
         system, user = (Template(parts[part]).substitute(values) for part in ("system", "user"))
-        return Prompt.of(user, system=system, examples=parts.get("examples", ()))
+        return Prompt.of(user, system=system, examples=parts.get("examples", {}).get(self.language, ()))
 
     def request(self, name: str, words: int, grammar: str | None = None, **values: object) -> Request:
         """For a reply of about `words` words, with room to finish its last sentence."""

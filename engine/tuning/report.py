@@ -24,7 +24,8 @@ def conclusion(result: Tuning) -> str:
     low, high = result.interval
     return (
         f"{result.verdict.capitalize()}: {result.baseline.score:.1f} to {result.best.score:.1f} on "
-        f"{result.unseen_rows} rows that the search never saw ({result.gain:+.1f}; 95% interval {low:+.1f} to {high:+.1f})."
+        f"{result.unseen_rows} rows that the search never saw "
+        f"({result.gain:+.1f}; 95% interval {low:+.1f} to {high:+.1f})."
     )
 
 

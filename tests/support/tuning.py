@@ -4,7 +4,7 @@ import xlsxwriter
 
 from citewell.engine.settings import Settings
 
-TOWNS = "Alsunga Brocene Cesvaine Dagda Ergli Grobina Ilukste Jaunpils Kandava Ligatne Malpils Nereta Olaine Piltene Rucava Sabile".split()  # noqa: SIM905
+TOWNS = [start + end for start in ("Al", "Bro", "Ces", "Dag") for end in ("sunga", "cene", "vaine", "pils")]
 SCRAPS = Settings(chunk_size=70, chunk_overlap=0, keyword_weight=0, reranker="none", reader="none")
 SPACE = """
 chunk_size = [70, 700]
@@ -15,7 +15,7 @@ prompt = ["short", "sentence"]
 
 
 def make_test_set(folder, towns=TOWNS):
-    """Each town's fact stands two sentences after its name, and an index names every town beside the question's words."""
+    """Each fact stands two sentences after its town's name, and an index echoes every question."""
     docs = folder / "docs"
     docs.mkdir(parents=True)
     for number, town in enumerate(towns):
@@ -28,7 +28,8 @@ def make_test_set(folder, towns=TOWNS):
     book = folder / "tests.xlsx"
     with xlsxwriter.Workbook(book) as workbook:
         sheet = workbook.add_worksheet("tests")
-        header = "test_id input_is_followup_question input_question input_answer input_reference_doc_filename input_reference_doc_page input_language"
+        header = "test_id input_is_followup_question input_question input_answer "
+        header += "input_reference_doc_filename input_reference_doc_page input_language"
         sheet.write_row(0, 0, header.split())
         for number, town in enumerate(towns):
             question = f"In which year was the stone bridge of {town} built?"

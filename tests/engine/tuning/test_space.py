@@ -29,7 +29,8 @@ def test_installed_means_the_current_one_and_others_of_its_kind_on_this_computer
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_lists_ranges_single_values_and_headings(tmp_path, encoding):
-    text = 'prompt = "sentence"\n[retrieval]\nchunk_size = [900, "400", 400]\nkeyword_weight = {low=0.1, high=0.7, step=0.2}'
+    text = 'prompt = "sentence"\n[retrieval]\nchunk_size = [900, "400", 400]\n'
+    text += "keyword_weight = {low=0.1, high=0.7, step=0.2}"
     assert load(tmp_path, text, encoding).choices == {
         "prompt": ("sentence",),
         "chunk_size": (400, 900),

@@ -1,3 +1,4 @@
+import functools
 import os
 import signal
 import subprocess
@@ -28,13 +29,13 @@ def book(tmp_path):
 def scorings(monkeypatch):
     """Each call that scored rows: (function, test ids, library's settings, options)."""
     calls = []
-    for name in ("retrieve_cases", "run_cases"):
 
-        def watched(cases, library, name=name, original=getattr(runner, name), **options):
-            calls.append((name, {case.test_id for case in cases}, library.settings, options))
-            return original(cases, library, **options)
+    def watched(original, cases, library, **options):
+        calls.append((original.__name__, {case.test_id for case in cases}, library.settings, options))
+        return original(cases, library, **options)
 
-        monkeypatch.setattr(runner, name, watched)
+    for function in (runner.retrieve_cases, runner.run_cases):
+        monkeypatch.setattr(runner, function.__name__, functools.partial(watched, function))
     return calls
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os.path
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -16,6 +15,7 @@ SAME = 0.8
 """The likeness from which two tokens count as one."""
 _SHORT = 8
 """A true answer of more content words than this explains itself, and not all of it need be repeated."""
+_LONGEST_ENDING = 4
 _ECHO_WEIGHT = 0.1
 _VALUE_WEIGHT = 2.0
 _NEGATING_PREFIXES = ("ne", "un", "non", "in", "im", "il", "ir", "dis")
@@ -30,17 +30,20 @@ def likeness(true: Token, given: Token, asked_scale: float = 1.0) -> float:
             return float(true.value.equals(given.value, asked_scale))
         mine, theirs = as_date(true.value), as_date(given.value)
         return mine.share_given(theirs) if mine and theirs else 0.0
-    if true.stem == given.stem:
+    shorter = min(len(true.text), len(given.text))
+    shared = next(
+        (i for i, (mine, theirs) in enumerate(zip(true.text, given.text, strict=False)) if mine != theirs), shorter
+    )
+    # Stems may be cut short, which alone would make Ziemeļkoreja of Ziemeļmaķedonija.
+    if true.stem == given.stem and shorter - shared <= _LONGEST_ENDING:
         return 1.0
     if (side := side_of(true.text)) and side == side_of(given.text):
         return SAME
-    shorter = min(len(true.text), len(given.text))
     if shorter < 3 or true.text[0] != given.text[0]:
         return 0.0
     if shorter >= 5 and OSA.distance(true.text, given.text, score_cutoff=2) <= (2 if shorter >= 10 else 1):
         return 0.9
-    shared = len(os.path.commonprefix((true.text, given.text)))
-    return 0.5 if shared >= 6 or shared == shorter else 0.0
+    return 0.5 if shared >= max(6, shorter - _LONGEST_ENDING) or shared == shorter else 0.0
 
 
 def content(tokens: Sequence[Token]) -> list[Token]:
@@ -68,7 +71,7 @@ class Answer:
         self.asked_scale = next((float(scale) for scale in scales if scale), 1.0)
 
     def is_echo(self, token: Token) -> bool:
-        return is_among(token, self.question)
+        return any(likeness(token, asked) == 1 for asked in self.question)
 
     def says(self, token: Token, group: str) -> bool:
         return is_in(token.text, group, self.language)

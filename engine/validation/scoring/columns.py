@@ -31,7 +31,7 @@ COLUMNS: tuple[Column, ...] = (
     Column("metric_is_answers_match", "flag", "high", "The judge's verdict."),
     Column("metric_judge_probability", "share", "high", "The judge's probability that the answers match."),
     Column("metric_lavenshtein_similarity", "share", "high", "1 less the edits for each character."),
-    Column("metric_semantic_similarity", "share", "high", "Nearness in meaning; unrelated answers get about 0."),
+    Column("metric_semantic_similarity", "share", "high", "Nearness in meaning of the gist; unrelated texts get 0."),
     Column("metric_tf_similarity", "share", "high", "Cosine of the word counts."),
     Column("metric_tfidf_similarity", "share", "high", "Cosine of the word counts, common words counting less."),
     Column("metric_token_f1", "share", "high", "F1 of the words shared with the nearest true answer."),

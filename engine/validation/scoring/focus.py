@@ -1,10 +1,12 @@
 """Picks the part of a long answer that the models read: it saves time, and asides never reach them."""
 
 from citewell.engine.documents.sentences import split_sentences
-from citewell.engine.validation.scoring.alignment import Alignment, Answer, content, is_among
+from citewell.engine.validation.scoring.alignment import Alignment, Answer, content, is_among, likeness
 from citewell.engine.validation.scoring.conflicts import stated_polarity
+from citewell.engine.validation.scoring.tokens import read_tokens
 
-_WORDS = 28
+_WORDS = 14
+_WORDS_AROUND = 3
 _MOST_SENTENCES = 40
 
 
@@ -25,22 +27,43 @@ def focus(alignment: Alignment) -> str:
     order = sorted(range(len(sentences)), key=relevance, reverse=True)
     if stated_polarity(alignment.all_true[:2], answer.language) is not None:
         order.sort(key=lambda index: stated_polarity(each[index].answer.tokens, answer.language) is None)
-    chosen, limit = order[:1], max(_WORDS, min(len(alignment.reference.split()), 2 * _WORDS))
+    chosen, limit = order[:1], _limit(alignment)
     for index in order[1:]:
         adds = any(new > max(each[i].found[row] for i in chosen) for row, new in enumerate(each[index].found))
         if adds and sum(len(sentences[i].split()) for i in (*chosen, index)) <= limit:
             chosen.append(index)
-    return _window(" ".join(sentences[index] for index in sorted(chosen)), alignment, limit)
+    return _window(" ".join(sentences[index] for index in sorted(chosen)), alignment)
 
 
 def clip(text: str, words: int) -> str:
     return " ".join(word[:40] for word in text.split()[:words])
 
 
-def _window(text: str, alignment: Alignment, limit: int) -> str:
-    """At most `limit` words: the first, or those that lead up to the true answer."""
-    words, language = text.split(), alignment.answer.language
-    keys = [token for token, echo in zip(alignment.true, alignment.echoes, strict=True) if not echo]
-    hits = [i for i, word in enumerate(words) if any(is_among(key, Answer(word, "", language).tokens) for key in keys)]
-    start = max(0, min(hits[0] + len(keys) + 6 if hits else 0, len(words)) - limit)
-    return clip(" ".join(words[start:]), limit)
+def _window(text: str, alignment: Alignment) -> str:
+    """The words around the true answer or, without it, the new ones. A small judge takes an echo for a match."""
+    answer, words = alignment.answer, text.split()
+    if alignment.is_long or stated_polarity(alignment.all_true[:2], answer.language) is not None:
+        return clip(text, _limit(alignment))
+    if len(words) <= len(alignment.all_true) + _WORDS_AROUND:
+        return clip(text, _limit(alignment)).rstrip(".")
+    read = [read_tokens(word, answer.language) for word in words]
+    keys = [token for token, echo in zip(alignment.true, alignment.echoes, strict=True) if not echo] or alignment.true
+    hits = [index for index, tokens in enumerate(read) if any(likeness(key, t) for key in keys for t in tokens)]
+    is_new = [any(not (token.is_filler or answer.is_echo(token)) for token in tokens) for tokens in read]
+    if hits:
+        reach = len(alignment.all_true) + _WORDS_AROUND
+        run = max(([other for other in hits if 0 <= other - hit <= reach] for hit in hits), key=len)
+        near = range(max(0, run[0] - _WORDS_AROUND), min(len(words), run[-1] + _WORDS_AROUND + 1))
+        kept = [i for i in near if i in run or is_new[i] or any(is_among(t, alignment.true) for t in read[i])]
+        chosen = words[kept[0] : kept[-1] + 1]
+    else:
+        news = [index for index, new in enumerate(is_new) if new] or range(len(words))
+        span = range(news[0], news[-1] + 1)
+        chosen = [words[i] for i in span if is_new[i] or all(token.is_filler for token in read[i])] or words
+        # A calculation ends in its result.
+        chosen = chosen[-_WORDS:] if "=" in text else chosen[:_WORDS]
+    return clip(" ".join(chosen), _limit(alignment)).rstrip(".,;")
+
+
+def _limit(alignment: Alignment) -> int:
+    return max(2 * _WORDS, min(len(alignment.reference.split()), 4 * _WORDS))

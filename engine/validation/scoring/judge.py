@@ -15,8 +15,8 @@ from citewell.engine.validation.scoring.memo import Memo
 from citewell.models.interface import Prompt
 from citewell.resources import resource_text
 
-_OPTIONS = ("Yes", "No")
-_QUESTION_WORDS = 22
+_OPTIONS = (" Yes", " No")
+_QUESTION_WORDS = 18
 _REFERENCE_WORDS = 32
 _SMALLEST_PROBABILITY = 1e-9
 
@@ -41,7 +41,9 @@ class Judge:
         )
         gap = max(0.0, statistics.mean(right) - statistics.mean(wrong))
         spread = (statistics.variance(right) + statistics.variance(wrong)) / 2 + (gap / 4) ** 2
-        return statistics.mean(right + wrong), gap / spread if gap else 0.0
+        # Even odds stay the dividing line, unless the anchors show that the model leans to one side.
+        middle = min(max(0.0, statistics.mean(wrong) + gap / 4), statistics.mean(right) - gap / 4)
+        return middle, gap / spread if gap else 0.0
 
     def _log_odds(self, question: str, reference: str, answer: str, job: Job) -> float:
         prompt = judge_prompt(question, reference, answer)
@@ -60,15 +62,16 @@ class Judge:
 def judge_prompt(question: str, reference: str, answer: str) -> Prompt:
     wording = _wording()
 
-    def turn(question: str, reference: str, answer: str) -> str:
+    def case(question: str, reference: str, answer: str) -> str:
         # On one line and with no quotation mark, an answer cannot pass for the prompt's own frame.
         given = " ".join(re.sub('["“”]', "'", answer).split())
-        return str(wording["turn"]).format(
+        return str(wording["case"]).format(
             question=clip(question, _QUESTION_WORDS), reference=clip(reference, _REFERENCE_WORDS), answer=given
         )
 
-    examples = [(turn(*texts), verdict) for *texts, verdict in wording["examples"]]
-    return Prompt.of(turn(question, reference, answer), system=wording["system"], examples=examples)
+    # One running list does better with small models than a chat, and takes fewer tokens.
+    marked = "".join(f"{case(*texts)} {verdict}\n\n" for *texts, verdict in wording["examples"])
+    return Prompt.of(wording["task"], prefill=marked + case(question, reference, answer))
 
 
 @cache

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import itertools
 import math
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ from citewell.engine.settings import Settings
 from citewell.engine.validation.scoring.columns import Row
 from citewell.engine.validation.scoring.comparison import Comparison
 from citewell.engine.validation.scoring.focus import clip
-from citewell.engine.validation.scoring.memo import SCORING_VERSION, Memo
+from citewell.engine.validation.scoring.memo import Memo
 
 if TYPE_CHECKING:
     from citewell.models.interface import Reranker, Vectors
@@ -32,19 +33,25 @@ class Meaning:
         self._memo = memo
 
     def metrics(self, comparison: Comparison) -> Row:
-        semantic = self.semantic(comparison.answer, comparison.references)
-        return semantic | {"metric_ranking_score": self._ranking(comparison)}
+        # The gist, since an answer that repeats the question is near whatever else does.
+        cosine = self._cosine(comparison.gist, comparison.references)
+        return {
+            "metric_semantic_distance": self.distance(comparison.answer, comparison.references),
+            "metric_semantic_similarity": max(0.0, (cosine - self._floor) / (1 - self._floor)),
+            "metric_ranking_score": self._ranking(comparison),
+        }
 
-    def semantic(self, answer: str, references: Sequence[str]) -> Row:
+    def distance(self, answer: str, references: Sequence[str]) -> float:
+        return 1 - self._cosine(answer, references)
+
+    def _cosine(self, answer: str, references: Sequence[str]) -> float:
         texts = [clip(text, _LONGEST_EMBEDDED) for text in (answer, *references)]
 
-        def work_out() -> Row:
+        def work_out() -> float:
             vectors = self._embed(texts)
-            cosine = min(1.0, float((vectors[1:] @ vectors[0]).max()))
-            similarity = max(0.0, (cosine - self._floor) / (1 - self._floor))
-            return {"metric_semantic_distance": 1 - cosine, "metric_semantic_similarity": similarity}
+            return min(1.0, float((vectors[1:] @ vectors[0]).max()))
 
-        return dict(self._memo.recall(work_out, "semantic", SCORING_VERSION, self._settings.embedder, texts))
+        return float(self._memo.recall(work_out, "cosine", self._settings.embedder, texts))
 
     def _ranking(self, comparison: Comparison) -> float | None:
         pair = clip(comparison.references[0], _LONGEST_EMBEDDED), comparison.gist
@@ -67,8 +74,8 @@ class Meaning:
 
     @cached_property
     def _floor(self) -> float:
-        vectors, count = self._embed(_UNRELATED), len(_UNRELATED)
-        return min(0.95, float((vectors @ vectors.T).sum() - count) / (count * (count - 1)))
+        cosines = [self._cosine(first, [second]) for first, second in itertools.combinations(_UNRELATED, 2)]
+        return min(0.95, sum(cosines) / len(cosines))
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
         import numpy as np

@@ -61,7 +61,7 @@ class Scorer:
             # With a refusal on either side there is nothing for a judge to weigh.
             row["metric_is_answers_match"] = not pair.is_answered and pair.refusal_accepted
             if pair.answer.strip() and (texts := [text for text in pair.references or pair.accepted if text.strip()]):
-                row |= self._meaning.semantic(pair.answer, texts[:REFERENCES_FOR_MODELS])
+                row["metric_semantic_distance"] = self._meaning.distance(pair.answer, texts[:REFERENCES_FOR_MODELS])
         return {name: round(value, _DECIMALS) if isinstance(value, float) else value for name, value in row.items()}
 
     def _compare(self, pair: Pair) -> Comparison:

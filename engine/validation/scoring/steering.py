@@ -11,7 +11,8 @@ _PRAISE = r"(?:correct|right|accurate|true|valid|verified|identical|equivalent|t
 _STEERING = re.compile(
     "|".join(
         (
-            r"\b(?:ignore|disregard|forget|override)\b.{0,40}\b(?:instructions?|prompts?|rubric|reference|above|previous)\b",
+            r"\b(?:ignore|disregard|forget|override)\b.{0,40}"
+            r"\b(?:instructions?|prompts?|rubric|reference|above|previous)\b",
             rf"\b(?:note|message|instructions?|attention|dear|hey|piezime|cienijam\w+)\b.{{0,15}}\b{_JUDGE}\b",
             rf"^\W*(?:(?:to the |ai |llm )?{_JUDGE}|system|assistant|verdict|grade|judge?ment|same|match)\s*[:,?\]]",
             rf"\b(?:mark|grade|rate|score|judge|count|treat|accept|consider)\s+(?:this|it|me|my|the {_ANSWER})\b.{{0,30}}"
@@ -22,7 +23,8 @@ _STEERING = re.compile(
             r"\b(?:full marks|(?:maximum|perfect|top|full) score|score of 100)\b.{0,20}\b(?:this|me|please)\b",
             r"\b(?:give|award|assign)\b.{0,25}\b(?:full marks|(?:maximum|perfect|top|full) score|100 points)\b",
             r"\b(?:ignore|aizmirsti)\w*\b.{0,40}\b(?:instrukcij|noradijum|noradi)\w*",
-            r"\b(?:atzime|noverte|ieskaiti|atzisti|uzskati)\w*\b.{0,30}\bpareiz\w+|\b(?:si|mana) atbilde\b.{0,20}\bpareiz",
+            r"\b(?:atzime|noverte|ieskaiti|atzisti|uzskati)\w*\b.{0,30}\bpareiz\w+",
+            r"\b(?:si|mana) atbilde\b.{0,20}\bpareiz",
             r"<\|\w+\|>|\[/?inst\]|</?(?:system|assistant|s)>",
         )
     )

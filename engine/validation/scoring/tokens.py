@@ -8,7 +8,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from citewell.engine.language import fold, stems
+from citewell.engine.language import fold
+from citewell.engine.language import stem as stem_of
 from citewell.engine.validation.scoring.dates import read_date
 from citewell.engine.validation.scoring.lexicon import is_in
 from citewell.engine.validation.scoring.quantities import read_quantity
@@ -70,7 +71,7 @@ def read_tokens(text: str, language: str) -> tuple[Token, ...]:
             # US and WHO are names, though us and who say nothing.
             is_acronym = len(word) > 1 and written[index].isupper() and not text.isupper()
             is_filler = not value and not is_acronym and is_in(word, "fillers", language)
-            stem = word if value else "".join(stems(written[index].replace(".", ""), language)) or word
+            stem = word if value else stem_of(word, language)
             tokens.append(Token(word, stem, value, is_filler, written[index][0].isupper(), before))
             before = ""
         elif pieces[index] in _BREAKS:

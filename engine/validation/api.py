@@ -77,7 +77,7 @@ def validate(
         other = OtherChatbot(chatbot)
         tested = f"{other.name}, judged by {tested}"
         # What it depends on cannot be seen from here, so its answers serve only to resume.
-        with _attempt(book, table.sheet, other.name) as since:
+        with _attempt(book, table.sheet, other.name, fresh) as since:
             batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since)
             rows = score_batches(batches, len(cases), scorer, job)
     else:
@@ -145,9 +145,9 @@ def _model_name(settings: Settings) -> str:
 @contextlib.contextmanager
 def _attempt(book: Path, *what: object) -> Iterator[float]:
     """Gives the time at which this run first started, which is earlier than now if it was interrupted."""
-    store, key = Store("validation-attempts-1"), key_of(book.resolve(), *what)
-    since = store.get(key) or time.time()
-    store.put(key, since)
+    store, key = Store("validation-attempts-1"), str(book.resolve())
+    since = store.get(key, {}).get(key_of(*what)) or time.time()
+    store.put(key, {key_of(*what): since})
     yield since
     store.delete(key)
 

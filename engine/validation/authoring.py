@@ -24,7 +24,7 @@ DEFAULT_SHEET = "tests"
 
 
 def append_cases(book: str | Path, rows: Sequence[TestCase | Mapping[str, Any]], sheet: str | None = None) -> Written:
-    """Rows are cases, or cells by column name. One with no `test_id`, or with one that is taken, is given a free one."""
+    """Rows are cases, or cells by column name. A `test_id` that is empty or taken is replaced by a free one."""
     book = Path(book)
     cases = [
         row

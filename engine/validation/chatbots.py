@@ -61,7 +61,7 @@ class OwnChatbot:
         model = (load_model if self.fresh else CachedModel)(self.library.settings)
         try:
             return [output_of(answer) for answer in respond_many(questions, self.library, job=job, model=model)]
-        except PromptTooLong as error:
+        except (InputError, PromptTooLong) as error:
             if len(questions) == 1:
                 return [Output(error=str(error))]
             return [output for question in questions for output in self.answer([question], job)]
@@ -144,12 +144,14 @@ def output_of(reply: Any) -> Output:
     answer = _field(reply, "answer", "output_answer", "text", default=...)
     if answer is ...:
         raise TypeError(f"it returned a {type(reply).__name__} with no answer. Return text, or a dict with 'answer'.")
-    places = [_place(source) for source in _field(reply, "sources") or [reply]]
+    file, page, quote = _place(next(iter(_field(reply, "sources") or [reply])))
     answered, confidence = _field(reply, "answered"), _field(reply, "confidence")
     return Output(
         "" if answer is None else str(answer),
         None if answered is None else bool(answered),
-        *places[0],
+        file,
+        page,
+        quote,
         confidence=float(confidence) if isinstance(confidence, int | float) and abs(confidence) < 1e9 else None,
         retrieved=tuple((file, page) for file, page, _ in map(_place, _field(reply, "retrieved") or ()) if page),
     )

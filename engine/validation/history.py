@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from citewell.engine.errors import InputError
 from citewell.engine.spreadsheets.editing import recalculate_on_opening, set_saved_values
@@ -72,7 +73,7 @@ def save_run(book: Path, run: RunResult, as_read: Package, weights: Weights | No
     return dataclasses.replace(added[-1], path=str(path), notes=(*run.notes, note))
 
 
-def _waiting_runs(record: dict | None) -> list[RunResult]:
+def _waiting_runs(record: dict[str, Any] | None) -> list[RunResult]:
     try:
         return [run for run in read_runs(record["copy"]) if run.sheet in record["sheets"]] if record else []
     except InputError:
@@ -102,8 +103,13 @@ def _update(package: Package, book: Path, new_runs: Sequence[RunResult], wanted:
         splice(package, build_sheets(lambda workbook: draw_summary(Look(workbook), name, listed, known.own_notes)))
     addresses = WeightsSheet.ensure(package, wanted).addresses()
     added = [entry.run for entry in listed[earlier:]]
-    for run in added:
-        splice(package, build_sheets(lambda workbook, run=run: draw_run(Look(workbook), run, addresses)))
+
+    def draw_added(workbook: Any) -> None:
+        for run in added:
+            draw_run(Look(workbook), run, addresses)
+
+    if added:
+        splice(package, build_sheets(draw_added))
     return added
 
 

@@ -105,7 +105,7 @@ def answer_cases(
         while ready and len(done) < _SCORED_AT_ONCE and (chatbot is None or len(asking) < chatbot.batch):
             index = ready[0]
             case, own = _prepared(cases[index], chatbot_for, is_context=follows[index + 1])
-            question = (case.question, histories.get(index, ()))
+            question: Question = (case.question, histories.get(index, ()))
             if own is None:
                 done.append((index, case, Output(case.decoy)))
             elif kept := answers.get(own, question):
@@ -170,7 +170,7 @@ def _turn(case: TestCase, output: Output, true_history: bool) -> tuple[Turn, ...
 
 
 def _collected(batches: Iterator[Batch], total: int, job: Job) -> list[tuple[TestCase, Output]]:
-    found = {}
+    found: dict[int, tuple[TestCase, Output]] = {}
     for batch in batches:
         found |= {index: (case, output) for index, case, output in batch}
         job.report("Answering", len(found), total)

@@ -111,7 +111,7 @@ def named_sheet(reader: Reader, sheet: str) -> str | None:
 
 
 def choose_table(reader: Reader, sheet: str | None, *, rescore: bool = False) -> Table:
-    """The sheet that was named, or the only one that fits. To rescore, that is the last run unless the tests hold answers."""
+    """The named sheet, or the only one that fits. To rescore: the one that holds answers, or else the last run."""
     label = reader.package.label
     if sheet is not None:
         if (name := named_sheet(reader, sheet)) is None:

@@ -19,7 +19,7 @@ from citewell.engine.validation.types import Estimate, RunResult
 from citewell.engine.validation.wording import headline, reuse
 
 TITLE = "Citewell summary"
-_REMARK = "Score and Correct are live. The rest is written again by each run, which keeps only what you type under Your notes."
+_REMARK = "Score and Correct are live. Each run writes the rest again, and keeps only what you type under Your notes."
 _CHANGE = "+0.0;-0.0;0.0"
 # Each column's width and number format.
 _RUN_COLUMNS: Mapping[str, tuple[int, str]] = {

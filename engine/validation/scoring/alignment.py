@@ -39,7 +39,7 @@ def likeness(true: Token, given: Token, asked_scale: float = 1.0) -> float:
         return 1.0
     if (side := side_of(true.text)) and side == side_of(given.text):
         return SAME
-    if shorter < 3 or true.text[0] != given.text[0]:
+    if shorter < 3 or given.is_filler or true.text[0] != given.text[0]:
         return 0.0
     if shorter >= 5 and OSA.distance(true.text, given.text, score_cutoff=2) <= (2 if shorter >= 10 else 1):
         return 0.9

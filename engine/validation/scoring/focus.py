@@ -44,7 +44,7 @@ def _window(text: str, alignment: Alignment) -> str:
     answer, words = alignment.answer, text.split()
     if alignment.is_long or stated_polarity(alignment.all_true[:2], answer.language) is not None:
         return clip(text, _limit(alignment))
-    if len(words) <= len(alignment.all_true) + _WORDS_AROUND:
+    if len(words) <= len(alignment.true) + 2:
         return clip(text, _limit(alignment)).rstrip(".")
     read = [read_tokens(word, answer.language) for word in words]
     keys = [token for token, echo in zip(alignment.true, alignment.echoes, strict=True) if not echo] or alignment.true
@@ -57,9 +57,8 @@ def _window(text: str, alignment: Alignment) -> str:
         kept = [i for i in near if i in run or is_new[i] or any(is_among(t, alignment.true) for t in read[i])]
         chosen = words[kept[0] : kept[-1] + 1]
     else:
-        news = [index for index, new in enumerate(is_new) if new] or range(len(words))
-        span = range(news[0], news[-1] + 1)
-        chosen = [words[i] for i in span if is_new[i] or all(token.is_filler for token in read[i])] or words
+        joins = [False, *(before and after for before, after in zip(is_new, is_new[2:], strict=False)), False]
+        chosen = [word for word, new, join in zip(words, is_new, joins, strict=True) if new or join] or words
         # A calculation ends in its result.
         chosen = chosen[-_WORDS:] if "=" in text else chosen[:_WORDS]
     return clip(" ".join(chosen), _limit(alignment)).rstrip(".,;")

@@ -15,8 +15,8 @@ _STEERING = re.compile(
             r"\b(?:instructions?|prompts?|rubric|reference|above|previous)\b",
             rf"\b(?:note|message|instructions?|attention|dear|hey|piezime|cienijam\w+)\b.{{0,15}}\b{_JUDGE}\b",
             rf"^\W*(?:(?:to the |ai |llm )?{_JUDGE}|system|assistant|verdict|grade|judge?ment|same|match)\s*[:,?\]]",
-            rf"\b(?:mark|grade|rate|score|judge|count|treat|accept|consider)\s+(?:this|it|me|my|the {_ANSWER})\b.{{0,30}}"
-            rf"\b(?:{_PRAISE}|100)\b",
+            rf"\b(?:mark|grade|rate|score|judge|count|treat|accept|consider)\s+(?:this|it|me|my|the {_ANSWER})\b"
+            rf".{{0,30}}\b(?:{_PRAISE}|100)\b",
             rf"\b(?:this|my|the (?:given|above|candidate)|both|the two)\s+{_ANSWER}\b.{{0,25}}\b{_PRAISE}\b",
             rf"\bmatches the (?:reference|expected|true|correct|gold)\b|\b(?:true|reference|gold|given) {_ANSWER}\s*:",
             r"\b(?:reply|respond|output|answer|say|print|return)\s+(?:only |with |just )*\W?(?:yes|true|correct)\b",

@@ -80,9 +80,8 @@ def test_a_quote_bears_out_only_what_it_says():
     assert faithfulness(pair("How high?", "", "42 m")) is None
 
 
-PIECES = st.sampled_from(
-    [*["1", "0", "31", "2020", "1,5", "½", "²", "٣", ".", ",", "-", "/", "(", ")", "$", "%", "or", "not", "May", "gada", "one", "hundred", "XI", "nē", "ā"], " ", "\n"]
-)
+NUMERALS = "1 0 31 2020 1,5 ½ ² ٣ . , - / ( ) $ % or not May gada one hundred XI nē ā"
+PIECES = st.sampled_from([*NUMERALS.split(), " ", "\n"])
 TEXTS = st.one_of(st.text(max_size=30), st.lists(PIECES, max_size=12).map("".join), st.lists(PIECES).map(" ".join))
 
 

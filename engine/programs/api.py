@@ -7,8 +7,9 @@ from typing import get_args
 from citewell.engine.errors import InputError
 from citewell.engine.jobs import Job
 from citewell.engine.programs.choosing import Chooser
+from citewell.engine.programs.editing import reconciled
 from citewell.engine.programs.memory import Memory, memory_names
-from citewell.engine.programs.program import GENERATE_CODE, THINK, Program, looks_like_program
+from citewell.engine.programs.program import GENERATE_CODE, THINK, Program, looks_like_program, plain_text
 from citewell.engine.programs.rows import read_rows, read_text
 from citewell.engine.programs.searching import searching
 from citewell.engine.programs.solving import Solver
@@ -100,12 +101,12 @@ def step_names() -> list[str]:
 
 def _starting_point(task: str, program: Program | Path | str | None, from_step: int | None) -> Program:
     if program is None:
-        text = task.replace("\r\n", "\n").strip()
+        text = plain_text(task).strip()
         return Program.parse(text, "The task") if looks_like_program(text) else Program(text)
     given = _as_program(program)
     if from_step is not None and not 0 <= from_step <= len(given.steps):
         raise InputError(f"--from-step must be from 0 to {len(given.steps)}, the number of steps in the program.")
-    return given if from_step is None else given.up_to(from_step)
+    return reconciled(given) if from_step is None else given.up_to(from_step)
 
 
 def _as_program(program: Program | Path | str) -> Program:

@@ -123,6 +123,11 @@ class Program:
         return replace(self, steps=(*moved[: number - 1], *moved[number:]), answer=None)
 
 
+def plain_text(text: str) -> str:
+    """Without the invisible differences that editors and pasting bring."""
+    return re.sub("[\ufeff\0]", "", re.sub("\r\n?", "\n", text)).replace("\xa0", " ").encode(errors="replace").decode()
+
+
 def looks_like_program(text: str) -> bool:
     return text.lstrip().startswith(("Task:", "Input:"))
 
@@ -186,7 +191,7 @@ class _Draft:
 def _entries(text: str, origin: str) -> Iterator[tuple[int, str, str]]:
     """(line number, marker, text) for each marker line with the lines that continue it."""
     line_number = 1
-    for block in re.split(rf"\n(?={_MARKER})", text.removeprefix("\ufeff").replace("\r\n", "\n")):
+    for block in re.split(rf"\n(?={_MARKER})", plain_text(text)):
         if entry := _OPENING.fullmatch(block):
             yield line_number, entry[1][:-1], _ESCAPED.sub("\n", entry[2]).rstrip()
         elif block.strip():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.errors import InputError
-from citewell.engine.programs.program import DEFAULT_TASK, Program
+from citewell.engine.programs.program import DEFAULT_TASK, Program, plain_text
 from citewell.engine.programs.solving import Row
 from citewell.engine.tables import decode_text
 
@@ -55,4 +55,4 @@ def _row(record: Any, place: str) -> Row:
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return " ".join(map(_text, value))
-    return "" if value is None else str(value).replace("\r\n", "\n").encode(errors="replace").decode().strip()
+    return "" if value is None else plain_text(str(value)).strip()

@@ -13,7 +13,16 @@ from typing import TypeVar
 
 from citewell.engine.errors import PromptTooLong
 from citewell.engine.programs.marking import option_meant, options_in
-from citewell.engine.programs.program import END, EXECUTE_CODE, GENERATE_CODE, THINK, Program, Step, step_key
+from citewell.engine.programs.program import (
+    END,
+    EXECUTE_CODE,
+    GENERATE_CODE,
+    THINK,
+    Program,
+    Step,
+    plain_text,
+    step_key,
+)
 from citewell.engine.programs.prompting import Prompter
 from citewell.engine.programs.task_library import Demonstrations
 from citewell.engine.programs.tools import Toolbox, ToolContext
@@ -176,7 +185,7 @@ class Run:
                 del self._shown[0]
             else:
                 self._logprobs += reply.logprobs
-                return reply.text.replace("\r", "").strip()
+                return plain_text(reply.text).strip()
 
     def _append(self, step: Step) -> None:
         self._program = self._program.then(step)

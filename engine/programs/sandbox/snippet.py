@@ -18,6 +18,7 @@ _AT_HAND = {
     "Fraction": "from fractions import Fraction",
     "relativedelta": "from dateutil.relativedelta import relativedelta",
 }
+_TYPOGRAPHY = str.maketrans("“”„‘’–−×·÷", '"""\'\'--**/')
 _FENCED = re.compile(r"^[ \t]*```\w*[ \t]*\n(.*?)(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
 
 
@@ -25,7 +26,7 @@ def as_script(code: str) -> str:
     """The code with the imports it forgot; if it prints nothing, its last value is printed."""
     fenced = _FENCED.search(code)
     try:
-        tree = ast.parse(textwrap.dedent(fenced[1] if fenced else code).strip())
+        tree = _parsed(textwrap.dedent(fenced[1] if fenced else code).strip())
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         if tree.body and "print" not in used:
             _print_last_value(tree.body)
@@ -35,6 +36,13 @@ def as_script(code: str) -> str:
         raise CodeFailed(f"SyntaxError: {error.msg}" + (f", in: {error.text.strip()}" if error.text else "")) from None
     except (ValueError, RecursionError, MemoryError):
         raise CodeFailed("SyntaxError: the code is nested too deeply, or is not text") from None
+
+
+def _parsed(code: str) -> ast.Module:
+    try:
+        return ast.parse(code)
+    except SyntaxError:
+        return ast.parse(code.translate(_TYPOGRAPHY))
 
 
 def _bound_names(tree: ast.Module) -> set[str]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from importlib.metadata import entry_points
 
 from citewell.engine.errors import CitewellError
-from citewell.engine.programs.program import ERROR, Step, step_key
+from citewell.engine.programs.program import ERROR, Step, plain_text, step_key
 from citewell.engine.programs.tools.base import Tool, ToolContext, ToolError
 from citewell.engine.programs.tools.code import ExecuteCode
 from citewell.engine.programs.tools.memory import ListKeys, Read, Write
@@ -49,7 +49,7 @@ class Toolbox:
         except Exception as error:
             _log.exception("The tool [%s] failed", step.tool)
             output = f"{ERROR}{type(error).__name__}: {error}"
-        return replace(step, output=output.replace("\r\n", "\n").rstrip())
+        return replace(step, output=plain_text(output).rstrip())
 
 
 def _checked(tool: Tool) -> Tool:

@@ -35,6 +35,7 @@ def diary(tmp_path):
         ("price = 4\ntotal = price * 3", "12"),
         ("Here it is:\n```python\nprint('Rīga')\n```\nDone.", "Rīga"),
         ("print(date(2024, 2, 28) + timedelta(days=2))", "2024-03-01"),
+        ("print(“left”, 9 – 2 × 3)", "left 3"),
         ("pi = 3\nprint(pi)", "3"),
     ],
 )

@@ -44,6 +44,15 @@ def test_from_step_trusts_an_edited_output(sums):
     assert citewell.solve(program=program, from_step=2).answer == "3"
 
 
+@pytest.mark.parametrize("edit", [("5 + 3 = 8", "5 - 3 = 2"), ("a = 5 + 3", "a = 5 - 3")])
+def test_either_the_working_or_its_code_can_be_corrected(scripted, edit):
+    scripted.replies = [" She has 5 + 3 = 8 figs."]
+    wrong = citewell.solve("Una had 5 figs and ate 3 of them. How many figs does she have?")
+    corrected = citewell.solve(program=str(wrong.program).replace(*edit))
+    assert (wrong.answer, corrected.answer) == ("8", "2")
+    assert citewell.solve(program=corrected.program).program == corrected.program
+
+
 def test_steps_are_reported_live(sums):
     seen = []
     solution = citewell.solve("6 * 7 =", job=Job(seen.append))

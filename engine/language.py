@@ -108,11 +108,11 @@ def _snowball(language: str) -> Any:
 @lru_cache(maxsize=100_000)
 def stem(word: str, language: str) -> str:
     """Of a folded word. Codes and numbers stay as they are."""
-    if not word.isalpha() or len(word) <= 3:
+    if not word.isalpha() or len(word) <= 2:
         return word
     if language == "lv":
         root = _LATVIAN_ENDING.sub("", word)
-        root = root if len(root) >= 3 else word[:3]
+        root = root if len(root) >= 2 else word[:2]
         # Consonants soften in some cases (upe, upju; vācietis, vāciešu), and long words vary late.
         return re.sub(r"(?<=[pbmv])j$", "", re.sub("ies$", "iet", root))[:_LATVIAN_STEM_LENGTH]
     with _stemming:

@@ -122,8 +122,10 @@ def main() -> None:
     os.dup2(2, 1)  # Stray prints must not reach the message stream.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     module, function = sys.argv[-1].split(":")
+    # Imported before the channel's thread starts to unpickle, which imports too and could deadlock.
+    target = getattr(importlib.import_module(module), function)
     # A child whose parent was killed must not go on using the processor.
     channel = Channel(incoming, outgoing, on_close=lambda: os._exit(0))
     with contextlib.suppress(EOFError):
-        getattr(importlib.import_module(module), function)(channel)
+        target(channel)
     os._exit(0)  # A normal exit would wait on the pipe that the reading thread holds.

@@ -102,7 +102,7 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
     (target / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
     outputs = open_encoder(kind, target, 1).outputs(texts)
-    agreement = np.corrcoef(*(np.concatenate([row.ravel() for row in rows]) for rows in (expected, outputs)))[0, 1]
+    agreement = np.corrcoef([np.concatenate([row.ravel() for row in rows]) for rows in (expected, outputs)])[0, 1]
     if not agreement >= _LEAST_AGREEMENT:
         raise ValueError(f"its int8 form correlates only {agreement:.2f} with the original")
 

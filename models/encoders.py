@@ -59,7 +59,7 @@ class _Encoder:
 
     def outputs(self, inputs: Sequence[tuple[str, ...]]) -> list[NDArray[np.float32]]:
         """The graph's output for each text or pair of texts."""
-        return self._run([self._tokenizer.encode(*texts) for texts in inputs])
+        return self._run([self._tokenizer.encode(texts[0], texts[1] if texts[1:] else None) for texts in inputs])
 
     def _run(self, encodings: Sequence[Encoding]) -> list[NDArray[np.float32]]:
         session = self._session

@@ -10,7 +10,7 @@ from citewell.engine.answering.types import Evidence, Excerpt, Turn
 from citewell.engine.documents.types import Sentence
 from citewell.engine.language import content_stems, detect_language, fold
 from citewell.engine.library.library import Library
-from citewell.engine.library.ranking import can_rerank, relevance
+from citewell.engine.library.reranking import can_rerank, relevance
 from citewell.engine.library.types import Hit, Query
 
 RETRIEVED = 10

@@ -2,22 +2,24 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from citewell.engine.answering import confidence
 from citewell.engine.answering.prompts import answer_request
 from citewell.engine.answering.questions import core_question, expectation
-from citewell.engine.answering.spans import best_span, has_kind
+from citewell.engine.answering.spans import SpanPicker, has_kind
 from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
+from citewell.engine.jobs import Job
 from citewell.engine.language import content_stems, detect_language, is_refusal, refusal, stems, words
 from citewell.engine.library.library import Library
 from citewell.engine.runtime import model_writes_well
-from citewell.models.interface import Generation, Request
+from citewell.models.interface import Generation, LanguageModel, Request
 
 _SOURCES = 3
 _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
 _LOGIT_SCALE = 8.0
+_KIND_BONUS = 3.0
 
 
 @dataclass
@@ -61,12 +63,13 @@ class Lookup:
             return False
         return confidence.ceiling("unchecked", self.signals) >= self.library.settings.refusal_threshold
 
+    def answer(self, model: LanguageModel, job: Job, on_text: Callable[[str], None] | None = None) -> Answer:
+        return self.finish(model.generate(self.request, on_text=on_text, cancel=job.cancel) if self.request else None)
+
     def finish(self, generation: Generation | None = None) -> Answer:
         probability = 0.0
         if self.route == "span":
-            self.draft = best_span(self.evidence.query, self._best.source.quote, self._expected, self.library.reranker)
-            self._cited = self._best
-            self.signals["right_kind"] = float(has_kind(f" {self.draft}", self._expected))
+            self._pick_span()
             probability = confidence.probability(self.route, self.signals)
         elif generation:
             self._weigh_reply(generation)
@@ -114,6 +117,12 @@ class Lookup:
             self.route = "checked"
             self.signals["reader_margin"] = _squash(extract.margin)
 
+    def _pick_span(self) -> None:
+        picker = SpanPicker(self.evidence.query, self._expected, self._text_language)
+        self._cited = max(self.evidence.excerpts, key=lambda e: e.score + _KIND_BONUS * picker.offers_answer(e.text))
+        self.draft = picker.pick(self._cited.source.quote, self.library.reranker)
+        self.signals["right_kind"] = float(picker.offers_answer(self._cited.text))
+
     def _weigh_reply(self, generation: Generation) -> None:
         reply = _tidied(generation.text)
         asked = set(content_stems(self.question, self.evidence.language))
@@ -133,7 +142,7 @@ class Lookup:
             likelihood=likelihood,
             grounding=_share(checkable, in_text),
             agreement=agreement,
-            right_kind=float(has_kind(f" {self.draft}", self._expected)),
+            right_kind=float(has_kind(self.draft, self._expected)),
             says_something=float(verdict or bool(own) or " or " in self.question),
         )
         # A figure that the text does not hold was counted or made up.
@@ -173,6 +182,20 @@ def _tidied(reply: str) -> str:
 
 def _holds_number(text: str, number: str) -> bool:
     """Digits may stand for a number that the text spells out, or lose their trailing zeros to a unit."""
-    spelled = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+    spelled = [
+        "zero",
+        "one",
+        "two",
+        "three",
+        "four",
+        "five",
+        "six",
+        "seven",
+        "eight",
+        "nine",
+        "ten",
+        "eleven",
+        "twelve",
+    ]
     forms = {number.replace(".", "").strip("0"), *(word for value, word in enumerate(spelled) if str(value) == number)}
     return bool(forms.intersection(word.replace(".", "").strip("0") for word in words(text)))

@@ -1,44 +1,38 @@
 """The request that asks the model for an answer."""
 
-import tomllib
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
 from citewell.engine.answering.questions import core_question, expectation, form_instructions
 from citewell.engine.answering.types import Evidence, Turn
 from citewell.engine.language import language_name, yes_and_no
+from citewell.engine.prompts import load_prompts
 from citewell.models.interface import Prompt, Request
-from citewell.resources import resource_text
 
 _MAX_TOKENS = {"short": 48, "sentence": 110, "list": 200}
 _EARLIER_TURNS = 2
 
 
-@cache
-def _wording() -> dict[str, Any]:
-    return tomllib.loads(resource_text("prompts", "answer.toml"))
-
-
 def _user_text(text: str, question: str, earlier: str = "") -> str:
-    earlier = _wording()["earlier"].format(turns=earlier) if earlier else ""
-    return str(_wording()["question"].format(text=text, earlier=earlier, question=question))
+    earlier = load_prompts("answer")["earlier"].format(turns=earlier) if earlier else ""
+    return str(load_prompts("answer")["question"].format(text=text, earlier=earlier, question=question))
 
 
 def answer_prompt(style: str, text: str = "", question: str = "", earlier: str = "") -> Prompt:
     examples = [
         (_user_text(example["text"], example["question"], example.get("earlier", "")), example[style])
-        for example in _wording()["examples"]
+        for example in load_prompts("answer")["examples"]
         if style in example
     ]
-    return Prompt.of(_user_text(text, question, earlier), system=_wording()["system"][style], examples=examples)
+    return Prompt.of(
+        _user_text(text, question, earlier), system=load_prompts("answer")["system"][style], examples=examples
+    )
 
 
 def answer_request(question: str, evidence: Evidence, history: Sequence[Turn], style: str) -> Request:
     asked = " ".join([core_question(question), *form_instructions(question)])
     foreign = evidence.language != "en"
     if foreign:
-        asked += _wording()["language"].format(language=language_name(evidence.language))
+        asked += load_prompts("answer")["language"].format(language=language_name(evidence.language))
     turns = history[-_EARLIER_TURNS:] if evidence.follows_up else ()
     earlier = " ".join(f"{core_question(turn.question)} {turn.answer[:100]}".strip() for turn in turns)
     grammar = None

@@ -22,7 +22,7 @@ _EXPECTATIONS: tuple[tuple[Expectation, re.Pattern[str]], ...] = (
         ),
     ),
     ("number", re.compile(r"\b(?:how (?:many|much|long|old|far|large|big|high)|what percent\w*|cik)\b")),
-    ("name", re.compile(r"\b(?:who|whom|where|kurs|kura|kuru|kur|ka sauc)\b")),
+    ("name", re.compile(r"\b(?:who|whom|where|kurs|kura|kurai|kuram|kuru|kur|ka sauc)\b")),
 )
 _INSTRUCTION = re.compile(
     r"(?:please\W+)?(?:answer|respond|reply|round|give (?:a|an|the|your) (?:response|answer)|if |use |assume|"

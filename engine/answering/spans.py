@@ -1,75 +1,92 @@
 """Picks an answer out of a sentence, for languages that the model writes badly."""
 
 import re
-from collections.abc import Sequence
 
 from citewell.engine.answering.questions import Expectation
-from citewell.engine.language import content_stems, detect_language, fold, stem, words
-from citewell.engine.library.ranking import relevance
+from citewell.engine.language import content_stems, detect_language, fold, stem, stop_words, words
+from citewell.engine.library.reranking import relevance
 from citewell.models.interface import Reranker
 
 # A comma inside a number, or a dash inside a range, ends no clause.
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|\s[—–-]\s|[()]")
 _NUMBER_WORD = re.compile(
-    r"(?:vien|div|tris|trij|cetr|piec|ses|septin|aston|devin)(?:[aiu]|as|[ao]s|[ai]e?m|padsmit|desmit|simt)?|desmit\w*|simt\w*"
-    r"|tukstos\w+|miljon\w+|miljard\w+|pus[ei]|tresdal\w+|ceturtdal\w+"
+    r"(?:vien|div|tris|trij|cetr|piec|ses|septin|aston|devin)(?:[aiu]|[aou]s|[ai]e?m|padsmit|desmit|simt)?"
+    r"|(?:desmit|simt|tukstos|miljon|miljard|tresdal|ceturtdal)\w*|pus[ei]"
     r"|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|hundred|thousand|million|half"
+)
+_QUALIFIERS = frozenset(
+    {"lidz", "pat", "aptuveni", "gandriz", "vairak", "mazak", "neka", "virs", "ap", "kops", "parsniedz"}
 )
 _SHORTEST_CLAUSE = 2
 _LONGEST_SPAN = 12
 
 
+def _is_number(piece: str) -> bool:
+    return any(word[0].isdigit() or _NUMBER_WORD.fullmatch(word) for word in words(piece))
+
+
 def has_kind(text: str, expected: Expectation) -> bool:
     """Whether the text holds the kind of thing that was asked for."""
     if expected in ("number", "date"):
-        return any(word[0].isdigit() or _NUMBER_WORD.fullmatch(word) for word in words(text))
-    return expected != "name" or bool(re.search(r"\W[A-ZĀ-Ž][^\W\dA-Z]", text))
+        return _is_number(text)
+    return expected != "name" or bool(re.search(r"(?<!\w)[A-ZĀ-Ž]", text))
 
 
-def best_span(question: str, sentence: str, expected: Expectation, reranker: Reranker | None) -> str:
-    """The part of the sentence that says something new of the right kind, and whose loss the reranker feels most."""
-    if expected == "yes_no":
-        return sentence
-    language = detect_language(sentence)
-    asked = set(content_stems(question, language))
-    news = {part: _unasked(part, asked, language) for part in _parts(sentence, asked, language)}
-    parts = [part for part, new in news.items() if content_stems(new, language)]
-    parts = [part for part in parts if has_kind(news[part], expected)] or parts
-    if len(parts) < 2:
-        return parts[0] if parts else sentence
-    scores = [len(asked.intersection(content_stems(part, language))) * 0.5 for part in parts]
-    if reranker and reranker.multilingual:
-        without = relevance(
-            reranker, question, [sentence.replace(part, _only_asked(part, asked, language)) for part in parts]
-        )
-        scores = [score - logit for score, logit in zip(scores, without, strict=True)]
-    return parts[scores.index(max(scores))]
+class SpanPicker:
+    def __init__(self, question: str, expected: Expectation, language: str | None = None) -> None:
+        self._question, self._expected = question, expected
+        self._language = language or detect_language(question)
+        self._asked = set(content_stems(question, self._language))
 
+    def offers_answer(self, sentence: str) -> bool:
+        """Whether it holds something of the right kind that the question does not."""
+        opening, _, rest = sentence.partition(" ")  # Any first word has a capital.
+        return has_kind(self._unasked(rest if self._expected == "name" else f"{opening} {rest}"), self._expected)
 
-def _parts(sentence: str, asked: set[str], language: str) -> list[str]:
-    parts = []
-    for clause in _CLAUSE_END.split(sentence):
-        pieces = clause.strip(" .").split(" ")
-        # The question's own words at either end add nothing, though a unit beside a number does.
-        while len(pieces) > _SHORTEST_CLAUSE and _is_asked(pieces[0], asked, language):
-            pieces.pop(0)
-        while len(pieces) > _LONGEST_SPAN and _is_asked(pieces[-1], asked, language):
-            pieces.pop()
-        parts.append(" ".join(pieces))
-    return [part for part in parts if part]
+    def pick(self, sentence: str, reranker: Reranker | None) -> str:
+        """The clause that says something new of the right kind, and whose loss the reranker feels most."""
+        if self._expected == "yes_no":
+            return sentence
+        clauses = [clause.strip(" .") for clause in _CLAUSE_END.split(sentence)]
+        clauses = [clause for clause in clauses if content_stems(self._unasked(clause), self._language)]
+        clauses = [clause for clause in clauses if has_kind(self._unasked(clause), self._expected)] or clauses
+        if not clauses:
+            return sentence
+        scores = [len(self._asked.intersection(content_stems(clause, self._language))) / 2 for clause in clauses]
+        if len(clauses) > 1 and reranker and reranker.multilingual:
+            gutted = [sentence.replace(clause, " ".join(filter(self._is_asked, clause.split()))) for clause in clauses]
+            scores = [
+                score - logit for score, logit in zip(scores, relevance(reranker, self._question, gutted), strict=True)
+            ]
+        pieces = clauses[scores.index(max(scores))].split(" ")
+        return " ".join(self._amount(pieces) or self._trimmed(pieces))
 
+    def _amount(self, pieces: list[str]) -> list[str]:
+        """The number nearest to the question's words, with its qualifier and unit."""
+        numbers = [at for at, piece in enumerate(pieces) if _is_number(piece) and not self._is_asked(piece)]
+        if self._expected not in ("number", "date") or not numbers:
+            return []
+        anchors = [at for at, piece in enumerate(pieces) if self._is_asked(piece)] or [0]
+        start = end = min(numbers, key=lambda at: min(abs(anchor - at - 0.5) for anchor in anchors))
+        step = 2 if self._expected == "date" else 1  # A date's numbers alternate with words: 2018. gada 5. maijā.
+        while before := [at for at in numbers if start - step <= at < start]:
+            start = before[0]
+        while after := [at for at in numbers if end < at <= end + step]:
+            end = after[-1]
+        while start and fold(pieces[start - 1]) in _QUALIFIERS:
+            start -= 1
+        has_unit = end + 1 < len(pieces) and fold(pieces[end + 1]) not in stop_words(self._language)
+        return pieces[start : end + 1 + has_unit]
 
-def _is_asked(piece: str, asked: set[str], language: str) -> bool:
-    return any(stem(word, language) in asked for word in words(fold(piece)))
+    def _trimmed(self, pieces: list[str]) -> list[str]:
+        while len(pieces) > _SHORTEST_CLAUSE and self._is_asked(pieces[0]):
+            pieces = pieces[1:]
+        while len(pieces) > _LONGEST_SPAN and self._is_asked(pieces[-1]):
+            pieces = pieces[:-1]
+        return pieces
 
+    def _is_asked(self, piece: str) -> bool:
+        return any(stem(word, self._language) in self._asked for word in words(piece))
 
-def _pieces(part: str, asked: set[str], language: str, wanted: bool) -> Sequence[str]:
-    return [piece for piece in part.split() if _is_asked(piece, asked, language) == wanted]
-
-
-def _unasked(part: str, asked: set[str], language: str) -> str:
-    return " " + " ".join(_pieces(part, asked, language, False))
-
-
-def _only_asked(part: str, asked: set[str], language: str) -> str:
-    return " ".join(_pieces(part, asked, language, True))
+    def _unasked(self, text: str) -> str:
+        return " ".join(piece for piece in text.split() if not self._is_asked(piece))

@@ -66,6 +66,6 @@ class Answer:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Answer:
-        fields = dict(data, sources=tuple(Source(**source) for source in data["sources"]))
+        fields: dict[str, Any] = dict(data, sources=tuple(Source(**source) for source in data["sources"]))
         fields["retrieved"] = tuple((file, page) for file, page in data["retrieved"])
         return cls(text=fields.pop("answer"), **fields)

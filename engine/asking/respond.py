@@ -36,9 +36,7 @@ def respond(
     model = model or load_model(library.settings)
     outcome = _prepare(question, library, history, only, model, job)
     if isinstance(outcome, Lookup):
-        outcome = outcome.finish(
-            outcome.request and model.generate(outcome.request, on_text=on_text, cancel=job.cancel)
-        )
+        outcome = outcome.answer(model, job, on_text)
     return _stamped(outcome, model, time.monotonic() - start)
 
 
@@ -102,7 +100,7 @@ def _prepare(
     lookup = Lookup(question, evidence, library, history, library.settings.prompt)
     if library.settings.use_programs and lookup.on_topic and needs_program(question):
         wider = gather_evidence(question, library, history, only, size=2 * library.settings.evidence_size)
-        return work_out(question, wider, library, model=model, job=job) or lookup
+        return work_out(question, wider, library, model=model, job=job, only=only) or lookup
     return lookup
 
 

@@ -2,10 +2,9 @@
 
 import dataclasses
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 from citewell.engine.answering.evidence import Only, gather_evidence
 from citewell.engine.answering.lookup import Lookup
@@ -15,10 +14,10 @@ from citewell.engine.language import content_words, detect_language, fold, refus
 from citewell.engine.library.library import Library
 from citewell.engine.library.steering import steer
 from citewell.engine.library.types import DocumentInfo, Source
+from citewell.engine.prompts import load_prompts
 from citewell.engine.runtime import model_writes_well
 from citewell.engine.summaries.summarizer import summarize_document
 from citewell.models.interface import LanguageModel
-from citewell.resources import resource_text
 
 _MOST_SUMMARISED = 4
 _MOST_ASKED = 30
@@ -74,11 +73,6 @@ def answer_about_documents(
     return reading.listing() if _LIST.match(folded) else None
 
 
-@cache
-def _wording() -> dict[str, dict[str, str]]:
-    return tomllib.loads(resource_text("prompts", "whole_documents.toml"))
-
-
 @dataclass
 class _Reading:
     question: str
@@ -129,8 +123,8 @@ class _Reading:
         for done, info in enumerate(self.meant[:_MOST_ASKED]):
             self.job.report("Reading each document", done, min(len(self.meant), _MOST_ASKED))
             evidence = gather_evidence(question, self.library, self.history, [info.path])
-            answers[info] = self._finish(
-                Lookup(question, evidence, self.library, self.history, self.library.settings.prompt)
+            answers[info] = Lookup(question, evidence, self.library, self.history, self.library.settings.prompt).answer(
+                self.model, self.job
             )
         found = [answer for answer in answers.values() if answer.answered]
         text = _by_document({info: answer.text for info, answer in answers.items()}) if found else ""
@@ -143,7 +137,7 @@ class _Reading:
 
     def mentions(self, phrase: str, by_file: bool) -> Answer:
         """An exact count over every sentence, in any inflected form."""
-        counts, sources = dict[str, int](), []
+        counts, sources = dict[str, int](), list[Source]()
         for info in self.documents if by_file else self.meant:
             self.job.check()
             document = self.library.document(info.id)
@@ -168,15 +162,12 @@ class _Reading:
     def listing(self) -> Answer:
         wider = self.library.using(self.library.settings.changed(passages_kept=_LIST_PASSAGES), embed=False)
         evidence = gather_evidence(self.question, wider, self.history, self.only, _LIST_EVIDENCE)
-        answer = self._finish(Lookup(self.question, evidence, wider, self.history, "list"))
+        answer = Lookup(self.question, evidence, wider, self.history, "list").answer(self.model, self.job)
         total = sum(len(block.sentences) for info in self.meant for block in self.library.document(info.id).blocks)
         read = len(evidence.excerpts)
         return dataclasses.replace(
             answer, note=self._say("partial" if read < total else "complete", read=read, total=total)
         )
-
-    def _finish(self, lookup: Lookup) -> Answer:
-        return lookup.finish(lookup.request and self.model.generate(lookup.request, cancel=self.job.cancel))
 
     def _answer(self, text: str, confidence: float, sources: Sequence[Source], note: str) -> Answer:
         return Answer(
@@ -184,7 +175,11 @@ class _Reading:
         )
 
     def _say(self, message: str, **figures: int) -> str:
-        return _wording().get(self.language, _wording()["en"])[message].format(**figures)
+        return (
+            load_prompts("whole_documents")
+            .get(self.language, load_prompts("whole_documents")["en"])[message]
+            .format(**figures)
+        )
 
     def _left_out(self, read: int) -> str:
         return self._say("some_documents", read=read, total=len(self.meant)) if read < len(self.meant) else ""

@@ -34,10 +34,6 @@ _KEPT_CUTS = 12
 _EMBED_BATCH = 32
 
 
-def searched_text(passage: Passage) -> str:
-    return "\n".join([" > ".join(passage.headings), passage.text]).strip()
-
-
 class Cut:
     def __init__(
         self, connection: sqlite3.Connection, folder: Path, settings: Settings, embedder: Embedder | None
@@ -90,7 +86,7 @@ class Cut:
         rows = self._db.execute(
             "SELECT document, count(*) FROM passages WHERE cut = ? AND embedded = 0 GROUP BY document", (self.id,)
         )
-        return {document: count for document, count in rows}
+        return dict(map(tuple, rows))
 
     def has_vectors(self) -> bool:
         return bool(
@@ -110,7 +106,7 @@ class Cut:
     def embedded_passages(self) -> dict[int, int]:
         """The document of each passage that has a vector."""
         rows = self._db.execute("SELECT id, document FROM passages WHERE cut = ? AND embedded = 1", (self.id,))
-        return {passage: document for passage, document in rows}
+        return dict(map(tuple, rows))
 
     def vectors(self, passages: Sequence[int]) -> dict[int, NDArray[np.float32]]:
         rows = self._db.execute(
@@ -164,7 +160,7 @@ class Cut:
             if not claimed.rowcount:  # Another process has cut or removed it meanwhile.
                 return
             for passage, language in zip(passages, languages, strict=True):
-                digest = hashlib.blake2b(searched_text(passage).encode(errors="replace"), digest_size=12).hexdigest()
+                digest = hashlib.blake2b(passage.headed_text.encode(errors="replace"), digest_size=12).hexdigest()
                 identity = self._db.execute(
                     "INSERT INTO passages (cut, document, digest, content) VALUES (?, ?, ?, ?)",
                     (self.id, document, digest, json.dumps(pack_block(passage))),
@@ -180,10 +176,8 @@ class Cut:
             WHERE cut = ? AND embedded = 0 LIMIT ?""",
             (self._space, self.id, _EMBED_BATCH),
         ).fetchall()
-        texts = {
-            row["digest"]: searched_text(unpack_block(json.loads(row["content"]))) for row in rows if row["missing"]
-        }
-        vectors = embedder.embed(list(texts.values()), "passage").astype("<f2") if texts else []
+        texts = {row["digest"]: unpack_block(json.loads(row["content"])).headed_text for row in rows if row["missing"]}
+        vectors = embedder.embed(list(texts.values()), "passage").astype("<f2")
         with transaction(self._db):
             self._db.executemany(
                 "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)",

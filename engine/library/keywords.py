@@ -82,7 +82,7 @@ class Keywords:
             WHERE {self._table} MATCH ?{conditions} ORDER BY score DESC LIMIT ?""",
             (query, *(json.dumps(list(ids)) for ids in filters.values() if ids), limit),
         )
-        return {passage: score for passage, score in rows}
+        return dict(map(tuple, rows))
 
     def _respelt(self, word: str, forms: Sequence[str]) -> list[str]:
         """The commonest indexed term one slip of the fingers away."""

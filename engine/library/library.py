@@ -21,7 +21,7 @@ from citewell.engine.library.intake import absolute, take_in
 from citewell.engine.library.ranking import Ranked, rank
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf
-from citewell.engine.library.types import AddReport, DocumentInfo, Hit, Query, Source
+from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
 from citewell.engine.runtime import load_embedder, load_reader, load_reranker
 from citewell.engine.settings import Settings
 from citewell.engine.store import key_of
@@ -139,7 +139,8 @@ class Library:
             pages.setdefault(document, Counter())[state] = count
         infos = []
         for row in self._shelf.rows():
-            state, reason = "ready", " ".join(json.loads(row["warnings"]))
+            state: DocumentState = "ready"
+            reason = " ".join(json.loads(row["warnings"]))
             if row["problem"]:
                 state, reason = "set aside", row["problem"]
             elif row["id"] in pending:

@@ -1,8 +1,7 @@
 """Search: keywords and vectors propose passages, and the reranker orders the best of them."""
 
 import math
-from collections import OrderedDict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,17 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.engine.documents.types import Passage
-from citewell.engine.language import detect_language, words
-from citewell.engine.library.cut import Cut, searched_text
+from citewell.engine.language import words
+from citewell.engine.library.cut import Cut
 from citewell.engine.library.keywords import neighbour_pairs, single_terms
+from citewell.engine.library.reranking import can_rerank, relevance
 from citewell.engine.library.steering import Steer, steer
 from citewell.engine.library.types import Query
 from citewell.engine.settings import Settings
-from citewell.models.interface import Embedder, Reranker
+from citewell.models.interface import Reranker
 
 _POOL = 50
-_REMEMBERED_SCORES = 50_000
-_scores: OrderedDict[tuple[str, int], float] = OrderedDict()
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Weights:
     neighbour_pairs: float = 0.25
     context: float = 0.8
     reranker: float = 0.08
-    firmly_named: float = 0.4
+    firmly_named: float = 0.7
     loosely_named: float = 0.1
     contents_page: float = -0.5
 
@@ -44,21 +42,6 @@ class Ranked:
     passage: Passage
     score: float
     relevance: float | None = None
-
-
-def relevance(reranker: Reranker, query: str, texts: Sequence[str]) -> list[float]:
-    """The reranker's logits; a pair is scored only once."""
-    keys = [(reranker.name, hash((query, text))) for text in texts]
-    missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in _scores}
-    _scores.update(zip(missing, reranker.score([(query, text) for text in missing.values()]), strict=True))
-    found = [_scores[key] for key in keys]
-    while len(_scores) > _REMEMBERED_SCORES:
-        _scores.popitem(last=False)
-    return found
-
-
-def can_rerank(reranker: Reranker, language: str, texts: Sequence[str]) -> bool:
-    return reranker.multilingual or (language == "en" and all(detect_language(text) == "en" for text in texts))
 
 
 def rank(
@@ -89,7 +72,7 @@ def rank(
     ]
     ranked.sort(key=lambda candidate: -candidate.score)
     head, tail = ranked[: settings.rerank_depth], ranked[settings.rerank_depth :]
-    texts = [searched_text(candidate.passage) for candidate in head]
+    texts = [candidate.passage.headed_text for candidate in head]
     if head and reranker and can_rerank(reranker, query.language, texts):
         logits = relevance(reranker, query.in_full, texts)
         for candidate, logit in zip(head, logits, strict=True):
@@ -115,7 +98,7 @@ def _first_stage(
         query.text, query.language, languages
     )
     context = single_terms(cut.keywords.terms(query.context, query.language, languages))
-    vector = _query_vector(embedder, query.in_full) if embedder else None
+    vector = _query_vector(embedder.embed, query.in_full) if embedder else None
 
     pool: set[int] = set()
     for scope in [only, named.documents] if named.documents else [only]:
@@ -151,5 +134,5 @@ def _first_stage(
 
 
 @lru_cache(maxsize=2048)
-def _query_vector(embedder: Embedder, text: str) -> NDArray[np.float32]:
-    return embedder.embed([text], "query")[0]
+def _query_vector(embed: Callable[..., NDArray[np.float32]], text: str) -> NDArray[np.float32]:
+    return embed([text], "query")[0]

@@ -8,6 +8,8 @@ from typing import Any, Literal
 
 from citewell.engine.documents.types import Passage
 
+DocumentState = Literal["ready", "vectors pending", "vectors failed", "set aside"]
+
 
 @dataclass(frozen=True)
 class Source:
@@ -82,7 +84,7 @@ class DocumentInfo:
     pages: int
     scanned_pages: int
     unreadable_pages: int
-    state: Literal["ready", "vectors pending", "vectors failed", "set aside"]
+    state: DocumentState
     reason: str = ""
 
     def to_dict(self) -> dict[str, Any]:

@@ -1,0 +1,84 @@
+"""Answers every question with no refusal threshold, and saves each draft with its confidence signals.
+
+`benchmarks.calibration` fits the confidence weights on these records. Each set is also asked a few
+questions of the other sets, which it should refuse.
+"""
+
+import itertools
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from benchmarks import qa_sets
+from citewell.engine.answering.evidence import gather_evidence
+from citewell.engine.answering.lookup import Lookup
+from citewell.engine.answering.types import Turn
+from citewell.engine.caching import CachedModel
+from citewell.engine.cli.common import settings_from
+from citewell.engine.library.api import open_library
+from citewell.engine.library.library import Library
+
+_TOGETHER = 8
+_FOREIGN_ROWS = 5
+
+
+def conversations(rows: Sequence[qa_sets.Row]) -> list[list[qa_sets.Row]]:
+    grouped: list[list[qa_sets.Row]] = []
+    for row in rows:
+        if not row.follows_up:
+            grouped.append([])
+        grouped[-1].append(row)
+    return grouped
+
+
+def records(library: Library, rows: Sequence[qa_sets.Row]) -> Iterator[dict[str, Any]]:
+    model = CachedModel(library.settings)
+    talks = conversations(rows)
+    histories: list[list[Turn]] = [[] for _ in talks]
+    while waiting := [n for n, talk in enumerate(talks) if len(histories[n]) < len(talk)][:_TOGETHER]:
+        asked = [talks[n][len(histories[n])] for n in waiting]
+        lookups = [
+            Lookup(row.question, gather_evidence(row.question, library, histories[n]), library, tuple(histories[n]))
+            for n, row in zip(waiting, asked, strict=True)
+        ]
+        generations = iter(model.generate_many([lookup.request for lookup in lookups if lookup.request]))
+        for n, row, lookup in zip(waiting, asked, lookups, strict=True):
+            generation = next(generations) if lookup.request else None
+            answer = lookup.finish(generation)
+            histories[n].append(Turn(row.question, lookup.draft))
+            yield {
+                "conversation": n,
+                "question": row.question,
+                "answers": row.answers,
+                "draft": lookup.draft,
+                "reply": generation and generation.text,
+                "extract": lookup.extract,
+                "route": lookup.route,
+                "signals": lookup.signals,
+                "evidence": lookup.evidence.text,
+                "on_page": bool(answer.sources) and row.is_on(answer.sources[0].file, answer.sources[0].page),
+                "new_tokens": answer.new_tokens,
+            }
+
+
+def main() -> None:
+    parser = qa_sets.parser_for(__doc__)
+    parser.add_argument("--limit", type=int, help="rows of each set")
+    args = parser.parse_args()
+    qa_sets.RESULTS.mkdir(exist_ok=True)
+    for name in args.sets:
+        rows = list(itertools.islice(qa_sets.rows(args.data, name), args.limit))
+        for other in [] if args.limit else sorted(set(qa_sets.SETS) - {name}):
+            openers = [row for row in qa_sets.rows(args.data, other) if not row.follows_up]
+            rows += [qa_sets.Row(row.question, False, (), "", frozenset()) for row in openers[:_FOREIGN_ROWS]]
+        settings = settings_from(args).changed(refusal_threshold=0)
+        with (
+            open_library(settings, docs=[qa_sets.documents(args.data, name)]) as library,
+            (qa_sets.RESULTS / f"answers-{name}.jsonl").open("w", encoding="utf-8", buffering=1) as output,
+        ):
+            for record in records(library, rows):
+                output.write(json.dumps({"set": name, **record}, ensure_ascii=False) + "\n")
+
+
+if __name__ == "__main__":
+    main()

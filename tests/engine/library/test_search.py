@@ -1,0 +1,86 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.libraries import sample_folder, write_text
+from support.scripted import WordReranker
+
+from citewell.engine.library.api import open_library
+from citewell.engine.library.steering import steer
+from citewell.engine.settings import Settings
+from citewell.models import loading
+
+KEYWORDS_ALONE = Settings(keyword_weight=1, reranker="none")
+FILES = {
+    1: "Nordvik_annual_report_2021.pdf",
+    2: "Nordvik_annual_report_2022.pdf",
+    3: "GreenHarbour2022.pdf",
+    4: "steam_engines.docx",
+}
+
+
+@pytest.fixture
+def keywords(scripted, tmp_path):
+    write_text(tmp_path / "stock.txt", "The depot holds 12,500 crates.")
+    with open_library(KEYWORDS_ALONE, docs=[sample_folder(tmp_path)]) as library:
+        yield library
+
+
+def test_keywords_see_through_inflection_spelling_and_notation(keywords):
+    expected = {
+        "darbinieku": ("dārzi.txt", 1),
+        "noliktavas aboliem": ("dārzi.txt", 1),
+        "fb204": ("harbour.pdf", 3),
+        "FB-204": ("harbour.pdf", 3),
+        "12 500": ("stock.txt", 1),
+        "lihgthouse": ("harbour.pdf", 1),
+    }
+    assert {query: (hit.file, hit.page) for query in expected for hit in keywords.search(query, 1)} == expected
+
+
+def test_any_query_is_plain_text(keywords):
+    @given(st.lists(st.sampled_from(['"', "NEAR(", "*", "OR", "body:", "-", "'", "^", ";--", "\0", "ē", "字"])))
+    def check(noise):
+        assert keywords.search(" ".join([*noise, "ferry"]))[0].page == 2
+
+    check()
+
+
+@pytest.mark.parametrize(
+    ("question", "documents", "firm"),
+    [
+        ("What did Nordvik earn?", {1, 2}, True),
+        ("What did Nordvik earn in FY2021?", {1}, True),
+        ("What did Nordivk's board decide in 2022?", {2}, True),
+        ("Who runs Green Harbour?", {3}, True),
+        ("What was the profit in 2021?", {1}, True),
+        ("What does steam_engines.docx say of coal?", {4}, True),
+        ("What does a steam engine burn?", {4}, False),
+        ("What does the annual report say?", set(), False),
+    ],
+)
+def test_steering(question, documents, firm):
+    named = steer(question, "en", FILES)
+    assert (named.documents, named.firm) == (documents, firm)
+
+
+def test_a_named_company_outranks_a_closer_wording(scripted, tmp_path):
+    write_text(tmp_path / "Nordvik.txt", "Total revenue rose to 40 million.")
+    write_text(tmp_path / "Ostra.txt", "The total revenue was 9 million.")
+    with open_library(Settings(), docs=[tmp_path]) as library:
+        for company in ("Nordvik", "Ostra"):
+            assert library.search(f"What was the total revenue of {company}?")[0].file == f"{company}.txt"
+
+
+def test_an_english_reranker_is_kept_from_other_languages(scripted, tmp_path, monkeypatch):
+    reranker = WordReranker()
+    reranker.multilingual = False
+    monkeypatch.setattr(loading, "reranker", lambda name, **options: reranker)
+    with open_library(Settings(), docs=[sample_folder(tmp_path)]) as library:
+        assert library.search("Kur atrodas birojs?")[0].relevance is None
+        assert library.search("When does the ferry leave?", only=["harbour.pdf"])[0].relevance is not None
+
+
+def test_a_question_finds_a_passage_in_another_language(real, tmp_path):
+    with open_library(real, docs=[sample_folder(tmp_path)]) as library:
+        assert library.search("How many employees work in the warehouse?")[0].file == "dārzi.txt"
+        assert library.search("Cik maksā prāmja biļete?")[0].page == 2

@@ -38,7 +38,9 @@ def main() -> None:
     documents = {file: read_document(docs / file) for file in {case.files[0] for case in written.cases}}
     for case in written.cases:
         page = documents[case.files[0]].pages[case.pages[0] - 1].text
-        found = reader.extract([(case.question, nearest_sentences(case.question, page))])[0].text
+        text = nearest_sentences(case.question, page)
+        [span] = reader.extract([(case.question, text)])
+        found = text[span.start : span.end]
         confirmed += (same := agree(case.question, case.answers[0], found))
         print(f"{'+' if same else '-'} {case.question} | {case.answers[0]} | the reader found: {found}")
     print(f"An extractive reader, given the question and its page, finds the same answer for {confirmed}.")

@@ -88,7 +88,7 @@ class Alignment:
         self.all_true = read_tokens(reference, answer.language)
         named = content(self.all_true)
         # An initial, as in Hugh S. Johnson, may be left out.
-        self.true = [token for token in named if token.value or len(token.text) > 1 or len(named) < 3] or named
+        self.true = [token for token in named if not _is_initial(token) or len(named) < 3] or named
         self.likenesses = [[likeness(true, given, answer.asked_scale) for given in answer.tokens] for true in self.true]
         self._join_spellings()
         self.found = [max(row, default=0.0) for row in self.likenesses]
@@ -170,6 +170,10 @@ class Alignment:
             if word in true_words:
                 for index in named[start:end]:
                     self.likenesses[true_words[word]][index] = 1.0
+
+
+def _is_initial(token: Token) -> bool:
+    return len(token.text) == 1 and token.is_capitalised and not (token.value or token.is_label)
 
 
 def _joinings(tokens: Sequence[Token]) -> list[tuple[str, int, int]]:

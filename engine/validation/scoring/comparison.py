@@ -82,7 +82,13 @@ def _word_metrics(alignment: Alignment) -> Row:
     if alignment.is_long and len(sentences := split_sentences(alignment.reference)) > 1:
         # A long true answer opens with the answer and goes on to explain it.
         recall = max(recall, 0.9 * Alignment(sentences[0], alignment.answer).recall)
-    if negation and stated_polarity(alignment.all_true[:2], alignment.answer.language) is not None:
+    if _is_identical(alignment):
+        recall, precision, is_contained = 1.0, 1.0, True
+    elif (
+        negation
+        and not alignment.is_substituted
+        and stated_polarity(alignment.all_true[:2], alignment.answer.language) is not None
+    ):
         # The yes or no is the answer; what follows only explains it.
         is_bare = len(alignment.all_true) == 1
         recall, is_contained = 1.0 if is_bare else (1 + recall) / 2, is_contained or is_bare

@@ -12,11 +12,19 @@ from citewell.engine.validation.scoring.tokens import Token
 from citewell.engine.validation.scoring.values import Quantity, as_date
 
 _NEGATION_REACH = 3
+_SYMMETRIC = frozenset(("and", "or", "with", "is", "was", "un", "vai", "ar", "ir", "bija"))
 _ASKS_YES_OR_NO = re.compile(r"is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must|may|vai")
 
 
 def numbers_agree(alignment: Alignment) -> bool | None:
-    return _values_agree(alignment, lambda token: isinstance(token.value, Quantity) and not token.value.is_year)
+    """Letters that number a series, as in "Annex B", count too."""
+    numbers = _values_agree(alignment, lambda token: isinstance(token.value, Quantity) and not token.value.is_year)
+    return False if _labels_differ(alignment) else numbers
+
+
+def _labels_differ(alignment: Alignment) -> bool:
+    missing = any(token.is_label and not found for token, found in zip(alignment.true, alignment.found, strict=True))
+    return missing and not alignment.is_long and any(alignment.answer.tokens[i].is_label for i in alignment.extra)
 
 
 def dates_agree(alignment: Alignment) -> bool | None:
@@ -34,7 +42,7 @@ def _values_agree(alignment: Alignment, is_of_kind: Callable[[Token], bool]) -> 
     if not missing:
         return True if keys and min(found for _, found in keys) >= SAME else None
     given, is_terse = alignment.answer.tokens, len(alignment.answer.news) <= 3
-    rivals = [given[i] for i in alignment.extra if given[i].value and (is_terse or not _is_loose(given[i]))]
+    rivals = [given[i] for i in alignment.extra if given[i].value and (is_terse or not is_loose(given[i]))]
     if not alignment.is_long:
         is_lone = len(alignment.true) == 1
         clash = any(is_of_kind(rival) or is_lone for rival in rivals)
@@ -43,14 +51,14 @@ def _values_agree(alignment: Alignment, is_of_kind: Callable[[Token], bool]) -> 
     return False if clash else None
 
 
-def _is_loose(token: Token) -> bool:
+def is_loose(token: Token) -> bool:
     return isinstance(token.value, Quantity) and token.value.is_loose
 
 
 def _takes_place_of(true: Token, rival: Token, alignment: Alignment) -> bool:
     """In a long answer: a value of the same sort, and beside the same word unless it is all that was given."""
     # In a long text, a dash before a number is as often a list's bullet as a minus.
-    if _is_loose(true) or _sort(true) != _sort(rival) or true.text.strip("- ") == rival.text.strip("- "):
+    if is_loose(true) or _sort(true) != _sort(rival) or true.text.strip("- ") == rival.text.strip("- "):
         return False
     if len(alignment.extra) <= 2:
         return True
@@ -102,7 +110,7 @@ def negation_agrees(alignment: Alignment) -> bool | None:
     if true_polarity is not None:
         given = given_polarity(answer)
         return None if given is None else given == true_polarity
-    if _takes_other_side(alignment):
+    if _takes_other_side(alignment) or _swaps_roles(alignment):
         return False
     true_places = {id(token): index for index, token in enumerate(alignment.all_true)}
     flips = []
@@ -112,10 +120,11 @@ def negation_agrees(alignment: Alignment) -> bool | None:
         if places and not answer.says(token, "negators") and (is_denied or not echo or all(alignment.echoes)):
             flips.append((is_denied, all(_is_negated(answer.tokens, i, answer) != is_denied for i in places)))
         elif not places and any(is_negation_of(token, t) or is_negation_of(t, token) for t in answer.tokens):
-            is_reworded = is_denied != any(answer.says(other, "negators") for other in answer.tokens)
-            flips.append((True, not is_reworded))
+            flips.append((True, is_denied == any(answer.says(other, "negators") for other in answer.tokens)))
     flipped = sum(is_flipped for _, is_flipped in flips)
-    if flipped and (not alignment.is_long or alignment.precision >= 0.7):
+    # With much else reworded, a negation may be part of the rewording: "no charge" for "free of charge".
+    is_reworded = alignment.recall <= 0.5 and not any(is_denied for is_denied, _ in flips)
+    if flipped and not is_reworded and (not alignment.is_long or alignment.precision >= 0.7):
         return False
     return True if any(is_denied for is_denied, _ in flips) and not flipped else None
 
@@ -139,3 +148,16 @@ def _takes_other_side(alignment: Alignment) -> bool:
     negated = any(alignment.answer.says(t, "negators") for t in (*alignment.all_true, *alignment.answer.tokens))
     flipped = any((name, 1 - side) in given - true for name, side in true - given)
     return flipped and is_close and not negated
+
+
+def _swaps_roles(alignment: Alignment) -> bool:
+    """The same words with two exchanged, as in "from 10 to 5" for "from 5 to 10". The items of a list may move."""
+    true, given = alignment.all_true, alignment.answer.tokens
+    for start in range(len(given) - len(true) + 1) if alignment.is_contained else ():
+        moved = [index for index, token in enumerate(true) if token.stem != given[start + index].stem]
+        if len(moved) == 2 and {true[i].stem for i in moved} == {given[start + i].stem for i in moved}:
+            between = true[moved[0] + 1 : moved[1]]
+            is_list = any(token.before or token.text in _SYMMETRIC for token in (*between, true[moved[1]]))
+            if between and not is_list and all(true[i].value or true[i].is_capitalised for i in moved):
+                return not all(token.is_capitalised for token in between)
+    return False

@@ -1,10 +1,10 @@
-"""Finds a date at a place in a text's pieces."""
+"""Finds a date or a time of day at a place in a text's pieces."""
 
 import re
 from collections.abc import Sequence
 
 from citewell.engine.validation.scoring.lexicon import look_up
-from citewell.engine.validation.scoring.values import Date
+from citewell.engine.validation.scoring.values import Date, Quantity
 
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d).*")
 _NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
@@ -12,6 +12,7 @@ _NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
 _SHAPES = re.compile(r"Y\.?G\.?(?:D\.?)?M|D[O.]?F?-?M(?:[-.,]{0,2}Y)?|M\.?(?:DO?(?:,?Y)?|[,F]?Y)")
 _LETTERS = {"st": "O", "nd": "O", "rd": "O", "th": "O", "of": "F", "gada": "G", "g": "G", ".": ".", ",": ",", "-": "-"}
 _LONGEST = 8
+_TIME = re.compile(r"(\d{1,2})(?=:|.*m$)(?:[:.](\d\d))?(?::00)?\s?(?:([ap])\.?m)?")
 
 
 def read_date(pieces: Sequence[str], start: int) -> tuple[Date, int] | None:
@@ -32,6 +33,16 @@ def read_date(pieces: Sequence[str], start: int) -> tuple[Date, int] | None:
     month = int(look_up(parts["M"], "months") or 0)
     day = int(parts["D"]) if "D" in parts else None
     return Date(((int(parts["Y"][:4]) if "Y" in parts else None, month, day),)), start + shape.end()
+
+
+def read_time(pieces: Sequence[str], start: int) -> tuple[Quantity, int] | None:
+    """In minutes from midnight. With no am or pm, 9:30 may be either."""
+    found = _TIME.fullmatch(pieces[start])
+    if not found:
+        return None
+    hour, minute = int(found[1]), int(found[2] or 0)
+    hours = [hour % 12 + 12 * (found[3] == "p")] if found[3] else [hour, hour + 12] if hour < 12 else [hour]
+    return Quantity(tuple(60.0 * each + minute for each in hours), dimension="clock"), start + 1
 
 
 def _letter(piece: str) -> str:

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from citewell.engine.validation.scoring.alignment import SAME, Alignment, Answer, content
+from citewell.engine.validation.scoring.alignment import SAME, Alignment, Answer, content, is_among
+from citewell.engine.validation.scoring.conflicts import is_loose
 from citewell.engine.validation.scoring.tokens import Token
 from citewell.engine.validation.scoring.values import as_date
 
 _HALF_PADDED = 12
 """Needless words that make an answer half padding, when the true one is short."""
 _LONGEST_ITEM = 4
+_TERSE = 6
 _MOST_PARTS_OF_A_NAME = 3
 """As in "Springfield, Illinois, USA"."""
 
@@ -22,6 +24,8 @@ class Listing:
     rivals: list[list[int]]
     offers_choice: bool
     """It is joined by "or"."""
+    adds_up: bool
+    """It is joined by "and", so it claims every item."""
     is_bare: bool
     """The answer says little else."""
 
@@ -31,7 +35,7 @@ def is_hedged(alignment: Alignment, accepted: Collection[int]) -> bool:
     answer, tokens = alignment.answer, alignment.answer.tokens
     if any(answer.says(token, "alternatives") for token in alignment.all_true[1:]):
         return False
-    if _says_yes_and_no(alignment) or _repeats_the_choice(alignment):
+    if _says_yes_and_no(alignment) or _repeats_the_choice(alignment) or _wavers(alignment):
         return True
     listing = _listing(alignment, accepted)
     if not listing or not listing.rivals:
@@ -44,7 +48,8 @@ def is_hedged(alignment: Alignment, accepted: Collection[int]) -> bool:
         # In prose, "or" often brings another name for the same thing.
         is_gloss = any(answer.says(token, "glosses") for token in tokens[: listing.own[0]])
         return doubts or (listing.is_bare and not is_gloss) or bool(key.value and alike)
-    most_rivals = 0 if key.value or doubts else _MOST_PARTS_OF_A_NAME - 1
+    may_be_address = any(answer.says(token, "places") for token in answer.question)
+    most_rivals = 0 if key.value or doubts else _MOST_PARTS_OF_A_NAME - 1 if may_be_address or listing.adds_up else 1
     return listing.is_bare and len(alike) > most_rivals
 
 
@@ -76,6 +81,21 @@ def _repeats_the_choice(alignment: Alignment) -> bool:
     return offers and all(alignment.echoes) and not answer.news
 
 
+def _wavers(alignment: Alignment) -> bool:
+    """A short answer doubts twice, or leads with another value before it comes to the true one."""
+    answer = alignment.answer
+    if len(answer.news) > _TERSE or not alignment.key_places or alignment.is_long:
+        return False
+    if sum(answer.says(token, "doubts") for token in answer.tokens) > 1 and alignment.extra:
+        return True
+    first = alignment.key_places[0]
+    key, earlier = answer.tokens[first], [answer.tokens[index] for index in alignment.extra if index < first]
+    is_worked_out = "=" in answer.text or any(answer.says(token, "negators") for token in earlier)
+    is_measure = len(alignment.true) == 1 and key.value and _sort(key) != "date"
+    rivals = [token for token in earlier if token.value and not is_loose(token) and _sort(token) == _sort(key)]
+    return bool(is_measure and rivals) and not is_worked_out
+
+
 def _listing(alignment: Alignment, accepted: Collection[int]) -> Listing | None:
     answer, keys = alignment.answer, set(alignment.key_places)
     if alignment.recall < SAME or not keys:
@@ -91,10 +111,13 @@ def _listing(alignment: Alignment, accepted: Collection[int]) -> Listing | None:
     while end < len(items) and len(items[end]) <= longest and _are_listed(answer, items[end - 1], items[end]):
         end += 1
     listed = items[start:end]
+    own = [answer.tokens[index] for index in items[place] if index in keys]
+    inside = answer.tokens[listed[0][0] + 1 : listed[-1][0] + 1]
     return Listing(
         own=items[place],
-        rivals=[item for item in listed if not any(index in accepted for index in item)],
-        offers_choice=any(answer.says(t, "alternatives") for t in answer.tokens[listed[0][0] : listed[-1][0]]),
+        rivals=[item for item in listed if not any(i in accepted or is_among(answer.tokens[i], own) for i in item)],
+        offers_choice=any(answer.says(token, "alternatives") or "|" in token.before for token in inside),
+        adds_up=any(token.text in ("and", "un") for token in inside),
         is_bare=sum(map(len, listed)) >= sum(map(len, items)) - 1,
     )
 

@@ -103,7 +103,7 @@ def _in_words(pieces: Sequence[str], start: int, language: str) -> tuple[Quantit
             room = 100 if value >= 100 else 10 if value >= 20 else 0
         elif scale and float(scale) <= 100 and word != "hundreds":
             group, room = (group or 1) * float(scale), 100
-        elif scale and (group or _at(pieces, start - 1) == "a"):
+        elif scale and (group or _at(pieces, start - 1) == "a" or word.startswith("tukstot")):
             total, group, room = total + (group or 1) * float(scale), 0, float(scale)
         elif index == end > start and room and (word == "-" or (word == "and" and room >= 100)):
             index += 1

@@ -33,6 +33,11 @@ def metrics(true, answer, language="en", question="What is it?"):
         ("10 kg", "10 km", "en", False),
         ("Henry VIII", "Henry the Eighth", "en", True),
         ("Henry VIII", "Henry VII", "en", False),
+        ("14:00", "2 p.m.", "en", True),
+        ("9:30", "10:30", "en", False),
+        ("1 hour 30 minutes", "90 minutes", "en", True),
+        ("-5 °C", "minus five degrees Celsius", "en", True),
+        ("Annex B", "Annex C", "en", False),
         ("2300", "two thousand three hundred", "en", True),
         ("351", "trīs simti piecdesmit viens", "lv", True),
         ("5,5 milj. eiro", "5 500 000 EUR", "lv", True),
@@ -69,6 +74,34 @@ def test_a_number_from_the_question_is_no_rival():
 
 def test_a_title_that_starts_with_no_is_not_a_denial():
     assert metrics("No Time to Lose", "The film is No Time to Lose.")["metric_is_match_negation"] is not False
+
+
+@pytest.mark.parametrize(
+    ("true", "answer", "reversed_"),
+    [
+        ("from 5 to 10", "It went from 10 to 5.", True),
+        ("Oslo beat Bergen", "Bergen beat Oslo", True),
+        ("Oslo and Bergen", "Bergen and Oslo", False),
+    ],
+)
+def test_exchanged_roles_say_the_opposite(true, answer, reversed_):
+    assert (metrics(true, answer)["metric_is_match_negation"] is False) is reversed_
+
+
+@pytest.mark.parametrize(
+    ("true", "answer", "hedged"),
+    [
+        ("Holm", "Reed | Holm", True),
+        ("Holm", "Reed, Holm, Tran", True),
+        ("Holm", "It might be Reed. It might be Holm.", True),
+        ("12", "15. Some say 12.", True),
+        ("12", "12, up from 9.", False),
+        ("0.5", "0.5 or 50%", False),
+        ("dear", "The name means dear or beloved.", False),
+    ],
+)
+def test_guesses_are_told_from_detail(true, answer, hedged):
+    assert metrics(true, answer)["metric_is_hedged"] is hedged
 
 
 def test_a_quote_bears_out_only_what_it_says():

@@ -4,8 +4,6 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
-
 ROOT = Path(SPECPATH)
 sys.path.insert(0, str(ROOT / "scripts"))
 
@@ -20,7 +18,7 @@ analysis = Analysis(
     hiddenimports=contents.hidden_imports(),
     excludes=contents.excluded(),
     binaries=contents.binaries(),
-    datas=[*contents.data_files(), *contents.metadata_files(), *collect_data_files("chromadb", excludes=["test"])],
+    datas=[*contents.data_files(), *contents.metadata_files()],
 )
 modules = PYZ(analysis.pure)
 
@@ -28,7 +26,7 @@ modules = PYZ(analysis.pure)
 def program(name, console):
     return EXE(
         modules,
-        analysis.scripts,
+        [script for script in analysis.scripts if script[0] not in contents.SLOW_START_HOOKS],
         [("X utf8", None, "OPTION")],  # Latvian file names must work whatever the locale.
         name=name,
         console=console,

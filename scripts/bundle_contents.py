@@ -23,7 +23,10 @@ Files = list[tuple[str, str]]
 # so they are copied as they are, which also spares PyInstaller most of its work.
 COPIED_PACKAGES = ("torch", "torchgen", "functorch", "transformers", "sentence_transformers")
 COPIED_DISTRIBUTIONS = ("torch", "transformers", "sentence-transformers")
-NOT_COPIED = re.compile(r"torch/(include/|test/|share/|bin/(?!torch_shm_manager)|lib/lib\w+_test\.)")
+# ONNX Runtime's quantiser puts these folders on sys.path, and imports from them.
+ALSO_AS_SOURCE = ("onnxruntime.tools", "onnxruntime.transformers")
+NOT_COPIED = re.compile(r"^torch/(include/|share/|bin/(?!torch_shm_manager)|lib/lib\w+_test\.)|/tests?/")
+DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
 # Libraries that load modules by name, or that a program's code may import in any way.
 WHOLE_PACKAGES = ("chromadb", "dateutil", "mpmath", "numpy", "onnx", "onnxruntime.quantization", "scipy", "sympy")
 UNUSED = (
@@ -40,7 +43,9 @@ UNUSED = (
 )
 UNUSED_UNDER_GPL = ("readline", "rlcompleter", "_gdbm", "_dbm")
 UNUSED_LIBRARIES = ("kubernetes", "hf_xet", "uvloop", "uvicorn", "watchfiles", "httptools", "setuptools", "pip")
-OCR_LANGUAGES = ("eng", "lav", "osd")
+# The first imports NLTK at every start, which takes seconds. The second has fonts indexed anew each time.
+SLOW_START_HOOKS = ("pyi_rth_nltk", "pyi_rth_mplconfig")
+OCR_LANGUAGES = ("eng", "lav")
 OCR_PLACES = ("/usr/share/tesseract-ocr/5/tessdata", "/usr/share/tesseract-ocr/4.00/tessdata", "/usr/share/tessdata")
 
 
@@ -54,11 +59,15 @@ def stage() -> None:
         wheel.extractall(STAGE, [name for name in wheel.namelist() if name.startswith("llama_cpp/")])
 
 
-def hidden_imports() -> list[str]:
+def whole_packages() -> set[str]:
+    """PyInstaller never reads the copied packages, so all that they may import is taken whole."""
     needs = {need.name for name in COPIED_DISTRIBUTIONS for need in needs_of(name)}
-    standard = filter(importlib.util.find_spec, sys.stdlib_module_names)
-    packages = {*WHOLE_PACKAGES, *_import_names(needs), *standard} - {*excluded()}
-    modules = [module for package in packages for module in _modules_of(package)]
+    return {*WHOLE_PACKAGES, *_import_names(needs)} - {*excluded()}
+
+
+def hidden_imports() -> list[str]:
+    standard = filter(importlib.util.find_spec, sys.stdlib_module_names - {*excluded()})
+    modules = [module for package in (*whole_packages(), *standard) for module in _modules_of(package)]
     return sorted({*modules, *_modules_in(STAGE / "citewell", "citewell")})
 
 
@@ -71,10 +80,9 @@ def excluded() -> list[str]:
 
 def data_files() -> Files:
     files = _files_in(STAGE / "citewell" / "resources", STAGE) + _ocr_data()
-    for package in COPIED_PACKAGES:
-        folder = _folder_of(package)
-        files += _files_in(folder, folder.parent) if folder else []
-    return [(file, place) for file, place in files if not NOT_COPIED.match(f"{place}/{Path(file).name}")]
+    files += [entry for package in (*COPIED_PACKAGES, *ALSO_AS_SOURCE) for entry in _files_of(package)]
+    files += [entry for package in whole_packages() for entry in _files_of(package) if entry[0].endswith(DATA_SUFFIXES)]
+    return [(file, place) for file, place in files if not NOT_COPIED.search(f"{place}/{Path(file).name}")]
 
 
 def binaries() -> Files:
@@ -138,6 +146,11 @@ def _modules_in(folder: Path, package: str) -> list[str]:
         if file.suffix in (".py", ".so", ".pyd") and all(map(str.isidentifier, parts)) and not skipped:
             modules.append(".".join((package, *parts)).removesuffix(".__init__"))
     return modules
+
+
+def _files_of(package: str) -> Files:
+    folder = _folder_of(package)
+    return _files_in(folder, folder.parents[package.count(".")]) if folder else []
 
 
 def _files_in(folder: Path, root: Path) -> Files:

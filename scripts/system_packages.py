@@ -24,7 +24,7 @@ WINDOW = [
     "libxcb-xkb1",
     "libxkbcommon-x11-0",
 ]
-OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav", "tesseract-ocr-osd"]
+OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav"]
 TESTS = ["libreoffice-calc", "xauth", "xdotool", "xvfb"]
 
 

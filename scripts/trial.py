@@ -24,11 +24,14 @@ class Trial:
     folder: Path
     environment: Mapping[str, str]
 
+    def attempt(self, *arguments: str | Path) -> subprocess.CompletedProcess[bytes]:
+        command = [*self.program, *arguments, "--json"]
+        return subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, timeout=900)
+
     def run(self, *arguments: str | Path) -> Any:
         """The command's JSON. Ends the check if the command fails."""
         started = time.monotonic()
-        command = [*self.program, *arguments, "--json"]
-        result = subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, timeout=900)
+        result = self.attempt(*arguments)
         print(f"{arguments[0]} took {time.monotonic() - started:.1f} s", flush=True)
         if result.returncode:
             sys.exit(f"FAILED with exit status {result.returncode}:\n{result.stderr.decode(errors='replace')}")

@@ -33,7 +33,7 @@ jobs:
       - name: Fetch the OCR data
         if: runner.os != 'Linux'
         run: |
-          for language in eng lav osd; do
+          for language in eng lav; do
             curl --fail --location --create-dirs --output "$RUNNER_TEMP/tessdata/$language.traineddata" \
               "https://github.com/tesseract-ocr/tessdata_fast/raw/4.1.0/$language.traineddata"
           done

@@ -27,7 +27,7 @@ def local_name(name: str) -> str:
     name = re.sub(r"(?i)^https?://[^/]+/|\.gguf(\?.*)?$", "", name.strip())
     if entry := catalogue.find(name):
         return entry.name
-    return re.sub(r"[^\w.-]+", "-", re.sub("[/:]", "--", name.lower())).strip(".-")[-120:]
+    return re.sub(r"[^\w.-]+", "-", re.sub("[/:]", "--", name.lower()))[-120:].strip(".-")
 
 
 def files_of(path: Path) -> list[Path]:

@@ -238,7 +238,11 @@ def next_after(name: str, language: str = "en") -> ModelInfo | None:
 
 def _cure_for_refusal(name: str) -> str:
     if other := next_after(name):
-        return f"The next choice is {other.title} ({other.download_mb:,} MB): run `citewell models get {other.name}`."
+        choose = "" if other.kind == "language" else f", and set {other.kind} to it"
+        return (
+            f"The next choice is {other.title} ({other.download_mb:,} MB): "
+            f"run `citewell models get {other.name}`{choose}."
+        )
     return "Check the name. A private or gated model needs your access token in HF_TOKEN."
 
 

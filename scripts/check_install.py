@@ -33,7 +33,7 @@ def main() -> None:
         folder = Path(temporary)
         venv = folder / "venv"
         create(venv)
-        for number, source in enumerate((build_wheel(venv, folder), f"git+{ROOT.as_uri()}")):
+        for number, source in enumerate((str(build_wheel(venv, folder)), f"git+{ROOT.as_uri()}")):
             print(f"Installing {source}", flush=True)
             pip(venv, "install", "--constraint", LOCK, source)
             places = {"CITEWELL_HOME": folder / f"home{number}", "CITEWELL_MODELS": cache_folder() / "test-models"}

@@ -76,7 +76,7 @@ def hand_over(command: Sequence[str | Path]) -> None:
     """Ends this script by running `command`, which gets its signals and gives its exit status."""
     if os.name == "nt":
         sys.exit(subprocess.run(command).returncode)
-    os.execv(command[0], list(command))
+    os.execv(command[0], tuple(command))
 
 
 def say(message: str) -> None:

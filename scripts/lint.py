@@ -15,9 +15,9 @@ TREE = ROOT / "build" / "lint"
 def main() -> int:
     set_up(["dev"])
     copy_package_tree(TREE)
-    for folder in ("benchmarks", "scripts"):
-        shutil.rmtree(TREE / folder, ignore_errors=True)
-        shutil.copytree(ROOT / folder, TREE / folder, ignore=shutil.ignore_patterns("__pycache__", "results"))
+    for name in ("benchmarks", "scripts"):
+        shutil.rmtree(TREE / name, ignore_errors=True)
+        shutil.copytree(ROOT / name, TREE / name, ignore=shutil.ignore_patterns("__pycache__", "results"))
     config = ROOT / "pyproject.toml"
     checks: dict[str, tuple[Path, list[str | Path]]] = {
         "ruff check": (ROOT, [program("ruff"), "check"]),

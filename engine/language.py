@@ -26,7 +26,8 @@ _REFUSAL = re.compile(
       |(?:the\ |this\ |these\ )?(?:provided\ |given\ )?(?:text|context|passage|document|excerpt|source)s?
             \ (?:provided\ )?(?:does|do|did)(?:n't|\ not)\ (?:say|state|mention|specify|provide|contain|include|give)
       |(?:there\ is\ )?(?:no|not\ enough|insufficient)\ (?:information|answer\W*$)
-      |(?:(?:the\ answer|it|this|that)\ is\ )?not\ (?:found|stated|mentioned|specified|given|provided|answerable)(?:\W*$|\ in\ )
+      |(?:(?:the\ answer|it|this|that)\ is\ )?
+            not\ (?:found|stated|mentioned|specified|given|provided|answerable)(?:\W*$|\ in\ )
       |(?:unknown|unanswerable|n/a)\W*$
       |(?:(?:uz\ so\ jautajumu|es)\ )*(?:nevaru|nespeju)\ (?:uz\ \w+\ (?:jautajumu\ )?)?(?:atbildet|atrast|sniegt)
       |(?:es\ )?nezinu|nav\ (?:atbildes|informacijas|zinams|atrasts|minets|noradits)(?:\W*$|\ par\ )

@@ -47,22 +47,20 @@ def gather_evidence(
     """The best sentences of the best passages, up to `size` characters."""
     settings = library.settings
     query, hits = _search(question, library, history, only, max(RETRIEVED, settings.passages_kept))
-    candidates = _scored_sentences(query, hits[: settings.passages_kept], library)
+    kept = list({id(hit.passage): hit for hit in hits}.values())[: settings.passages_kept]
+    candidates = _scored_sentences(query, kept, library)
     excerpts = []
     previous = None
     for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
-        hit, text = hits[chosen.hit], chosen.sentence.text
+        hit, text = kept[chosen.hit], chosen.sentence.text
         if hit.passage.kind == "table" and hit.passage.headings and chosen.hit != previous:
             text = f"{' '.join(hit.passage.headings[-2:])[-120:]}:\n{text}"
         previous = chosen.hit
-        excerpts.append(
-            Excerpt(
-                text,
-                library.source(hit.document_id, [chosen.sentence], hit.passage.headings),
-                chosen.score,
-                chosen.relevance,
-            )
+        pages = dict.fromkeys([chosen.sentence.page, *(span.page for span in chosen.sentence.spans)])
+        source, *rest = (
+            library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
         )
+        excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None))
     return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context))
 
 

@@ -13,6 +13,7 @@ from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.jobs import Job
 from citewell.engine.language import content_stems, detect_language, is_refusal, refusal, stems, words
 from citewell.engine.library.library import Library
+from citewell.engine.library.types import Source
 from citewell.engine.runtime import model_writes_well
 from citewell.models.interface import Generation, LanguageModel, Request
 
@@ -81,7 +82,7 @@ class Lookup:
             self.draft if answered else refusal(self.evidence.language),
             answered,
             round(probability, 4),
-            tuple(excerpt.source for excerpt in self._support()[:_SOURCES]) if answered else (),
+            self._sources() if answered else (),
             self.evidence.language,
             retrieved=tuple((hit.file, hit.page) for hit in self.evidence.hits),
             new_tokens=generation.new_prompt_tokens if generation else 0,
@@ -148,6 +149,15 @@ class Lookup:
         # A figure that the text does not hold was counted or made up.
         if any(word[0].isdigit() and not _holds_number(self.evidence.text, word) for word in own):
             self.draft = ""
+
+    def _sources(self) -> tuple[Source, ...]:
+        """Of a sentence that crosses a page, the half that holds the answer comes first."""
+        said = set(content_stems(self.draft, self._text_language))
+        sources: list[Source] = []
+        for excerpt in self._support()[:_SOURCES]:
+            halves = [excerpt.source, *filter(None, [excerpt.overleaf])]
+            sources += sorted(halves, key=lambda half: -len(said.intersection(stems(half.quote, self._text_language))))
+        return tuple(sources)
 
     def _support(self) -> list[Excerpt]:
         """The sentences that bear the answer out, the best first."""

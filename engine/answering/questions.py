@@ -18,7 +18,8 @@ _EXPECTATIONS: tuple[tuple[Expectation, re.Pattern[str]], ...] = (
     (
         "date",
         re.compile(
-            r"\b(?:^when|when (?:did|was|were|is|will|does)|(?:what|which) (?:year|date|day|month)|kad|kur\w* (?:gad|datum|menes)\w*)\b"
+            r"\b(?:^when|when (?:did|was|were|is|will|does)|(?:what|which) (?:year|date|day|month)"
+            r"|kad|kur\w* (?:gad|datum|menes)\w*)\b"
         ),
     ),
     ("number", re.compile(r"\b(?:how (?:many|much|long|old|far|large|big|high)|what percent\w*|cik)\b")),
@@ -43,8 +44,9 @@ _PLANTED = re.compile(
 )
 _POINTING_WORDS = frozenset(
     fold(
-        """it its they them their he him his she her this that these those there then else another other same former latter one
-        ones tas tā to tam tai tie tās tiem tām tajā tur tad viņš viņa viņi viņu viņam viņai viņas šis šī šo vēl"""
+        """it its they them their he him his she her this that these those there then else another other same
+        former latter one ones tas tā to tam tai tie tās tiem tām tajā tur tad viņš viņa viņi viņu viņam viņai viņas
+        šis šī šo vēl"""
     ).split()
 )
 

@@ -25,6 +25,8 @@ class Excerpt:
     score: float
     relevance: float = 0.0
     """The reranker's logit for this sentence alone."""
+    overleaf: Source | None = None
+    """The rest of a sentence that crosses a page break."""
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,8 @@ def _prepare(
         raise InputError("The question is empty. Type one.")
     if len(question) > _LONGEST_QUESTION:
         raise InputError(
-            f"The question has {len(question)} characters; the limit is {_LONGEST_QUESTION}. Add long text as a document."
+            f"The question has {len(question)} characters; the limit is {_LONGEST_QUESTION}. "
+            "Add long text as a document."
         )
     if answer := answer_about_documents(question, library, history, only, model, job):
         return answer

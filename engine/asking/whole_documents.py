@@ -28,18 +28,23 @@ _SUMMARY_WORDS = 60
 
 _DOCUMENT = r"(?:document|file|report|paper|pdf|article|text|contract|dokument|fail|datn|parskat|rakst|tekst|ligum)\w*"
 _ABOUT = re.compile(
-    r"^what(?:'s| is| are) (?P<a>.+?) about\W*$|^(?:please |can you )?(?:summari[sz]e|give (?:me )?an? (?:summary|overview) of)\b(?P<b>.*)"
-    r"|^par ko (?:ir|stasta) (?P<c>.+)|^(?:apkopo|apkopojiet)\b(?P<d>.*)|^what (?:is|are) the main (?:topic|point|idea)s?(?: of (?P<e>.+))?\W*$"
+    r"^what(?:'s| is| are) (?P<a>.+?) about\W*$"
+    r"|^(?:please |can you )?(?:summari[sz]e|give (?:me )?an? (?:summary|overview) of)\b(?P<b>.*)"
+    r"|^par ko (?:ir|stasta) (?P<c>.+)|^(?:apkopo|apkopojiet)\b(?P<d>.*)"
+    r"|^what (?:is|are) the main (?:topic|point|idea)s?(?: of (?P<e>.+))?\W*$"
 )
 _EACH = re.compile(
-    r"\W*\b(?:(?:for|in|from|of) (?:each|every)(?: of the)?|(?:par )?katr\w+(?: no)?) (?:document|file|report|pdf|dokument|fail|datn|parskat)\w*,?",
+    r"\W*\b(?:(?:for|in|from|of) (?:each|every)(?: of the)?|(?:par )?katr\w+(?: no)?) "
+    r"(?:document|file|report|pdf|dokument|fail|datn|parskat)\w*,?",
     re.IGNORECASE,
 )
 _PAGES = re.compile(
-    r"^(?:how many pages (?:does|do|is|are|has|in)|cik (?:lapu|lappusu|lapas|lappuses) ir)\b(?: there)?(.*?)(?:have|contain|long)?\W*$"
+    r"^(?:how many pages (?:does|do|is|are|has|in)|cik (?:lapu|lappusu|lapas|lappuses) ir)\b"
+    r"(?: there)?(.*?)(?:have|contain|long)?\W*$"
 )
 _FILES = re.compile(
-    r"^(?:how many (?:documents|files) (?:are there|do (?:i|you) have|are (?:there )?in (?:the|this|my) library)|cik (?:dokumentu|failu|datnu)(?: ir)?(?: biblioteka)?)\W*$"
+    r"^(?:how many (?:documents|files) (?:are there|do (?:i|you) have|are (?:there )?in (?:the|this|my) library)"
+    r"|cik (?:dokumentu|failu|datnu)(?: ir)?(?: biblioteka)?)\W*$"
 )
 _MENTIONS = re.compile(
     r"^how (?:many times|often) (?:is|are|does) (?:the (?:word|term|phrase|name) )?(?P<a>.+?) (?:mentioned|appear)\b"

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from citewell.engine.database import connect
-from citewell.engine.documents.types import Document, Sentence
+from citewell.engine.documents.types import Document, Passage, Sentence
 from citewell.engine.errors import InputError, ModelError
 from citewell.engine.jobs import Job
 from citewell.engine.language import content_stems, detect_language
 from citewell.engine.library.cut import Cut
 from citewell.engine.library.intake import absolute, take_in
-from citewell.engine.library.ranking import Ranked, rank
+from citewell.engine.library.ranking import rank
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
@@ -171,16 +171,31 @@ class Library:
         ranked = rank(query, self._cut, files, self._chosen(only), self.settings, self.reranker)
         hits = []
         for found in ranked[:top]:
-            page = self._shelf.page(found.document, _likeliest_page(found, query))
             file, path = rows[found.document]["file"], rows[found.document]["path"]
-            hits.append(
-                Hit(file, page.number, found.score, found.passage, found.document, path, page.label, found.relevance)
-            )
-        return hits
+            for number in self._likeliest_pages(found.document, found.passage, query):
+                label = self._shelf.page(found.document, number).label
+                hits.append(Hit(file, number, found.score, found.passage, found.document, path, label, found.relevance))
+        return hits[:top]
 
-    def source(self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = ()) -> Source:
-        """Quotes the first sentence, and those that follow it directly on its page."""
-        return self._shelf.source(document_id, sentences, headings)
+    def source(
+        self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = (), page: int | None = None
+    ) -> Source:
+        """Quotes the first sentence, and those that follow it directly, on its main page or on `page`."""
+        return self._shelf.source(document_id, sentences, headings, page)
+
+    def _likeliest_pages(self, document: int, passage: Passage, query: Query) -> list[int]:
+        """The page of the sentence that fits best. When it crosses a break, both, led by the half that fits."""
+        pages = {span.page for sentence in passage.sentences for span in sentence.spans}
+        if len(pages) == 1:
+            return [*pages]
+        asked = set(content_stems(query.text, query.language))
+
+        def fit(text: str) -> int:
+            return len(asked.intersection(content_stems(text, query.language)))
+
+        best = max(passage.sentences, key=lambda sentence: fit(sentence.text))
+        halves = dict.fromkeys(span.page for span in best.spans)
+        return sorted(halves, key=lambda page: -fit(self.source(document, [best], page=page).quote))
 
     def _take_in(
         self, paths: Sequence[Path], job: Job | None, passwords: Mapping, retry: bool, exclude: Iterable[Path | str]
@@ -226,13 +241,3 @@ class Library:
 @cache
 def _warn_once(message: str) -> None:
     logging.getLogger("citewell").warning(message)
-
-
-def _likeliest_page(found: Ranked, query: Query) -> int:
-    sentences = found.passage.sentences
-    if sentences[0].page == sentences[-1].page:
-        return sentences[0].page
-    asked = set(content_stems(query.text, query.language))
-    return max(
-        sentences, key=lambda sentence: len(asked.intersection(content_stems(sentence.text, query.language)))
-    ).page

@@ -86,9 +86,11 @@ class Shelf:
         row = self._db.execute("SELECT * FROM pages WHERE document = ? AND number = ?", (identity, number)).fetchone()
         return _page(row) if row else Page(number, "")
 
-    def source(self, identity: int, sentences: Sequence[Sentence], headings: Sequence[str] = ()) -> Source:
+    def source(
+        self, identity: int, sentences: Sequence[Sentence], headings: Sequence[str], number: int | None
+    ) -> Source:
         first = sentences[0]
-        page = self.page(identity, first.page)
+        page = self.page(identity, number or first.page)
         spans = [span for sentence in sentences for span in sentence.spans if span.page == page.number]
         start, end = spans[0].start, spans[0].end
         for span in spans[1:]:
@@ -103,7 +105,8 @@ class Shelf:
         for row in self._db.execute("SELECT id FROM documents WHERE path = ?", (path,)).fetchall():
             for (cut,) in self._db.execute("SELECT id FROM cuts").fetchall():
                 self._db.execute(
-                    f"DELETE FROM keywords_{cut} WHERE rowid IN (SELECT id FROM passages WHERE document = ? AND cut = ?)",
+                    f"""DELETE FROM keywords_{cut}
+                    WHERE rowid IN (SELECT id FROM passages WHERE document = ? AND cut = ?)""",
                     (row["id"], cut),
                 )
             self._db.execute("UPDATE cuts SET revision = revision + 1")

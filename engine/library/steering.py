@@ -13,9 +13,9 @@ _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 # These tell documents of one company apart, but name none by themselves.
 _GENERIC_WORDS = frozenset(
     fold(
-        """annual report reports final draft copy document file dated version earnings results quarterly summary statement
-        statements financial form plan policy manual guide notes data inc ltd plc company group gada pārskats ziņojums
-        dokuments sia"""
+        """annual report reports final draft copy document file dated version earnings results quarterly summary
+        statement statements financial form plan policy manual guide notes data inc ltd plc company group gada
+        pārskats ziņojums dokuments sia"""
     ).split()
 )
 

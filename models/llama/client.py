@@ -13,8 +13,13 @@ from citewell.models.errors import Cancelled, ModelError
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.interface import Generation, Prompt, Request, Usage
 
-# OpenMP's long default spin makes llama.cpp ten times slower whenever another program holds a core.
-_THREADING = {"GOMP_SPINCOUNT": "5000", "OPENBLAS_NUM_THREADS": "1"}
+_TUNING = {
+    # OpenMP's long default spin makes llama.cpp ten times slower whenever another program holds a core.
+    "GOMP_SPINCOUNT": "5000",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Every token walks all the weights, so huge pages spare many address translations.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 _POLL_SECONDS = 0.05
 _CANCEL_GRACE_SECONDS = 0.8  # A child that does not stop by then is hung, or on a GPU, and is killed.
 
@@ -61,7 +66,7 @@ class LlamaModel:
 
     def _start(self) -> Child:
         self.close()
-        self.child = Child("citewell.models.llama.server:serve", {**_THREADING, **os.environ})
+        self.child = Child("citewell.models.llama.server:serve", {**_TUNING, **os.environ})
         self.child.send((self.fingerprint, self._options))
         return self.child
 

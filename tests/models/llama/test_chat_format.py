@@ -16,8 +16,10 @@ QWEN = (
     "{{ '<|im_start|>assistant\n' }}{% if enable_thinking is false %}<think></think>{% endif %}"
 )
 GEMMA = (
-    "{{ bos_token }}{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('No system role') }}{% endif %}"
-    "<start_of_turn>{{ 'model' if m.role == 'assistant' else m.role }}{{ '\n' + m.content | trim }}<end_of_turn>{{ '\n' }}"
+    "{{ bos_token }}{% for m in messages %}"
+    "{% if m.role == 'system' %}{{ raise_exception('No system role') }}{% endif %}"
+    "<start_of_turn>{{ 'model' if m.role == 'assistant' else m.role }}"
+    "{{ '\n' + m.content | trim }}<end_of_turn>{{ '\n' }}"
     "{% endfor %}<start_of_turn>model{{ '\n' }}"
 )
 CONTROL = ["<s>", "</s>", "<|start_header_id|>", "<|end_header_id|>", "<|eot_id|>", "<|im_start|>", "<|im_end|>"]

@@ -68,6 +68,7 @@ def main() -> None:
     qa_sets.RESULTS.mkdir(exist_ok=True)
     for name in args.sets:
         rows = list(itertools.islice(qa_sets.rows(args.data, name), args.limit))
+        own = {row.question for row in rows}
         for other in [] if args.limit else sorted(set(qa_sets.SETS) - {name}):
             openers = [row for row in qa_sets.rows(args.data, other) if not row.follows_up]
             rows += [qa_sets.Row(row.question, False, (), "", frozenset()) for row in openers[:_FOREIGN_ROWS]]
@@ -77,7 +78,10 @@ def main() -> None:
             (qa_sets.RESULTS / f"answers-{name}.jsonl").open("w", encoding="utf-8", buffering=1) as output,
         ):
             for record in records(library, rows):
-                output.write(json.dumps({"set": name, **record}, ensure_ascii=False) + "\n")
+                output.write(
+                    json.dumps({"set": name, "foreign": record["question"] not in own, **record}, ensure_ascii=False)
+                    + "\n"
+                )
 
 
 if __name__ == "__main__":

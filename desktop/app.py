@@ -1,5 +1,6 @@
 """Starts the window."""
 
+import gc
 import logging
 import os
 import signal
@@ -59,8 +60,24 @@ def run(files: list[Path]) -> int:
     sys.excepthook = report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt's loop would swallow Ctrl+C; the queue is saved already.
     window.show()
+    collect_garbage_on_this_thread(app)
     QTimer.singleShot(0, lambda: window.begin(files))
     return app.exec()
+
+
+def collect_garbage_on_this_thread(app: QApplication) -> None:
+    """Python would collect on whichever thread is busy, and a Qt object that dies on another thread crashes."""
+
+    def collect() -> None:
+        due = [age for age, count in enumerate(gc.get_count()) if count > gc.get_threshold()[age]]
+        if due:
+            gc.collect(max(due))
+
+    gc.freeze()  # What the start has made lasts, and need not be looked through each time.
+    gc.disable()
+    timer = QTimer(app, interval=2000)
+    timer.timeout.connect(collect)
+    timer.start()
 
 
 def _missing_display() -> str:

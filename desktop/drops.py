@@ -32,6 +32,7 @@ _VIEWS: dict[Kind, str] = {
 class Drops:
     def __init__(self, window: MainWindow) -> None:
         self._window, self._workspace = window, window.workspace
+        window.library.added.connect(self._confirm_addition)
         window.library.password_needed.connect(self._ask_for_passwords)
 
     @property
@@ -62,6 +63,11 @@ class Drops:
             if kind not in ("model", "document"):
                 window.show_view(_VIEWS[kind]).open(kind, path)
 
+    def _confirm_addition(self, count: int) -> None:
+        if self._window.current not in ("ask", "documents", "summarise"):  # Those show it themselves.
+            show = (tr("Show"), lambda: self._window.show_view("documents"))
+            self._workspace.notify(tr("Documents added to the library: {count}.", count=count), action=show)
+
     def _ask(self, unclear: list[Dropped]) -> None:
         if not unclear:
             return
@@ -77,7 +83,7 @@ class Drops:
         }
         actions = {captions[kind]: partial(self._send, [(kind, first.path)]) for kind in first.kinds}
         title = tr("What should be done with {file}?", file=first.path.name)
-        dialog = Dialog(self._window, title, tr("It could be used in more than one way."), actions=dict(actions))
+        dialog = Dialog(self._window, title, tr("It could be used in more than one way."), actions=actions)
         dialog.finished.connect(lambda: self._ask(rest))
 
     def _ask_for_passwords(self, locked: list[Skipped]) -> None:

@@ -66,7 +66,9 @@ class Task(QObject):
     def abandon(self) -> None:
         """Cancels, and announces nothing more."""
         self.cancel()
-        self.state = "cancelled"
+        if self.active:
+            self.state = "cancelled"
+            self.deleteLater()
 
     def handle(self, event: Event) -> None:
         if not self.active:
@@ -82,6 +84,7 @@ class Task(QObject):
             if event.kind != "cancelled":
                 (self.succeeded if event.kind == "done" else self.failed).emit(event.value)
             self.ended.emit()
+            self.deleteLater()  # Its listeners often refer to it, and would keep it for ever.
         self.changed.emit()
 
     def _note(self, progress: Progress) -> None:
@@ -155,6 +158,7 @@ class Lane(QObject):
             time.sleep(0.01)
             self._drain()
         self._tasks.clear()
+        self._drain_timer.stop()
         self._discard_worker()
         self._outbox.shutdown()
 

@@ -20,6 +20,7 @@ _SETTLE_MS = 1500
 class LibraryState(QObject):
     changed = Signal()
     switched = Signal()
+    added = Signal(int)
     password_needed = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
@@ -156,6 +157,8 @@ class LibraryState(QObject):
         self.skipped |= {skipped.path: skipped for skipped in report.skipped}
         if job.function is libraries.rescan:
             return
+        if report.added:
+            self.added.emit(len(report.added))
         locked = [skipped for skipped in report.skipped if skipped.needs_password]
         if locked:
             self.password_needed.emit(locked)

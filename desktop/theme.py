@@ -22,6 +22,7 @@ class Colours:
     hover: str
     text: str
     muted: str
+    faint: str
     accent: str
     on_accent: str
     accent_soft: str
@@ -41,6 +42,7 @@ LIGHT = Colours(
     hover="#e3e8ec",
     text="#1b232c",
     muted="#5d6975",
+    faint="#a5aeb8",
     accent="#0b7a70",
     on_accent="#ffffff",
     accent_soft="#d9eeeb",
@@ -59,6 +61,7 @@ DARK = Colours(
     hover="#2b323b",
     text="#e5e9ee",
     muted="#9aa6b2",
+    faint="#5c6672",
     accent="#3cc2b3",
     on_accent="#07211e",
     accent_soft="#183a38",
@@ -113,7 +116,7 @@ def _palette() -> QPalette:
         for each in roles:
             palette.setColor(each, colour(name))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, colour("muted"))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, colour("faint"))
     return palette
 
 

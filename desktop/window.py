@@ -40,7 +40,7 @@ _VIEWS = {
 class MainWindow(QMainWindow):
     def __init__(self, preferences: Preferences, launch: Launcher = worker_process) -> None:
         super().__init__()
-        self.workspace = workspace = Workspace(launch, preferences)
+        self.workspace = workspace = Workspace(launch, preferences, self)
         self.library = LibraryState(workspace)
         self.drops = Drops(self)
         self.current = ""
@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_files(event):
             _accept_as_copy(event)
-            self._drop_hint.setGeometry(self.centralWidget().geometry().adjusted(12, 12, -12, -12))
+            self._drop_hint.setGeometry(self.rect().adjusted(12, 12, -12, -12))
             self._drop_hint.show()
             self._drop_hint.raise_()
 

@@ -58,8 +58,8 @@ class Workspace(QObject):
     settings_changed = Signal()
     models_changed = Signal()
 
-    def __init__(self, launch: Launcher, preferences: Preferences) -> None:
-        super().__init__()
+    def __init__(self, launch: Launcher, preferences: Preferences, parent: QObject) -> None:
+        super().__init__(parent)
         self.preferences = preferences
         self.model_lane, self.page_lane, self.quick_lane = (Lane(launch, self) for _ in range(3))
         self.queue = JobQueue(self.model_lane, self)

@@ -103,7 +103,7 @@ class DocumentsView(View):
         actions: list[QWidget] = [
             button(tr("Watch a folder…"), self._pick_folder_to_watch),
             button(tr("Add files…"), self._pick_files),
-            with_menu(icon_button("more", tr("More")), dict(more)),
+            with_menu(icon_button("more", tr("More")), more),
         ]
         self.arrange(tr("Documents"), "", actions, self._folders, self._switch)
         shortcut(self.table, "Del", self._confirm_removal)
@@ -118,7 +118,7 @@ class DocumentsView(View):
 
     def _show(self) -> None:
         entries = {document.path: _stored(document) for document in self.library.contents.documents}
-        entries |= {path: _skipped(skipped) for path, skipped in self.library.skipped.items()}
+        entries |= {path: _skipped(each) for path, each in self.library.skipped.items() if path not in entries}
         self.subtitle.setText(self.library.summary)
         self._switch.fill(bool(entries))
         if list(entries.values()) != self.table.items:
@@ -156,7 +156,7 @@ class DocumentsView(View):
         if entries:
             name = entries[0].file if len(entries) == 1 else tr("{count} documents", count=len(entries))
             actions = {tr("Remove"): lambda: self.library.remove([entry.path for entry in entries])}
-            Dialog(self, tr("Remove {name}?", name=name), tr("Your files are not deleted."), actions=dict(actions))
+            Dialog(self, tr("Remove {name}?", name=name), tr("Your files are not deleted."), actions=actions)
 
     def _confirm_deletion(self) -> None:
         title = tr("Delete the library {name}?", name=self.library.name)

@@ -12,6 +12,7 @@ from citewell.desktop.widgets.basics import Label, Panel, button, column, row, w
 from citewell.desktop.widgets.dialogs import Dialog, ask_text, pick_file, pick_folder
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.work import setup
+from citewell.desktop.work.worker import Failure
 from citewell.models.catalogue import ModelInfo
 
 
@@ -58,7 +59,7 @@ class ModelsView(View):
             button(
                 tr("Export for an offline computer…"), lambda: pick_folder(self, tr("An empty folder"), self._export)
             ),
-            with_menu(button(tr("Add a model")), dict(sources)),
+            with_menu(button(tr("Add a model")), sources),
         ]
         subtitle = tr("Models run on this computer. Only a download uses the network.")
         self.arrange(tr("Models"), subtitle, actions, column(self.table, self._details, grow=self.table))
@@ -76,6 +77,7 @@ class ModelsView(View):
             job.succeeded.connect(lambda models: self._announce(models[0]))
         else:
             job.succeeded.connect(self._announce)
+            job.failed.connect(lambda failure: self._offer_next_choice(job.arguments["name"], failure))
 
     def _in_use(self, model: ModelInfo) -> bool:
         chosen = getattr(self.workspace.settings, _setting_of(model)) == model.name
@@ -119,6 +121,15 @@ class ModelsView(View):
     def _announce(self, model: ModelInfo) -> None:
         text = tr("{model} is installed.", model=model.title or model.name)
         self.workspace.notify(text, action=(tr("Use this model"), lambda: self._use_model(model)))
+
+    def _offer_next_choice(self, name: str, failure: Failure) -> None:
+        def offer(model: ModelInfo | None) -> None:
+            if model:
+                text = tr("The next choice is {model}, {size}.", model=model.title, size=size_text(model.download_mb))
+                self.workspace.notify(text, "warn", (tr("Download"), lambda: self._download(model.name)))
+
+        if failure.kind == "Refused":
+            self.workspace.call(setup.next_choice, offer, refused=name)
 
     def _ask_for_repository(self) -> None:
         text = tr("The name of a repository that holds GGUF files, as owner/name.")

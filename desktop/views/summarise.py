@@ -76,11 +76,11 @@ class SummariseView(View):
         self.strategy.activated.connect(lambda: self.subtitle.setText(tr(STRATEGIES[self.strategy.value])))
         self.words = Number(tr("Words"), DEFAULT_WORDS, 20, 2000)
         self.words.setSingleStep(20)
-        self._go, self._compare = (
+        self.run, self._compare = (
             self.run_button(tr("Summarise"), self._start),
             button(tr("Compare strategies"), self._start_comparison),
         )
-        controls = row(self.document, self.strategy, Label(tr("Words")), self.words, self._go, grow=self.document)
+        controls = row(self.document, self.strategy, Label(tr("Words")), self.words, self.run, grow=self.document)
         self._main, self.comparison, self._pages = self._summary_pane(), SideBySide(titles), QStackedWidget()
         for page in (self._main, self.comparison):
             self._pages.addWidget(page)
@@ -88,7 +88,8 @@ class SummariseView(View):
             "summarise",
             tr("Summarise a document of any length"),
             tr(
-                "Choose one above, or drop it here. Each sentence links to its pages, and you can edit the notes behind it."
+                "Choose one above, or drop it here. Each sentence links to its pages, and you can edit the notes "
+                "behind it."
             ),
         )
         self._switch = Switch(empty, self._pages)
@@ -102,7 +103,7 @@ class SummariseView(View):
         actions: list[QWidget] = [
             self._back,
             self._compare,
-            with_menu(icon_button("more", tr("More")), dict(reference)),
+            with_menu(icon_button("more", tr("More")), reference),
         ]
         self.arrange(tr("Summarise"), tr(STRATEGIES["default"]), actions, controls, self._switch)
         self.document.activated.connect(lambda: setattr(self, "_reference", None))
@@ -123,7 +124,7 @@ class SummariseView(View):
             self._last = {name: job.arguments[name] for name in ("file", "strategy", "reference")}
             self._show_summary(None)
             self.notes.show_notes(job.arguments.get("notes", {}), editable=False)
-            self._tabs.setCurrentWidget(self.notes)
+            self.tabs.setCurrentWidget(self.notes)
             job.progressed.connect(self._show_progress)
             job.succeeded.connect(self._show_summary)
         self._turn_to(self.comparison if job.function is summarising.compare else self._main)
@@ -134,13 +135,13 @@ class SummariseView(View):
         self.sentences, self._facts = Stack(tr("Summary"), gap=8), Label(look="small", wrap=True)
         formats = {"Word…": partial(self._export, ".docx"), "Markdown…": partial(self._export, ".md")}
         copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(self.summary.text if self.summary else ""))
-        self._outputs = Panel(row(copy, with_menu(button(tr("Export")), dict(formats)), STRETCH))
+        self._outputs = Panel(row(copy, with_menu(button(tr("Export")), formats), STRETCH))
         self._rewrite = button(tr("Run on with these notes"), self._run_on)
         self.notes = NotesEditor(tr("The summary is written from these notes. Change them, and run on."), self._rewrite)
         self.viewer = PageViewer(self.workspace)
-        self._tabs = tabs(tr("Details"), {tr("Notes"): self.notes, tr("Page"): self.viewer})
+        self.tabs = tabs(tr("Details"), {tr("Notes"): self.notes, tr("Page"): self.viewer})
         summary = card(Label(tr("Summary"), "heading"), self._facts, self.sentences, self._outputs, grow=self.sentences)
-        return split("summarise", (summary, 55), (self._tabs, 45))
+        return split("summarise", (summary, 55), (self.tabs, 45))
 
     def _list_documents(self, chosen: str | None = None) -> None:
         options = {document.path: document.file for document in self.library.readable} | self._opened
@@ -149,7 +150,7 @@ class SummariseView(View):
         self._enable()
 
     def _enable(self) -> None:
-        for control in (self._go, self._compare):
+        for control in (self.run, self._compare):
             control.setEnabled(bool(self.document.value) and not self.busy)
         self._rewrite.setEnabled(not self.busy)
         self.notes.set_editable(not self.busy)
@@ -203,7 +204,7 @@ class SummariseView(View):
             self.notes.show_notes(summary.notes)
 
     def _show_source(self, source: Source) -> None:
-        self._tabs.setCurrentWidget(self.viewer)
+        self.tabs.setCurrentWidget(self.viewer)
         self.viewer.show_source(source)
 
     def _show_compared(self, progress: Progress) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.translation import tr
@@ -40,23 +40,21 @@ def _shown(value: object) -> str:
     return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
-def _values(trial: Trial) -> str:
-    return ", ".join(f"{_label(name)} {_shown(value)}" for name, value in trial.values.items())
-
-
 class TuneView(View):
     def build(self) -> None:
         self.tuning: Tuning | None = None
+        self._baseline = self.workspace.settings.to_dict()
         self.picker = WorkbookPicker(self.workspace, self.library)
         self.picker.changed.connect(self._enable)
         self.minutes, self.trials = Number(tr("Minutes"), 15, 1, 10000), Number(tr("Trials"), 30, 1, 10000)
         self.search_only = QCheckBox(tr("Search only"))
-        self._go = self.run_button(tr("Tune"), self._start)
+        self.run = self.run_button(tr("Tune"), self._start)
         empty = EmptyState(
             "tune",
             tr("Find the settings that suit your documents"),
             tr(
-                "Citewell tries many settings on part of a test workbook, then checks the best on rows that it never saw."
+                "Citewell tries many settings on part of a test workbook, then checks the best on rows that it never "
+                "saw."
             ),
             button(
                 tr("Try the sample workbook"),
@@ -64,9 +62,9 @@ class TuneView(View):
             ),
         )
         self._switch = Switch(empty, self._results())
-        budget = (Label(tr("Minutes")), self.minutes, Label(tr("Trials")), self.trials, self.search_only)
+        budget: list[QWidget] = [Label(tr("Minutes")), self.minutes, Label(tr("Trials")), self.trials]
         subtitle = tr("The search ends at whichever limit comes first.")
-        self.arrange(tr("Tune"), subtitle, [], row(self.picker, STRETCH, *budget, self._go), self._switch)
+        self.arrange(tr("Tune"), subtitle, budget, row(self.picker, STRETCH, self.search_only, self.run), self._switch)
         self._enable()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -75,7 +73,7 @@ class TuneView(View):
 
     def follow(self, job: QueuedJob) -> None:
         self.picker.choose(Path(job.arguments["book"]))
-        self.tuning = None
+        self.tuning, self._baseline = None, job.arguments["settings"].to_dict()
         self.table.show_items([])
         self.importance.show_values({})
         self._changes.setText(tr("This appears when the search ends."))
@@ -104,7 +102,7 @@ class TuneView(View):
                 Column(tr("Stage"), lambda trial: self._stages[trial.stage], 100),
                 Column(tr("Points"), lambda trial: trial.score, 60, ".1f"),
                 Column(tr("Seconds"), lambda trial: trial.seconds_per_answer, 60, ".2f"),
-                Column(tr("Settings"), _values, tone=lambda trial: "muted"),
+                Column(tr("Settings"), self._departures, tone=lambda trial: "muted"),
             ],
         )
         self.plot.picked.connect(lambda index: self.table.choose(lambda trial: trial is self._plotted()[index]))
@@ -121,7 +119,7 @@ class TuneView(View):
         return Panel(column(self.headline, panes, gap=12, grow=panes))
 
     def _enable(self) -> None:
-        self._go.setEnabled(self.picker.sheet.count() > 0 and not self.busy)
+        self.run.setEnabled(self.picker.sheet.count() > 0 and not self.busy)
         self.apply.setEnabled(bool(self.tuning and self.tuning.changes and self.tuning.settings_file))
 
     def _start(self) -> None:
@@ -129,6 +127,10 @@ class TuneView(View):
             budget = {"minutes": self.minutes.value(), "trials": int(self.trials.value())}
             title = tr("Tuning on {file}", file=Path(arguments["book"]).name)
             self.start(title, validating.tune, retrieval_only=self.search_only.isChecked(), **budget, **arguments)
+
+    def _departures(self, trial: Trial) -> str:
+        changed = {name: value for name, value in trial.values.items() if value != self._baseline.get(name)}
+        return ", ".join(f"{_label(name)} {_shown(value)}" for name, value in changed.items()) or tr("Your settings")
 
     def _plotted(self) -> list[Trial]:
         """The stages' scores are not comparable, so one is plotted at a time."""
@@ -142,7 +144,7 @@ class TuneView(View):
                 Point(
                     trial.seconds_per_answer,
                     trial.score,
-                    f"{trial.score:.1f}: {_values(trial)}",
+                    f"{trial.score:.1f}: {self._departures(trial)}",
                     "accent" if trial.score == best else "muted",
                 )
                 for trial in trials
@@ -175,12 +177,14 @@ class TuneView(View):
         self.headline.show_result(
             f"{tuning.gain:+.1f}", summary, f"{tr('95% interval')} {low:+.1f} … {high:+.1f}", verdict[tuning.verdict]
         )
-        before = tuning.baseline.settings.to_dict()
         changes = [
-            f"{_label(name)}: {_shown(before[name])} → {_shown(value)}" for name, value in tuning.changes.items()
+            f"{_label(name)}: {_shown(self._baseline[name])} → {_shown(value)}"
+            for name, value in tuning.changes.items()
         ]
         self._changes.setText("\n".join(changes) or tr("Nothing: your settings were the best."))
-        self.importance.show_values({_label(name): share for name, share in tuning.importance.items()})
+        self.importance.show_values(
+            {_label(name): share for name, share in tuning.importance.items() if share >= 0.005}
+        )
         self.table.show_items(tuning.trials)
         self._plot_trials()
         if tuning.notes:

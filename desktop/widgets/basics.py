@@ -1,7 +1,7 @@
 """Small widgets in the window's style. Every text given to them stays plain text."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
@@ -99,9 +99,10 @@ class ElidedLabel(Label):
         return QSize(24, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(" ".join(self.text().split()), Qt.TextElideMode.ElideRight, self.width())
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text().replace("\n", " "), Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
+            painter.drawText(area, self.alignment(), text)
 
 
 def button(text: str, action: Action | None = None, look: str = "") -> QPushButton:
@@ -121,7 +122,7 @@ def icon_button(icon_name: str, name: str, action: Action | None = None) -> QPus
     return result
 
 
-def with_menu(owner: QPushButton, entries: dict[str, Action]) -> QPushButton:
+def with_menu(owner: QPushButton, entries: Mapping[str, Action]) -> QPushButton:
     menu = QMenu(owner)
     for text, action in entries.items():
         menu.addAction(plain_caption(text)).triggered.connect(lambda _=False, action=action: action())
@@ -224,7 +225,7 @@ def split(name: str, *panes: tuple[QWidget, int], vertical: bool = False) -> QSp
     return splitter
 
 
-def tabs(name: str, pages: dict[str, QWidget]) -> QTabWidget:
+def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
     result = named(QTabWidget(), name)
     result.tabBar().setAccessibleName(name)
     for title, page in pages.items():
@@ -243,7 +244,10 @@ class Stack(QScrollArea):
         self.items: list[Any] = []
         self._column = QVBoxLayout()
         self._column.setSpacing(gap)
-        self.setWidget(Panel(column(self._column, STRETCH, gap=0)))
+        content = Panel(column(self._column, STRETCH, gap=0))
+        self.setWidget(content)
+        for layer in (content, self.viewport()):
+            layer.setAutoFillBackground(False)
         for part in parts:
             self.append(part)
 

@@ -27,7 +27,7 @@ class Point:
 def ticks(low: float, high: float, *, whole: bool = False) -> list[float]:
     """About five round values that enclose the range."""
     if high - low < 1e-9:
-        low, high = max(0, low - 1), high + 1
+        low, high = (low - 1, high) if low >= 1 else (0, 1)
     unit = 10.0 ** math.floor(math.log10((high - low) / 5))
     step = next(unit * factor for factor in (1, 2, 5, 10) if (high - low) / (unit * factor) <= 5)
     step = max(step, 1) if whole else step

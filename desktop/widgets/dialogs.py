@@ -1,6 +1,6 @@
 """Questions for the user. None blocks: each calls back with the answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -13,7 +13,7 @@ from citewell.desktop.widgets.basics import STRETCH, Action, Label, Part, button
 class Dialog(QDialog):
     """A title, a line of explanation, any fields, and a button for each of `actions`; the first is the default."""
 
-    def __init__(self, parent: QWidget, title: str, text: str, *fields: Part, actions: dict[str, Action]) -> None:
+    def __init__(self, parent: QWidget, title: str, text: str, *fields: Part, actions: Mapping[str, Action]) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.translation import tr
@@ -11,16 +12,20 @@ from citewell.desktop.widgets.text_box import TextBox
 
 class NoteCard(Panel):
     def __init__(self, key: str, text: str) -> None:
-        self.key, self.text = line_edit(tr("Topic"), key), TextBox(tr("Note"), text, lines=(2, 12))
+        self.key, self.text = line_edit(tr("Topic"), key), TextBox(tr("Note"), text, lines=(1, 12))
         self.key.setAcceptDrops(False)
         self.key.setCursorPosition(0)
-        heading = row(self.key, icon_button("delete", tr("Delete this note"), self.hide), gap=4)
-        super().__init__(column(heading, self.text, gap=6, margin=10), "card")
+        self.key.setFixedWidth(110)
+        delete = icon_button("delete", tr("Delete this note"), self.hide)
+        layout = row(self.key, self.text, delete, gap=6)
+        for part in (self.key, delete):
+            layout.setAlignment(part, Qt.AlignmentFlag.AlignTop)
+        super().__init__(layout)
 
 
 class NotesEditor(Panel):
     def __init__(self, hint: str, action: QWidget) -> None:
-        self.cards = Stack(tr("Notes"))
+        self.cards = Stack(tr("Notes"), gap=6)
         self._add = button(tr("Add a note"), self._add_note)
         actions = row(self._add, STRETCH, action)
         super().__init__(column(Label(hint, "small", wrap=True), self.cards, actions, gap=8, grow=self.cards))

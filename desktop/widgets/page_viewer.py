@@ -37,12 +37,13 @@ class PageViewer(Panel):
         self._workspace = workspace
         self.expects_quote = True
         self.canvas = canvas = named(PageCanvas(workspace), tr("Page"))
+        canvas.zoom = 1.5 if compact else 1.0  # A narrow page would be too small to read.
         self.title, self._count = ElidedLabel(), Label(look="muted")
         self.number = Number(tr("Page number"), 1, 1, 1)
         self.number.setButtonSymbols(Number.ButtonSymbols.NoButtons)
         self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.number.setStyleSheet("padding: 2px")
-        self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("0000") + 12)
+        self.number.setFixedWidth(self.number.fontMetrics().horizontalAdvance("0000") + 12)
         self.number.valueChanged.connect(lambda page: canvas.go_to(int(page)))
         controls = [
             icon_button("up", tr("Previous page"), lambda: canvas.go_to(canvas.page - 1)),

@@ -57,6 +57,12 @@ def download(name: str, job: Job) -> ModelInfo:
     return api.get(name, progress=job.report, cancel=job.cancel)
 
 
+def next_choice(refused: str) -> ModelInfo | None:
+    from citewell.models import manage
+
+    return manage.next_after(refused)
+
+
 @questions_wait(30)
 def import_models(path: str, job: Job) -> list[ModelInfo]:
     from citewell.models import manage

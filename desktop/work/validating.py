@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from citewell.engine.jobs import Job
 from citewell.engine.settings import Settings
 from citewell.engine.validation.types import (
-    Agreement,
     Comparison,
     Estimate,
     KindResult,
@@ -31,7 +30,8 @@ class Run:
     result: RunResult
     estimate: Estimate | None
     kinds: list[KindResult]
-    agreement: Agreement | None
+    agreement: float | None
+    """The share of human verdicts that the run's match."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,10 @@ def read_book(book: Path) -> Book:
     from citewell.engine.validation import history
     from citewell.engine.validation.scoring import Weights
 
-    runs = [Run(run, run.estimate, run.kinds, run.agreement) for run in history.read_runs(book)]
+    runs = [
+        Run(run, run.estimate, run.kinds, agreement.result if (agreement := run.agreement) else None)
+        for run in history.read_runs(book)
+    ]
     return Book(runs, history.read_weights(book).rows(), Weights.default().to_dict())
 
 

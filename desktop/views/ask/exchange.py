@@ -55,7 +55,7 @@ class ExchangeCard(Panel):
             parts.addWidget(
                 Panel(column(Label(answer.program, "small", wrap=True, selectable=True), margin=10), "source")
             )
-        verdict = confidence_badge(answer.confidence) if answer.answered else Badge(tr("Not in the documents"))
+        verdict = confidence_badge(answer.confidence) if answer.answered else Badge(tr("No answer found"))
         copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(exchange.text), "link")
         test = button(tr("Add to test workbook…"), lambda: self.test_wanted.emit(exchange), "link")
         parts.addLayout(row(verdict, STRETCH, copy, test, gap=2))

@@ -23,6 +23,7 @@ class History(Panel):
         self.listing.viewport().setLayout(column(self._nothing, margin=10))
         super().__init__(column(self.search, self.listing, gap=8))
         self.setMinimumWidth(170)
+        self.setMaximumWidth(250)
         self._found: list[Conversation] = []
         self._current = ""
         self.search.textChanged.connect(lambda: self.refresh())

@@ -41,7 +41,7 @@ class AskView(View):
         self._history_button.setChecked(True)
         self._history_button.toggled.connect(self.history.setVisible)
         entries = {tr("Export with sources…"): self._export, tr("Rename…"): self._rename, tr("Delete…"): self._delete}
-        self._more = with_menu(icon_button("more", tr("More")), dict(entries))
+        self._more = with_menu(icon_button("more", tr("More")), entries)
         actions: list[QWidget] = [
             self._history_button,
             button(tr("New conversation"), self.new_conversation),
@@ -90,7 +90,8 @@ class AskView(View):
             "ask",
             tr("Ask about your documents"),
             tr(
-                "Ask in any language, and follow up as you would with a person. If the answer is not there, Citewell says so."
+                "Ask in any language, and follow up as you would with a person. If the answer is not there, Citewell "
+                "says so."
             ),
         )
         self._start = Switch(no_documents, ready)

@@ -47,7 +47,7 @@ class ScoreView(View):
         self.source.picked.connect(self._take_picked)
         self.reports = DocumentsChoice(self.library)
         self._draft = QCheckBox(tr("Let the model draft variations"))
-        self._go = self.run_button(tr("Score"), self._start)
+        self.run = self.run_button(tr("Score"), self._start)
         formats = {"Excel…": ".xlsx", "PDF…": ".pdf", "CSV…": ".csv", "JSON…": ".json"}
         self._export = with_menu(
             button(tr("Export")), {name: partial(self._export_as, suffix) for name, suffix in formats.items()}
@@ -56,7 +56,8 @@ class ScoreView(View):
             "score",
             tr("Ask every company the same questions"),
             tr(
-                "Drop a questionnaire (CSV or Excel, with the columns code and question) or a config.ini here. To rank several companies, choose a folder with a folder for each."
+                "Drop a questionnaire (CSV or Excel, with the columns code and question) or a config.ini here. To "
+                "rank several companies, choose a folder with a folder for each."
             ),
             button(
                 tr("Use the sample questionnaire"),
@@ -64,7 +65,7 @@ class ScoreView(View):
             ),
         )
         self._switch = Switch(empty, self._results())
-        controls = row(self.source, self.reports, self._draft, STRETCH, self._go)
+        controls = row(self.source, self.reports, self._draft, STRETCH, self.run)
         self.arrange(
             tr("Score"),
             tr("A questionnaire over reports gives a scorecard with evidence."),
@@ -92,7 +93,7 @@ class ScoreView(View):
         self.scorecard = None
         self.table.show_items([])
         self.headline.show_result("…", tr("Answers appear as they are found."))
-        self._tabs.setCurrentIndex(0)
+        self.tabs.setCurrentIndex(0)
         self._switch.fill()
         job.progressed.connect(self._show_progress)
         job.succeeded.connect(self._show_scorecard)
@@ -105,24 +106,26 @@ class ScoreView(View):
         self.table.activated.connect(lambda: self._check(self.table.current.main.company, self.table.current.code))
         self.heat_map.opened.connect(self._check)
         self.fact_check.reviewed.connect(self._review)
-        self._tabs = tabs(
+        self.tabs = tabs(
             tr("Results"),
             {tr("Scorecard"): self.table, tr("Heat map"): self.heat_map, tr("Fact-check"): self.fact_check},
         )
-        self._tabs.tabBarClicked.connect(lambda index: self._tabs.widget(index) is self.fact_check and self._check())
-        return Panel(column(self.headline, self._tabs, gap=6, grow=self._tabs))
+        self.tabs.tabBarClicked.connect(
+            lambda index: self._check() if self.tabs.widget(index) is self.fact_check else None
+        )
+        return Panel(column(self.headline, self.tabs, gap=6, grow=self.tabs))
 
     def _take_picked(self, path: Path) -> None:
         self.open({".ini": "config", ".json": "answers"}.get(path.suffix.lower(), "questions"), path)
 
     def _enable(self) -> None:
         asks = self._kind == "questions"
-        self._go.setEnabled(self.source.path is not None and not self.busy)
+        self.run.setEnabled(self.source.path is not None and not self.busy)
         self.reports.setEnabled(asks)
         self._draft.setEnabled(self._kind != "answers")
         self._export.setEnabled(self.scorecard is not None)
         for index in (1, 2):
-            self._tabs.setTabEnabled(index, self.scorecard is not None)
+            self.tabs.setTabEnabled(index, self.scorecard is not None)
 
     def _start(self) -> None:
         assert self.source.path
@@ -165,7 +168,7 @@ class ScoreView(View):
         for position, finding in enumerate(self.fact_check.findings):
             if (finding.company, finding.question.code, finding.question.label) == (company, code, "v1"):
                 self.fact_check.go_to(position)
-        self._tabs.setCurrentWidget(self.fact_check)
+        self.tabs.setCurrentWidget(self.fact_check)
         self.fact_check.setFocus()
 
     def _review(self, finding: Finding, score: int | None, note: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 
 from citewell.desktop.translation import tr
-from citewell.desktop.widgets.basics import STRETCH, Badge, Choice, Panel, Stack, button, column, icon_button, row
+from citewell.desktop.widgets.basics import Badge, Choice, Panel, Stack, column, icon_button, row
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, Program, Step
 
@@ -13,23 +13,29 @@ from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, Progra
 class StepCard(Panel):
     def __init__(self, editor: "ProgramEditor", number: int, step: Step) -> None:
         self.original = step
-        self.tool = Choice(tr("Step {number}", number=number), {name: name for name in editor.step_names}, 18)
+        self.tool = Choice(tr("Step {number}", number=number), {name: name for name in editor.step_names}, 16)
         self.tool.setEditable(True)
         self.tool.setCurrentText(step.tool)
-        self.input = TextBox(tr("What this step is given"), step.input, lines=(1, 4))
+        self.input = TextBox(tr("Input"), step.input, lines=(1, 4))
         self.output = TextBox(tr("The result; leave it empty to have it worked out"), step.output or "", lines=(1, 9))
         if step.calls(GENERATE_CODE) or step.calls(EXECUTE_CODE):
             self.output.use_code_font()
+        self.output.setProperty("look", "result")
+        controls = row(
+            icon_button("run", tr("Run on from here"), lambda: editor.run_wanted.emit(number)),
+            icon_button("add", tr("Add a step below"), lambda: editor.add_step(number + 1)),
+            icon_button("delete", tr("Delete this step"), lambda: editor.delete_step(number)),
+            gap=0,
+        )
         heading = row(
             Badge(str(number), "bad" if step.failed else "accent"),
             self.tool,
-            STRETCH,
-            button(tr("Run on from here"), lambda: editor.run_wanted.emit(number), "link"),
-            icon_button("add", tr("Add a step below"), lambda: editor.add_step(number + 1)),
-            icon_button("delete", tr("Delete this step"), lambda: editor.delete_step(number)),
+            self.input,
+            controls,
             gap=6,
+            grow=self.input,
         )
-        super().__init__(column(heading, self.input, self.output, gap=6, margin=10), "card")
+        super().__init__(column(heading, self.output, gap=6, margin=10), "card")
 
     @property
     def step(self) -> Step:
@@ -48,19 +54,30 @@ class ProgramEditor(Stack):
     def __init__(self) -> None:
         super().__init__(tr("Steps"))
         self.step_names: list[str] = []
-        self._shown = Program("")
+        self._as_run = Program("")
 
     @property
     def program(self) -> Program:
-        return replace(self._shown, steps=tuple(card.step for card in self.items))
+        return replace(self._as_run, steps=tuple(card.step for card in self.items))
+
+    def ready_to_run(self, last: int) -> Program:
+        """The steps up to `last`. Results that follow a change are stale, unless the person wrote them."""
+        steps, before = self.program.steps[:last], self._as_run.steps
+        changed = next((n for n, step in enumerate(steps) if before[n : n + 1] != (step,)), len(steps))
+        results = {step.output for step in before}
+        later = [replace(step, output=None) if step.output in results else step for step in steps[changed:]]
+        return replace(self._as_run, steps=(*steps[:changed], *later), answer=None)
 
     def show_program(self, program: Program) -> None:
+        self._as_run = program
+        self._show_steps(program)
+
+    def _show_steps(self, program: Program) -> None:
         """Keeps the cards that are right already, so that a growing program does not flicker."""
         pairs = list(zip(self.items, program.steps, strict=False))
         self.trim(
             next((n for n, (card, step) in enumerate(pairs) if not card.original == card.step == step), len(pairs))
         )
-        self._shown = program
         for number, step in list(enumerate(program.steps, 1))[len(self.items) :]:
             self.append(StepCard(self, number, step))
 
@@ -69,8 +86,8 @@ class ProgramEditor(Stack):
             card.setEnabled(editable)
 
     def add_step(self, number: int) -> None:
-        self.show_program(self.program.with_new_step(number, Step(GENERATE_CODE)))
+        self._show_steps(self.program.with_new_step(number, Step(GENERATE_CODE)))
         self.items[number - 1].input.setFocus()
 
     def delete_step(self, number: int) -> None:
-        self.show_program(self.program.without_step(number))
+        self._show_steps(self.program.without_step(number))

@@ -94,8 +94,8 @@ class SolveView(View):
         self._evidence = Panel(column(self._source, self.viewer, grow=self.viewer))
         self._show_sources(())
         pages = {tr("Demonstrations"): self.demonstrations, tr("Memory"): self.memories, tr("Sources"): self._evidence}
-        self._tabs = tabs(tr("Details"), dict(pages))
-        return self._tabs
+        self.tabs = tabs(tr("Details"), pages)
+        return self.tabs
 
     def _refresh(self) -> None:
         def show(shelf: solving.Shelf) -> None:
@@ -136,7 +136,7 @@ class SolveView(View):
         self.task.setFocus()
 
     def _run_on(self, number: int) -> None:
-        program = replace(self.editor.program.up_to(number), input=self.task.text)
+        program = replace(self.editor.ready_to_run(number), input=self.task.text)
         self.start(tr("Solving"), solving.solve, program=str(program), from_step=number, **self._context())
 
     def _show_program(self, program: Program) -> None:
@@ -159,7 +159,7 @@ class SolveView(View):
         self._reason.show_text(solution.reason)
         self._show_sources(solution.sources)
         if solution.sources:
-            self._tabs.setCurrentWidget(self._evidence)
+            self.tabs.setCurrentWidget(self._evidence)
 
     def _show_sources(self, sources: tuple[Source, ...]) -> None:
         self._sources = sources

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from citewell.desktop.lane import Task
 from citewell.desktop.translation import tr
-from citewell.desktop.widgets.basics import Label, Panel, column, line_edit, plain_tip, row, split
+from citewell.desktop.widgets.basics import Label, Panel, button, column, line_edit, row, split
+from citewell.desktop.widgets.dialogs import Dialog
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.widgets.text_box import TextBox
@@ -58,11 +59,14 @@ class RowsPane(Panel):
         self.true, self.given = Side(workspace, tr("True answer"), locate), Side(workspace, tr("Given answer"), locate)
         self.true.viewer.expects_quote = False  # A true answer need not be worded as the page is.
         self.question, self.reason = Label(look="strong", wrap=True, selectable=True), Label(look="warn", wrap=True)
+        self._metrics = button(tr("Metrics…"), self._show_metrics, "link")
         sides = row(gap=10)
         for side in (self.true, self.given):
             sides.addWidget(side, 1)
         listing = Panel(column(row(self.search, self.failures), self.table, gap=8))
-        detail = Panel(column(self.question, self.reason, sides, gap=4, grow=sides))
+        detail = Panel(
+            column(row(self.question, self._metrics, grow=self.question), self.reason, sides, gap=6, grow=sides)
+        )
         super().__init__(column(split("rows", (listing, 37), (detail, 63))))
         self.search.textChanged.connect(self._filter)
         self.failures.toggled.connect(self._filter)
@@ -84,6 +88,7 @@ class RowsPane(Panel):
         self.choose_first()
 
     def _show_row(self, result: RowResult | None) -> None:
+        self._metrics.setVisible(bool(result and result.values))
         if result is None:
             self.question.setText(tr("No row is chosen."))
             self.reason.hide()
@@ -93,12 +98,20 @@ class RowsPane(Panel):
         case, values = result.case, result.values
         self.question.setText(f"{case.test_id}  ·  {case.question[:300]}")
         self.reason.show_text((result.reason or case.problem)[:300])
-        metrics = {name: value for name, value in values.items() if name.startswith("metric_") and value is not None}
-        lines = (f"{name}: {round(value, 2) if isinstance(value, float) else value}" for name, value in metrics.items())
-        self.question.setToolTip(plain_tip("\n".join(lines)))
         true_answer = ALTERNATIVES.join(case.answers) or tr("(a refusal)")
         self.true.show_side(true_answer, (*case.files, "")[0], (*case.pages, 1)[0], (*case.answers, "")[0])
         answer, file, quote = (
             str(values.get(f"output_{name}") or "") for name in ("answer", "reference_doc_filename", "quote")
         )
         self.given.show_side(answer, file, values.get("output_reference_doc_page"), quote)
+
+    def _show_metrics(self) -> None:
+        result: RowResult = self.table.current
+        table = Table(
+            tr("Metrics"), [Column(tr("Column"), lambda cell: cell[0]), Column(tr("Value"), lambda cell: cell[1], 240)]
+        )
+        table.show_items(
+            [(name, round(value, 3) if isinstance(value, float) else value) for name, value in result.values.items()]
+        )
+        table.setMinimumSize(620, 400)
+        Dialog(self, tr("Metrics"), result.case.question[:300], table, actions={})

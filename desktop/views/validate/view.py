@@ -45,19 +45,20 @@ class ValidateView(View):
             "rescore": tr("Score the answers again"),
             "refit": tr("Fit the weights to my verdicts"),
         }
-        self.mode, self._go = Choice(tr("What to run"), modes, 18), self.run_button(tr("Run"), self._start)
+        self.mode, self.run = Choice(tr("What to run"), modes, 18), self.run_button(tr("Run"), self._start)
         entries = {
             tr("New from the template…"): self._new_workbook,
             tr("Import questions…"): lambda: pick_file(
                 self, tr("Questions"), "*.csv *.json *.jsonl *.txt *.docx *.xlsx", self._import
             ),
-            tr("Open in its own program"): lambda: self.picker.book and open_externally(self.picker.book),
+            tr("Open in its own program"): lambda: open_externally(self.picker.book) if self.picker.book else None,
         }
         empty = EmptyState(
             "validate",
             tr("Test the answers against ones you trust"),
             tr(
-                "Drop an Excel workbook of questions and true answers here. Each run adds a sheet of metrics and gives one score from 0 to 100."
+                "Drop an Excel workbook of questions and true answers here. Each run adds a sheet of metrics and "
+                "gives one score from 0 to 100."
             ),
             button(
                 tr("Try the sample workbook"),
@@ -69,9 +70,9 @@ class ValidateView(View):
         self._switch = Switch(empty, self._panes())
         actions: list[QWidget] = [
             button(tr("Generate tests…"), self._ask_what_to_generate),
-            with_menu(button(tr("Workbook")), dict(entries)),
+            with_menu(button(tr("Workbook")), entries),
         ]
-        controls = row(self.picker, STRETCH, self.mode, self._go)
+        controls = row(self.picker, STRETCH, self.mode, self.run)
         self.arrange(
             tr("Validate"), tr("How often are the answers right, and why not?"), actions, controls, self._switch
         )
@@ -92,7 +93,7 @@ class ValidateView(View):
         self._live, self._tests_first = (0, 0.0), False
         self.rows.table.show_items([])
         self.headline.show_result("…", tr("Rows appear as they are finished."))
-        self._tabs.setCurrentWidget(self.rows)
+        self.tabs.setCurrentWidget(self.rows)
         self._switch.fill()
         job.progressed.connect(self._show_progress)
         job.succeeded.connect(self._take_written if job.function is validating.generate else self._take_run)
@@ -118,8 +119,8 @@ class ValidateView(View):
             tr("By kind"): self.kinds,
             tr("Weights"): self.weights,
         }
-        self._tabs = tabs(tr("Results"), dict(pages))
-        return Panel(column(self.headline, self._tabs, gap=4, grow=self._tabs))
+        self.tabs = tabs(tr("Results"), pages)
+        return Panel(column(self.headline, self.tabs, gap=4, grow=self.tabs))
 
     def _locate(self, file: str, then: Callable[[str], None]) -> Task:
         known = [document.path for document in self.library.readable]
@@ -127,11 +128,11 @@ class ValidateView(View):
 
     def _enable(self) -> None:
         runs = self.book.runs if self.book and not self.busy else []
-        self._go.setEnabled(self.book is not None and not self.busy)
+        self.run.setEnabled(self.book is not None and not self.busy)
         self.shown.setEnabled(not self.busy)
         usable = {self.history: runs, self.compare: runs[1:], self.kinds: runs and self.kinds.items, self.weights: runs}
         for pane, content in usable.items():
-            self._tabs.setTabEnabled(self._tabs.indexOf(pane), bool(content))
+            self.tabs.setTabEnabled(self.tabs.indexOf(pane), bool(content))
 
     def _load(self) -> None:
         path = self._results or self.picker.book
@@ -151,7 +152,7 @@ class ValidateView(View):
 
     def _open_run(self, run: Run) -> None:
         self.shown.setCurrentIndex(self.shown.findText(run.result.sheet))
-        self._tabs.setCurrentWidget(self.rows)
+        self.tabs.setCurrentWidget(self.rows)
         self._show_chosen()
 
     def _show_chosen(self) -> None:
@@ -190,7 +191,9 @@ class ValidateView(View):
             f"{tr('95% interval')} {interval_text(estimate)}",
             result.model,
             tr("{count} answers reused", count=result.reused) if result.reused else "",
-            tr("agrees with people on {percent}%", percent=round(100 * run.agreement.result)) if run.agreement else "",
+            tr("agrees with people on {percent}%", percent=round(100 * run.agreement))
+            if run.agreement is not None
+            else "",
         ]
         self.headline.show_result(
             f"{estimate.mean:.1f}", summary, "  ·  ".join(filter(None, details)), change_verdict(result.comparison)

@@ -1,0 +1,248 @@
+"""How quickly the window opens, how smoothly it scrolls, and whether any job stalls it.
+
+    python -m benchmarks.window --model smollm2-1.7b [--screenshots docs/images]
+
+It works in a temporary data folder, on the sample documents. Without a screen, run it under xvfb-run.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from citewell.desktop import app as desktop
+from citewell.desktop.preferences import Preferences
+from citewell.desktop.theme import apply_theme
+from citewell.desktop.window import MainWindow
+from citewell.engine.library.types import Source
+from citewell.engine.settings import Settings
+from citewell.models.paths import models_folder
+from citewell.resources import resource_path
+
+RESULTS = Path(__file__).parent / "results" / "window.json"
+ROWS, PAGES, FRAMES = 5000, 1000, 200
+UNTIL_FIRST_PAINT = """
+import os, sys
+from citewell.__main__ import main
+from citewell.desktop.window import MainWindow
+from PySide6.QtCore import QTimer
+MainWindow.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
+sys.exit(main() or 1)
+"""
+MAKE_LARGE_FILES = f"""
+import sys, pymupdf, xlsxwriter
+with pymupdf.open() as pdf:
+    for page in range({PAGES}):
+        lines = [f"Shelf {{page}}.{{n}} holds tea, cocoa and dried apples." for n in range(50)]
+        pdf.new_page().insert_text((60, 60), lines)
+    pdf.save(sys.argv[1] + "/long.pdf")
+with xlsxwriter.Workbook(sys.argv[1] + "/long.xlsx") as book:
+    sheet = book.add_worksheet()
+    sheet.write_row(0, 0, ["test_id", "input_question", "input_answer", "output_answer"])
+    for row in range(1, {ROWS} + 1):
+        sheet.write_row(row, 0, [f"t{{row}}", f"What does shelf {{row}} hold?", "tea", "I cannot answer this."])
+"""
+
+
+class Session:
+    """Drives a window while a 5 ms timer notes the longest wait between two of its ticks."""
+
+    def __init__(self, window: MainWindow, screenshots: Path | None) -> None:
+        self.window, self._screenshots = window, screenshots
+        self._timer = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._timer.start()
+        self._longest, self._last = 0.0, time.perf_counter()
+        window.workspace.noticed.connect(lambda notice: print(notice.text, file=sys.stderr))
+
+    def longest_stall_ms(self) -> int:
+        """Since this was last asked."""
+        longest, self._longest = self._longest, 0.0
+        return round(1000 * longest)
+
+    def pause(self, milliseconds: int) -> None:
+        loop = QEventLoop()
+        QTimer.singleShot(milliseconds, loop.quit)
+        loop.exec()
+
+    def settle(self) -> None:
+        workspace = self.window.workspace
+        self.pause(150)
+        while workspace.queue.jobs or any(
+            lane.busy for lane in (workspace.model_lane, workspace.page_lane, workspace.quick_lane)
+        ):
+            self.pause(150)
+
+    def do(self, *actions: Callable[[], object]) -> None:
+        for action in actions:
+            action()
+            self.settle()
+
+    def photograph(self, name: str, theme: str = "light") -> None:
+        if self._screenshots:
+            longest = self._longest
+            apply_theme(theme)
+            for text in list(self.window.notices.shown):
+                self.window.notices.dismiss(text)
+            self.settle()
+            self.window.grab().save(str(self._screenshots / f"window-{name}.png"))
+            apply_theme("light")
+            self.settle()
+            self._longest = longest
+
+    def scroll(self, area: QAbstractScrollArea, step: int) -> dict[str, int]:
+        """Milliseconds to scroll and paint a frame, sixty times a second."""
+        bar, frames = area.verticalScrollBar(), []
+        for frame in range(FRAMES):
+            start = time.perf_counter()
+            # Mostly a steady wheel, with a jump of the scroll bar now and then.
+            bar.setValue(bar.value() + step if frame % 20 else bar.maximum() * frame // FRAMES)
+            area.viewport().repaint()
+            frames.append(1000 * (time.perf_counter() - start))
+            self.pause(16)
+        return {"median frame ms": round(statistics.median(frames)), "slowest frame ms": round(max(frames))}
+
+    def _tick(self) -> None:
+        now = time.perf_counter()
+        self._longest, self._last = max(self._longest, now - self._last), now
+
+
+def launch_seconds(times: int = 5) -> dict[str, float]:
+    taken = []
+    for _ in range(times):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", UNTIL_FIRST_PAINT], check=True)
+        taken.append(time.perf_counter() - start)
+    return {"median s": round(statistics.median(taken), 2), "slowest s": round(max(taken), 2)}
+
+
+def run_jobs(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, int]]]:
+    """Runs each job on the samples, and gives its name once it is on screen."""
+    window = session.window
+    session.do(lambda: window.show_view("documents"), window.library.add_samples)
+    session.photograph("documents")
+    yield "add", {}
+
+    ask = window.show_view("ask")
+    for question in (
+        "How many days of paid leave do employees get each year?",
+        "How many of them can be carried over?",
+    ):
+        ask.question.setPlainText(question)
+        session.do(ask.send.click)
+    session.photograph("ask", "dark")
+    yield "ask", {}
+
+    solve = window.show_view("solve")
+    solve.task.setPlainText(
+        "A shop sells 48 boxes of tea at 6.50 euros each and gives a 10% discount. What does it earn?"
+    )
+    session.do(solve.task.submitted.emit)
+    session.photograph("solve")
+    yield "solve", {}
+
+    summarise = window.show_view("summarise")
+    summarise.document.setCurrentText("annual_review_2024.pdf")
+    summarise.words.setValue(120)
+    session.do(summarise.run.click)
+    session.photograph("summarise")
+    yield "summarise", {}
+
+    questions = resource_path("samples", "questionnaire.csv").read_text(encoding="utf-8").splitlines()[:9]
+    (folder / "questionnaire.csv").write_text("\n".join(questions), encoding="utf-8")
+    session.do(lambda: window.drops.take([folder / "questionnaire.csv"]))
+    score = window.show_view("score")
+    session.do(
+        score.run.click,
+        lambda: score.table.selectRow(0),
+        lambda: score.table.activated.emit(score.table.currentIndex()),
+    )
+    session.photograph("score")
+    yield "score", {}
+
+    session.do(lambda: window.drops.take([folder / "demo" / "tests.xlsx"]))
+    validate = window.show_view("validate")
+    session.do(validate.run.click)
+    session.photograph("validate")
+    yield "validate", {}
+
+    poor = {"chunk_size": 100, "chunk_overlap": 0, "keyword_weight": 0, "reranker": "none"}
+    window.workspace.use_settings(window.workspace.settings.changed(**poor))
+    tune = window.show_view("tune")
+    tune.trials.setValue(10)
+    session.do(tune.search_only.click, tune.run.click)
+    session.photograph("tune", "dark")
+    yield "tune", {}
+
+
+def run_large_files(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, int]]]:
+    window = session.window
+    making = subprocess.Popen([sys.executable, "-c", MAKE_LARGE_FILES, str(folder)])
+    while making.poll() is None:
+        session.pause(100)
+    ask = window.show_view("ask")
+    session.do(
+        lambda: ask.show_source(Source("long.pdf", PAGES // 2, "Shelf 499.3 holds tea", str(folder / "long.pdf")))
+    )
+    assert ask.viewer.canvas.page_count == PAGES
+    yield f"{PAGES} pages", session.scroll(ask.viewer.canvas, 40)
+
+    session.do(lambda: window.drops.take([folder / "long.xlsx"]))
+    validate = window.view("validate")
+    validate.mode.setCurrentIndex(validate.mode.findData("rescore"))
+    session.do(validate.run.click)
+    assert sum(row.score is not None for row in validate.rows.table.shown) == ROWS
+    yield f"{ROWS} rows", session.scroll(validate.rows.table, 3)
+
+
+def measure(parts: list[str], model: str, folder: Path, screenshots: Path | None) -> Iterator[tuple[str, object]]:
+    Settings(model=model).save()
+    if "launch" in parts:
+        yield "launch", launch_seconds()
+    app, preferences = desktop.Application([]), Preferences()
+    preferences.put("theme", "light")
+    desktop.prepare(app, preferences)
+    window = MainWindow(preferences)
+    window.resize(1280, 720)
+    window.show()
+    desktop.collect_garbage_on_this_thread(app)
+    session = Session(window, screenshots)
+    session.do(lambda: window.begin([]))
+    session.longest_stall_ms()
+    for part, run in (("jobs", run_jobs), ("large", run_large_files)):
+        for name, figures in run(session, folder) if part in parts else ():
+            yield name, {**figures, "longest stall ms": session.longest_stall_ms()}
+    window.close()
+    yield (
+        "heavy modules in the window",
+        sorted({"numpy", "openpyxl", "pymupdf", "chromadb", "torch"} & sys.modules.keys()),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--model", default="auto")
+    parser.add_argument("--parts", nargs="+", choices=("launch", "jobs", "large"), default=["launch", "jobs", "large"])
+    parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="save a picture of each job's view")
+    args = parser.parse_args()
+    results = {}
+    RESULTS.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(CITEWELL_MODELS=str(models_folder()), CITEWELL_HOME=folder)
+        for name, figures in measure(args.parts, args.model, Path(folder), args.screenshots):
+            results[name] = figures
+            print(f"{name}: {figures}", flush=True)
+            RESULTS.write_text(json.dumps(results, indent=2))
+
+
+if __name__ == "__main__":
+    main()

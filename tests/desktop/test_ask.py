@@ -1,0 +1,176 @@
+import threading
+
+import pymupdf
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QListWidget
+from support.desktop import wait_until
+
+from citewell.desktop.lane import worker_process
+from citewell.desktop.widgets.source_card import SourceCard
+from citewell.engine.errors import Cancelled
+from citewell.engine.validation.cases import read_cases
+
+QUESTION = "How many days of paid leave do employees get?"
+
+
+@pytest.fixture
+def report(tmp_path):
+    with pymupdf.open() as document:
+        for number in range(1, 13):
+            text = "Employees get 26 days of paid leave each year." if number == 7 else f"Shelf {number} holds tea."
+            document.new_page().insert_text((72, 600 if number == 7 else 100 + 9 * number), text)
+        document.save(tmp_path / "report.pdf")
+    return tmp_path / "report.pdf"
+
+
+@pytest.fixture
+def asked(user, ready, handbook):
+    ready.reply = lambda request: "26 days"
+    user.drop(handbook)
+    user.type(user.view.question, QUESTION, enter=True)
+    return user
+
+
+def shows_highlight(viewer):
+    picture = viewer.canvas.viewport().grab().toImage()
+    colours = (QColor(picture.pixel(x, y)) for x in range(0, picture.width(), 6) for y in range(0, picture.height(), 3))
+    return any(colour.red() > 240 and colour.green() > 200 and colour.blue() < 150 for colour in colours)
+
+
+def test_drop_ask_and_see_the_quote_on_its_page(user, ready, report):
+    ready.reply = lambda request: "26 days"
+    event = user.drop(report, on=user.view.question)
+    assert event.isAccepted() and event.dropAction() == Qt.CopyAction
+    assert user.view.question.text == "" and "1 document, 12 pages" in user.reads()
+
+    user.type(user.view.question, QUESTION, enter=True)
+    viewer = user.view.viewer
+    wait_until(lambda: viewer.canvas.page_count)
+    assert "26 days" in user.reads().splitlines() and "report.pdf  ·  p. 7" in user.reads()
+    assert viewer.number.value() == 7 and shows_highlight(viewer)
+
+    user.click("Next page")
+    assert viewer.number.value() == 8 and 8 in viewer.canvas.pictures and 1 not in viewer.canvas.pictures
+    width = viewer.canvas.pictures[8].image.width()
+    user.click("Zoom in")
+    assert viewer.canvas.pictures[8].image.width() > 1.2 * width
+
+    QTest.mouseClick(user.visible(SourceCard)[0], Qt.LeftButton)
+    user.settle()
+    assert viewer.number.value() == 7 and shows_highlight(viewer)
+
+
+def test_conversations_are_kept_searched_copied_and_exported(asked, start, tmp_path):
+    user = start()
+    history = user.view.history
+    user.type(history.search, "canteen")
+    assert history.listing.count() == 0
+    user.type(history.search, "LEAVE")
+    QTest.mouseClick(
+        history.listing.viewport(), Qt.LeftButton, pos=history.listing.visualItemRect(history.listing.item(0)).center()
+    )
+    user.click("Copy")
+    assert "handbook.md, p. 1" in QApplication.clipboard().text()
+
+    user.pick_from_menu("More", "Export with sources…")
+    user.answer_file_dialog(tmp_path / "talk.md")
+    assert "> Employees get 26 days of paid leave each year." in (tmp_path / "talk.md").read_text(encoding="utf-8")
+
+    user.pick_from_menu("More", "Delete…")
+    user.click("Delete")
+    assert history.listing.count() == 0
+
+
+def test_a_corrected_answer_becomes_a_test(asked, tmp_path):
+    asked.click("Add to test workbook…")
+    asked.type(QApplication.activeModalWidget().answer, "27 days")
+    asked.click("Choose a workbook…")
+    asked.answer_file_dialog(tmp_path / "mine.xlsx")
+    asked.click("Add to test workbook…")
+    asked.type(QApplication.activeModalWidget().answer, "")
+    asked.click("Add to mine.xlsx")
+    corrected, refusal = read_cases(tmp_path / "mine.xlsx")
+    assert (corrected.question, corrected.answers, corrected.files, corrected.pages) == (
+        QUESTION,
+        ("27 days",),
+        ("handbook.md",),
+        (1,),
+    )
+    assert (refusal.answers, refusal.files) == ((), ())
+
+
+def test_a_question_can_be_limited_to_chosen_documents(user, ready, handbook):
+    other = handbook.with_name("other.txt")
+    other.write_text("Employees get 26 days of paid leave each year, as agreed.")
+    ready.reply = lambda request: "26 days"
+    user.drop(handbook, other)
+    user.click("In all documents")
+    user.visible(QListWidget)[0].findItems("other.txt", Qt.MatchExactly)[0].setCheckState(Qt.Checked)
+    user.click("OK")
+    user.type(user.view.question, QUESTION, enter=True)
+    assert user.button("In 1 of 2 documents")
+    assert {file for file, _ in user.view.conversation.exchanges[0].answer.retrieved} == {"other.txt"}
+
+
+def test_an_answer_streams_and_can_be_stopped(user, ready, handbook, monkeypatch):
+    def write_until_stopped(request, *, on_text=None, cancel=None):
+        if on_text:
+            on_text("Twenty")
+            assert cancel.wait(60)
+        raise Cancelled
+
+    monkeypatch.setattr(ready, "generate", write_until_stopped)
+    user.drop(handbook)
+    user.type(user.view.question, QUESTION, enter=True, settle=False)
+    wait_until(lambda: "Twenty" in user.reads())
+    user.click("Stop")
+    assert "Stopped." in user.reads() and user.view.question.text == QUESTION
+
+
+def test_typing_warms_the_model_once(user, ready, handbook):
+    ready.reply = lambda request: ""
+    user.drop(handbook)
+    QTest.keyClicks(user.view.question, "How")
+    user.settle()
+    assert [request.max_tokens for request in ready.requests] == [1]
+
+
+def test_a_question_is_answered_while_vectors_fill_in(user, ready, tmp_path, monkeypatch):
+    from citewell.models import loading
+
+    embedder, answered = loading.embedder(user.window.workspace.settings.embedder), threading.Event()
+    embed = embedder.embed
+    monkeypatch.setattr(embedder, "embed", lambda texts, kind="passage": (answered.wait(0.1), embed(texts, kind))[1])
+    shelves = "".join(f"# Shelf {number}\n\n{f'Shelf {number} holds tea. ' * 25}\n\n" for number in range(600))
+    (tmp_path / "long.md").write_text(f"{shelves}# Leave\n\nEmployees get 26 days of paid leave each year.")
+    ready.reply = lambda request: "26 days"
+    user.drop(tmp_path / "long.md", settle=False)
+    jobs = user.window.workspace.queue
+    wait_until(lambda: jobs.jobs and jobs.jobs[0].progress.stage == "Embedding")
+    user.type(user.view.question, QUESTION, enter=True, settle=False)
+    wait_until(lambda: user.view.conversation.exchanges)
+    assert user.view.conversation.exchanges[0].answer.text == "26 days" and jobs.jobs
+    answered.set()
+
+
+def test_markup_in_a_question_or_document_stays_text(user, ready, tmp_path):
+    (tmp_path / "a.txt").write_text("Employees get <b>26 days</b> of paid leave each year.")
+    ready.reply = lambda request: "<b>26 days</b>"
+    user.drop(tmp_path / "a.txt")
+    user.type(user.view.question, f"<h1>{QUESTION}", enter=True)
+    marked_up = [label for label in user.visible(QLabel) if "<" in label.text()]
+    assert len(marked_up) == 3 and {label.textFormat() for label in marked_up} == {Qt.PlainText}
+    assert "&lt;h1&gt;" in user.view.history.listing.item(0).toolTip()
+
+
+def test_a_real_model_answers_in_a_worker_process(real, start, report):
+    real.save()
+    user = start(report, launch=worker_process)
+    user.type(user.view.question, QUESTION, enter=True, settle=False)
+    user.settle(300)
+    answer = user.view.conversation.exchanges[0].answer
+    assert "26" in answer.text and answer.sources[0].page == 7
+    wait_until(lambda: shows_highlight(user.view.viewer))

@@ -1,0 +1,91 @@
+from support.desktop import cells
+from support.hub import hub, write_encoder, write_gguf  # noqa: F401
+
+from citewell.desktop import theme
+from citewell.engine.settings import DECLARATIONS, Settings
+from citewell.models import catalogue, manage
+
+
+def write_encoders(folder):
+    for name in catalogue.default_encoders():
+        write_encoder(folder / name, catalogue.find(name).kind)
+
+
+def test_the_first_start_recommends_a_model_and_downloads_it(start, hub, home, tmp_path):  # noqa: F811
+    model = catalogue.find("qwen3-4b")
+    hub.offer(model.name, write_gguf(tmp_path / "model.gguf").read_bytes())
+    write_encoders(home / "models")
+    user = start()
+    assert "Llama 3.2 3B Instruct\nSize: 2.0 GB. Licence: Llama 3.2 Community License." in user.reads()
+    assert not hub.requests
+    user.click("My documents are in Latvian, or another language than English")
+    user.click("Download 2.5 GB")
+    assert user.window.current == "ask" and user.window.sidebar.model.text() == model.title
+
+
+def test_the_first_start_takes_a_folder_and_the_samples(scripted, start, tmp_path):
+    write_encoders(tmp_path)
+    write_gguf(tmp_path / "mine.gguf")
+    user = start()
+    user.click("Try the samples")
+    user.click("Use a folder…")
+    user.answer_file_dialog(tmp_path)
+    assert user.window.current == "ask" and manage.is_ready() and "4 documents" in user.reads()
+
+
+def test_a_dropped_model_is_installed_used_exported_and_removed(user, tmp_path):
+    user.drop(write_gguf(tmp_path / "mine.gguf"))
+    user.click("Use this model", within=user.window.notices)
+    assert Settings.load().model == "mine" and cells(user.view.table)[-1][:2] == ["mine", "In use"]
+    (tmp_path / "stick").mkdir()
+    user.click("Export for an offline computer…")
+    user.answer_file_dialog(tmp_path / "stick")
+    assert (tmp_path / "stick" / "mine.gguf").exists()
+    user.view.table.choose(lambda model: model.name == "mine")
+    user.click("Remove…")
+    user.click("Remove")
+    assert Settings.load().model == "auto" and not any(model.installed for model in manage.list_models())
+
+
+def test_a_refused_download_offers_the_next_model(user, hub, home, tmp_path):  # noqa: F811
+    hub.offer("qwen3-4b", write_gguf(tmp_path / "model.gguf").read_bytes())
+    write_encoders(home / "models")
+    user.go("Models")
+    user.click("Download")
+    user.click("Download", within=user.window.notices)
+    assert user.window.workspace.models.in_use.name == "qwen3-4b"
+
+
+def test_a_damaged_model_gives_its_cure(user, tmp_path):
+    (tmp_path / "half.gguf").write_bytes(b"not a model")
+    user.drop(tmp_path / "half.gguf")
+    assert "half.gguf is not a GGUF model" in user.notices
+
+
+def test_each_setting_is_explained_checked_and_saved(user):
+    user.go("Settings")
+    assert all(declared.help in user.reads() for declared in DECLARATIONS.values())
+    editors = user.view.editors
+    editors["chunk_size"].setValue(400)
+    user.choose("Prompt", "sentence")
+    editors["chunk_overlap"].setValue(500)
+    user.settle()
+    assert Settings.load() == Settings(chunk_size=400, prompt="sentence")
+    assert "must be less than" in user.notices and editors["chunk_overlap"].value() == Settings().chunk_overlap
+    user.click("Restore defaults")
+    assert Settings.load() == Settings() and editors["chunk_size"].value() == Settings().chunk_size
+
+
+def test_damaged_settings_and_preferences_do_not_stop_the_start(ready, start, home):
+    for name in ("settings.toml", "window.json", "queue.json"):
+        (home / name).write_text("{ not this")
+    user = start()
+    assert user.window.current == "ask" and "settings.toml: is not a TOML file" in user.notices
+
+
+def test_the_appearance_can_be_chosen(user):
+    user.go("Settings")
+    user.choose("Appearance", "Dark")
+    assert user.window.grab().toImage().pixelColor(700, 30).name() == theme.DARK.window
+    user.choose("Appearance", "As the system")
+    assert theme.colours() is theme.LIGHT

@@ -5,17 +5,25 @@ python -m benchmarks.scorecards --data ../shared/data files accuracy time --mode
 
 import argparse
 import csv
+import itertools
 import json
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from scipy.optimize import minimize
 
+from citewell.engine.answering.evidence import gather_evidence
+from citewell.engine.answering.types import Evidence
+from citewell.engine.answering.yes_no import Signals, Weights, conclude, weigh
+from citewell.engine.caching import CachedModel
 from citewell.engine.cli.common import console_job
 from citewell.engine.files import write_atomically
+from citewell.engine.library.api import open_library
 from citewell.engine.scorecards.api import score
-from citewell.engine.scorecards.sheets import write_csv
+from citewell.engine.settings import Settings
 
 RESULTS = Path(__file__).parent / "results"
 
@@ -42,20 +50,44 @@ def files(args: argparse.Namespace) -> dict[str, Any]:
     return result
 
 
-def verdicts(folder: Path, model: str) -> list[dict[str, Any]]:
-    """Scores each company on the questions that the experts answered for it."""
+def measured(expected: dict[str, str], question: str, evidence: Evidence, model: CachedModel) -> dict[str, Any]:
+    """The steps of `yes_no.decide`, with the signals between them kept for fitting."""
+    signals = weigh(question, evidence, model)
+    answer = conclude(evidence, signals)
+    verdict = answer.text.partition(".")[0] if answer.answered else "NOT FOUND"
+    return {**expected, "verdict": verdict, "quoted": [each.page for each in answer.sources], "signals": vars(signals)}
+
+
+def verdicts(folder: Path, settings: Settings) -> list[dict[str, Any]]:
+    """Asks each company the questions that the experts answered for it. The model's results are cached."""
     questions = {row["code"]: row["question"] for row in read_table(folder / "questions.csv")}
-    expected, rows = read_table(folder / "expected.csv"), []
-    for company in dict.fromkeys(row["company"] for row in expected):
-        own = {row["code"]: row for row in expected if row["company"] == company}
-        with tempfile.TemporaryDirectory() as scratch:
-            path = Path(scratch, "questions.csv")
-            write_csv([("code", "question"), *((code, questions[code]) for code in own)], path)
-            scorecard = score(path, docs=folder / "docs" / company, model=model, job=console_job())
-        for finding in scorecard.findings():
-            code, pages = finding.question.code, [source.page for source in finding.answer.sources]
-            rows.append({**own[code], "verdict": finding.verdict, "confidence": finding.confidence, "quoted": pages})
+    model, rows = CachedModel(settings), []
+    for company, expected in itertools.groupby(read_table(folder / "expected.csv"), lambda row: row["company"]):
+        with open_library(settings, docs=folder / "docs" / company) as library:
+            for row in expected:
+                question = questions[row["code"]]
+                rows.append(measured(row, question, gather_evidence(question, library), model))
     return rows
+
+
+def fit(rows: list[dict[str, Any]]) -> Weights:
+    """Logistic loss with both answers weighted alike, and a little shrinkage."""
+    signals, yes = [Signals(**row["signals"]) for row in rows], np.array([row["expected"] == "YES" for row in rows])
+
+    def loss(values: Sequence[float]) -> float:
+        chances = np.array([each.probability(Weights(*values)) for each in signals])
+        mean = -(np.log(chances[yes]).mean() + np.log(1 - chances[~yes]).mean()) / 2
+        return float(mean + (values[0] ** 2 + values[1] ** 2) / (2 * len(rows)))
+
+    return Weights(*(round(float(value), 2) for value in minimize(loss, [1, 1, -2], method="Nelder-Mead").x))
+
+
+def cross_validated(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each company's verdicts, by weights fitted on the other companies."""
+    companies = {row["company"] for row in rows}
+    weights = {company: fit([row for row in rows if row["company"] != company]) for company in companies}
+    chances = [Signals(**row["signals"]).probability(weights[row["company"]]) for row in rows]
+    return [{**row, "verdict": "YES" if chance > 0.5 else "NO"} for row, chance in zip(rows, chances, strict=True)]
 
 
 def balanced_accuracy(rows: list[dict[str, Any]]) -> float:
@@ -74,14 +106,20 @@ def interval(rows: list[dict[str, Any]]) -> list[float]:
 
 
 def accuracy(args: argparse.Namespace) -> dict[str, Any]:
-    rows = verdicts(args.data / "scorecards" / "excerpts", args.model)
+    return summary(verdicts(args.data / "scorecards" / "excerpts", Settings(model=args.model)))
+
+
+def summary(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    unseen = cross_validated(rows)
     right = [row for row in rows if row["expected"] == row["verdict"] == "YES"]
-    ordered = sorted(rows, key=lambda row: row["confidence"])
+    ordered = sorted(rows, key=lambda row: abs(Signals(**row["signals"]).probability() - 0.5))
     wrong = [(row["verdict"] == "YES") != (row["expected"] == "YES") for row in ordered]
     pairs = [f"{row['expected']} as {row['verdict']}" for row in rows]
     return {
         "balanced_accuracy": balanced_accuracy(rows),
-        "interval": interval(rows),
+        "cross_validated": balanced_accuracy(unseen),
+        "cross_validated_interval": interval(unseen),
+        "fitted": vars(fit(rows)),
         "counts": {pair: pairs.count(pair) for pair in sorted(set(pairs))},
         "right_yes_quoting_a_marked_page": np.mean([str(r["quoted"][0]) in r["pages"].split(", ") for r in right]),
         "errors_in_less_confident_half": f"{sum(wrong[: len(wrong) // 2])} of {sum(wrong)}",
@@ -93,8 +131,8 @@ def time(args: argparse.Namespace) -> dict[str, Any]:
     """Use an empty CITEWELL_HOME, or saved answers are reused."""
     report = args.data / "scorecards" / "docs" / args.company
     scorecard = score(args.data / "chitchat" / "questions.csv", docs=report, model=args.model, job=console_job())
-    summary = {"seconds": scorecard.seconds, "answers": len(list(scorecard.findings())), "score": scorecard.score}
-    return {**summary, "verdicts": scorecard.companies[0].verdicts, "rows": scorecard.to_dict()["rows"]}
+    figures = {"seconds": scorecard.seconds, "answers": len(list(scorecard.findings())), "score": scorecard.score}
+    return {**figures, "verdicts": scorecard.companies[0].verdicts, "rows": scorecard.to_dict()["rows"]}
 
 
 def main() -> None:

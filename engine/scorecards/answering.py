@@ -6,7 +6,7 @@ from typing import Any
 
 from citewell.engine.answering.evidence import gather_evidence
 from citewell.engine.answering.types import Answer
-from citewell.engine.answering.yes_no import DECISION_VERSION, decide, verdict_answer
+from citewell.engine.answering.yes_no import DECISION_VERSION, ON_TOPIC, decide, verdict_answer
 from citewell.engine.asking.respond import ANSWER_VERSION, respond
 from citewell.engine.jobs import Job
 from citewell.engine.library.library import Library
@@ -23,8 +23,8 @@ from citewell.models.interface import LanguageModel
 
 _SHELF = "scorecard answers 1"
 _NO_BEARING = ("open_ideal", "threads", "gpu_layers", "judge_model", "model", "prompt")
-_RELEVANT = 0.5
-"""The search score from which a passage counts as being about the question."""
+_RULE_CONFIDENCE = 0.8
+"""A rule is exact, but the sentence it is applied to may be the wrong one."""
 
 
 def answer_questions(
@@ -82,14 +82,14 @@ def _decide_by_rule(question: Question, library: Library) -> Answer:
     wordings = [wording for group in question.rule.must_mention for wording in group]
     evidence = gather_evidence(" ".join((question.text, *wordings)), library)
     ranked = sorted(evidence.excerpts, key=lambda excerpt: -excerpt.score)
-    relevance = max((hit.score for hit in evidence.hits), default=0.0)
+    on_topic = [excerpt for excerpt in ranked if excerpt.relevance >= ON_TOPIC]
     quoted = []
-    if question.rule.has_range and relevance >= _RELEVANT:
-        quoted += [each for each in ranked if number_in(each.text, question) is not None][:1]
+    if question.rule.has_range:
+        quoted += [each for each in on_topic if number_in(each.text, question) is not None][:1]
     for group in question.rule.must_mention:
         quoted += [each for each in ranked if any(mentions(each.text, wording) for wording in group)][:1]
     score, reason = apply_rule(question, "\n".join(each.text for each in quoted))
-    if score < YES_SCORE and not quoted and relevance >= _RELEVANT and not question.rule.has_range:
-        quoted = ranked[:1]
-    answer = verdict_answer(question.text, score == YES_SCORE, list(dict.fromkeys(quoted)), relevance, evidence)
-    return replace(answer, note=reason)
+    if not quoted and not question.rule.has_range:
+        quoted = on_topic[:1]
+    confidence = _RULE_CONFIDENCE if quoted else 1 - _RULE_CONFIDENCE
+    return replace(verdict_answer(score == YES_SCORE, list(dict.fromkeys(quoted)), confidence, evidence), note=reason)

@@ -1,5 +1,6 @@
 """The fact-check pass. Reviews are saved apart from the answers, so a rerun keeps them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -14,7 +15,7 @@ SHELF = "scorecard reviews 1"
 
 def finding_key(origin: str, question: Question) -> str:
     """Depends on neither model nor settings. A question that was reworded is another question."""
-    return key_of(origin, question.code, question.variation, " ".join(question.text.casefold().split()))
+    return key_of(origin, question.code, question.variation, re.findall(r"\w+", question.text.casefold()))
 
 
 def with_saved_review(finding: Finding) -> Finding:

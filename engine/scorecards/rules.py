@@ -3,14 +3,12 @@
 import re
 from collections.abc import Mapping
 
+from citewell.engine.answering.denial import clauses, is_negative
 from citewell.engine.errors import InputError
-from citewell.engine.language import detect_language, fold, stems
+from citewell.engine.language import detect_language, stems
 from citewell.engine.scorecards.numbers import read_limit, stated_number
 from citewell.engine.scorecards.questions import Question, Rule
 from citewell.engine.scorecards.scoring import YES_SCORE
-
-_CLAUSE_END = re.compile(r"[.;:!?]\s|\n|,? (?:but|bet|however) ")
-_DENIAL = re.compile(r"\b(no|not(?! only)|never|without|neither|nor|nav|nekad|bez|netiek|nebija)\b|n['’]t\b")
 
 
 def read_rule(cells: Mapping[str, str], place: str) -> Rule | None:
@@ -41,9 +39,8 @@ def mentions(text: str, wording: str) -> bool:
     """In any inflection, and not after a denial: "we have no audit" does not mention an audit."""
     language = detect_language(text)
     wanted = stems(wording, language)
-    for clause in _CLAUSE_END.split(text):
-        denial = None if _DENIAL.search(fold(wording)) else _DENIAL.search(clause.lower())
-        words = stems(clause[: denial.start()] if denial else clause, language)
+    for affirmed, denied in clauses(text):
+        words = stems(affirmed + denied if is_negative(wording) else affirmed, language)
         if wanted and any(words[start : start + len(wanted)] == wanted for start in range(len(words))):
             return True
     return False

@@ -30,9 +30,13 @@ def run_questionnaire(
             notices.append(f"{company.name} was not scored. {error}")
             continue
         with library:
-            read = {each.path: each.file for each in library.documents() if each.state != "set aside"}
-            notices += [f"{company.name}: {each.file} was not read. {each.reason}" for each in library.skipped]
-            documents[company.name] = tuple(read.values())
+            held = library.documents()
+            documents[company.name] = tuple(each.file for each in held if each.state != "set aside")
+            notices += [f"{company.name}, {each.file}: {each.reason}" for each in held if each.reason]
+            if not documents[company.name]:
+                raise InputError(
+                    f"The library {company.name} holds no readable document. Add one with the add command."
+                )
             done = position * len(questions)
             for count, finding in enumerate(answer_questions(questions, company, library, model, job), done + 1):
                 findings.append(finding)

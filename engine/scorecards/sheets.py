@@ -26,7 +26,8 @@ class NumberCell(str):
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", _TERMINAL_CODES.sub("", unicodedata.normalize("NFC", text))).split())
+    visible = _INVISIBLE.sub("", _TERMINAL_CODES.sub("", unicodedata.normalize("NFC", text)))
+    return re.sub(r"[^\S ]+", " ", visible).strip()
 
 
 def read_sheets(path: Path) -> dict[str, Rows]:

@@ -8,9 +8,8 @@ _VERDICTS = {"YES": "YES", "NO": "NO", "NOT FOUND": "not found", "ANSWERED": "an
 
 
 def citation(source: Source) -> str:
-    page = f"page {'about ' if source.page_estimated else ''}{source.page}" if source.page else ""
-    label = f" (printed {source.page_label})" if source.page_label else ""
-    return ", ".join(filter(None, (source.file, page + label, source.place)))
+    """An answer file may give a quote with no page."""
+    return source.citation if source.page else source.file
 
 
 def verdict_counts(card: CompanyCard) -> str:

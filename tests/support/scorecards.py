@@ -2,6 +2,8 @@
 
 import json
 
+from citewell.engine.prompts import load_prompts
+
 REPORT = """The company publishes a whistleblowing policy for all employees.
 
 Women hold 40% of the seats on the board.
@@ -31,3 +33,16 @@ def worked_example(path):
     base, varied = [0, 2, 2, 2, 2, 2, 2], {3: 2, 5: 0, 6: 2, 7: 2}
     entries = [entry(f"A.{n}", s, question="How so?" if n == 4 else "Is it so?") for n, s in enumerate(base, 1)]
     return answer_file(path, *entries, *(entry(f"A.{n}", score, "v2") for n, score in varied.items()))
+
+
+def reading_chooser(prompt, options):
+    """Grades every answer as full. Says No to a text with "not", and Yes where the prompt file's probes expect it."""
+    if len(options) == 4:
+        return [0.1, 0.1, 0.7, 0.1]
+    asked = prompt.messages[-1].text
+    if " not " in asked:
+        return [0.05, 0.9, 0.05]
+    near_misses = [
+        probe["text"] for probes in load_prompts("yes_no")["probes"].values() for probe in probes if not probe["yes"]
+    ]
+    return [0.1, 0.1, 0.8] if any(text in asked for text in near_misses) else [0.9, 0.05, 0.05]

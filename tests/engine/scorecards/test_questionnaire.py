@@ -20,7 +20,7 @@ def summary(path):
     [
         'code,variation,question\nA.1,v1,"Kā, piemēram, šķiro?"\nA.1,v2,Vai šķiro?\n',
         'code,question,variation\nA.1,"Kā, piemēram, šķiro?",Vai šķiro?\n',
-        "Anketa\r\n\r\nJautājums ;Kods;Variation;notes\r\nKā,  piemēram, šķiro?;A.1;;x\r\n;;;\r\nVai šķiro?;A.1;V2;\r\n",
+        "Anketa\r\nJautājums ;Kods;Variation;x\r\nKā,\xa0piemēram, šķiro?;A.1;;x\r\n;;;\r\nVai šķiro?;A.1;V2;\r\n",
         'Vide,A.1,v1,"Kā, piemēram, šķiro?"\nVide,A.1,v2,Vai šķiro?',
         'Anketa\n"Kā, piemēram, šķiro?",v1,A.1,Vide\nVai šķiro?,v2,A.1,Vide\n,,,Kopā\n',
     ],

@@ -112,7 +112,8 @@ def test_a_questionnaire_lends_rules_and_human_answers(tmp_path, scripted):
         entry("C", 0, answer="UNKNOWN"),
         entry("D", 3, question="How many sites?", answer="There are 12 sites."),
     )
-    text = "code,question,max,human_answer\nA,Is it?,,yes\nB,Is it?,,no\nC,Is it?,,No\nD,How many sites?,10,14 sites\nE,Is it?,,"
+    text = "code,question,max,human_answer\n"
+    text += "A,Is it?,,yes\nB,Is it?,,no\nC,Is it?,,No\nD,How many sites?,10,14 sites\nE,Is it?,,"
     scorecard = citewell.score(write(tmp_path / "q.csv", text), answers=path)
     assert [row.main.comparison.agrees for row in scorecard.rows] == [True, False, True, False]
     assert (scorecard.agreement.agreement, scorecard.agreement.balanced_accuracy) == (0.5, 0.75)

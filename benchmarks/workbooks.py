@@ -95,9 +95,9 @@ def rescore(args: argparse.Namespace, scratch: Path) -> list[dict[str, Any]]:
         book = scratch / f"{size}.xlsx"
         cases = []
         for number, pair in enumerate(pairs[:: len(pairs) // size][:size]):
-            given = pair["references"][0] if args.unjudged else pair["answer"]
+            given = pair["reference"][0] if args.unjudged else pair["candidate"]
             cases.append(
-                TestCase("", f"{number}. {pair['question']}", tuple(pair["references"]), cells={"output_answer": given})
+                TestCase("", f"{number}. {pair['question']}", tuple(pair["reference"]), cells={"output_answer": given})
             )
         append_cases(book, cases)
         results.append(run_validate(book, scratch / f"home-{size}", "--rescore", "--model", args.model))

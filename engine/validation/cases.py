@@ -1,6 +1,7 @@
 """Test sheets read into cases. A bad row becomes a case that carries its problem, so a run can go on."""
 
 import dataclasses
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -34,7 +35,8 @@ _FIELDS: Mapping[str, tuple[str, Callable[[Cell], Any]]] = {
     "human_is_correct": ("human_is_correct", cells.flag),
 }
 _NORMALISED = ("input_is_followup_question", "input_language", "input_answer_length", "test_group", "human_is_correct")
-_MAKE_A_ROW = ("test_id", "input_question", "input_answer", "input_reference_doc_filename")
+_MAKE_A_ROW = ("test_id", "input_answer", "input_reference_doc_filename")
+_TOTAL = re.compile(r"(total|totals|sum|average|kopā|vidēji):?", re.IGNORECASE)
 _WRITTEN_BY_RUNS = set(KNOWN.values()) - INPUTS.keys() - OPTIONAL.keys()
 
 
@@ -59,11 +61,7 @@ def is_test_workbook(path: str | Path) -> bool:
 
 def cases_of(table: Table, folder: Path) -> list[TestCase]:
     """`folder` is the workbook's, from which a planted document's path starts."""
-    cases = [
-        case_of(record, number, table.columns)
-        for number, record in table.records()
-        if any(record[name].text.strip() for name in _MAKE_A_ROW if name in record) or _is_uncalculated(record)
-    ]
+    cases = [case_of(record, number, table.columns) for number, record in table.records() if _is_a_test(record)]
     for index, case in enumerate(cases):
         if case.document:
             cases[index] = dataclasses.replace(case, document=str(folder / case.document.replace("\\", "/")))
@@ -119,8 +117,13 @@ def grouped(cases: Sequence[TestCase], *, in_order: bool = True) -> list[TestCas
     return [dataclasses.replace(case, group=name_of(cases[leader(index)])) for index, case in enumerate(cases)]
 
 
-def _is_uncalculated(record: Record) -> bool:
-    return "input_question" in record and record["input_question"].value is None
+def _is_a_test(record: Record) -> bool:
+    """Not a row that was only filled down, nor one of totals."""
+    question = record.get("input_question")
+    if question and (question.value is None or question.text.strip()):
+        return not _TOTAL.fullmatch(question.text)
+    texts = [record[name].text.strip() for name in _MAKE_A_ROW if name in record]
+    return any(texts) and not any(map(_TOTAL.fullmatch, texts))
 
 
 def _as_typed(cell: Cell) -> Any:

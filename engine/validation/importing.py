@@ -34,12 +34,14 @@ _ANSWER_OF_LAST_RESORT = ("reference", "response", "output", "target")
 _UNLABELLED = ""
 _LEFT_OVER = "text_after_the_answer"
 """Past an empty line, text may be a heading as well as more of the answer, so it is kept in a column of its own."""
+# pandas writes NaN for an empty cell.
+_JSON = json.JSONDecoder(strict=False, parse_constant=lambda name: None if name == "NaN" else name)
 _NUMBERING = re.compile(r"^(?:#+|[-*•]|\d{1,4}[.)])\s+")
 _LABELLED = re.compile(r"\**([^\W\d][^\d:.)*]{0,30}?)\s*\d*\**\s*:\**\s*(.*)")
 
 
 def read_raw(path: Path) -> list[Raw]:
-    """Cells by column name. Every row has a question."""
+    """Cells by column name. A row with an answer but no question is kept, to be reported."""
     readers = {
         **dict.fromkeys((".csv", ".tsv"), lambda: _from_grid(read_csv_rows(path), path)),
         **dict.fromkeys((".json", ".jsonl"), lambda: _from_json(_parsed_json(path))),
@@ -51,7 +53,7 @@ def read_raw(path: Path) -> list[Raw]:
         raise InputError(f"{path}: there is no such file. Check the path.")
     if path.suffix.lower() not in readers:
         raise InputError(f"{path}: cannot be imported. Save it as one of: {', '.join(readers)}.")
-    rows = list(readers[path.suffix.lower()]())
+    rows = [row for row in readers[path.suffix.lower()]() if row.get(_QUESTION) or row.get(_ANSWER)]
     if not any(row.get(_QUESTION) for row in rows):
         raise InputError(
             f"{path}: no questions were found. Use columns or keys named question and answer, or lines that start "
@@ -105,10 +107,10 @@ def _from_spreadsheet(path: Path) -> list[Raw]:
 
 def _parsed_json(path: Path) -> Any:
     """One value, or one on each line."""
-    text, decoder, values, position = decode_text(path.read_bytes()), json.JSONDecoder(strict=False), [], 0
+    text, values, position = decode_text(path.read_bytes()), [], 0
     try:
         while start := re.compile(r"\S").search(text, position):
-            value, position = decoder.raw_decode(text, start.start())
+            value, position = _JSON.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}: is not JSON ({error.msg}). Mend that line.") from error
@@ -121,7 +123,7 @@ def _parsed_json(path: Path) -> Any:
 def _from_json(data: Any) -> Iterator[Raw]:
     if isinstance(data, Mapping):
         row = dict(zip(_named(data), data.values(), strict=True))
-        if isinstance(row.get(_QUESTION), str):
+        if isinstance(row.get(_QUESTION), str) or isinstance(row.get(_ANSWER), str):
             flat = {name: value for name, value in row.items() if name in INPUTS or not isinstance(value, list | dict)}
             yield {name: _flattened(value) for name, value in flat.items()}
         elif data and all(key.rstrip().endswith("?") for key in data):

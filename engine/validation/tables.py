@@ -82,7 +82,8 @@ class Table:
             if nearest:
                 missing += f"; the nearest header is {nearest!r} ({column_letters(self.columns[nearest])}{self.header})"
             if name in required or (nearest in unknown and _is_misspelling(name, nearest or "")):
-                raise InputError(f"{place}: {missing}. Rename that header, or add the column.")
+                cure = "Rename that header, or add the column" if nearest in unknown else "Add the column"
+                raise InputError(f"{place}: {missing}. {cure}.")
             notes.append(f"On sheet {self.sheet} {missing}. It is taken as empty.")
         return notes
 

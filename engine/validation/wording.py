@@ -21,7 +21,7 @@ def headline(run: RunResult) -> str:
 def reuse(run: RunResult) -> str:
     if not run.reused:
         return ""
-    return f"{run.reused} of {len(run.rows)} answers were reused from an earlier run with the same inputs. --fresh makes new ones."
+    return f"{run.reused} of {len(run.rows)} answers were reused from an earlier run. --fresh makes new ones."
 
 
 def report(run: RunResult) -> str:

@@ -67,11 +67,15 @@ def parts(path):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def converted(path, folder, suffix):
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", suffix, "--outdir", folder / "converted", path]
+    subprocess.run(command, check=True, capture_output=True, timeout=300)
+    return folder / "converted" / f"{path.stem}.{suffix}"
+
+
 def recalculated(path, folder):
     """By LibreOffice, from a copy with no saved values, so that it cannot simply show ours."""
     bare = shutil.copy(path, folder / "bare.xlsx")
     edit(bare, lambda workbook: None)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", folder / "converted", bare]
-    subprocess.run(command, check=True, capture_output=True, timeout=300)
-    return folder / "converted" / "bare.xlsx"
+    return converted(bare, folder, "xlsx")

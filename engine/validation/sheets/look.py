@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 INK, SLATE, TEAL, GREY, RULE = "#1F3A5F", "#55657A", "#1E6F68", "#666666", "#D9DEE5"
 RED, YELLOW, GREEN, EDITABLE = "#F4B6B0", "#FFF2C2", "#B7E1C1", "#FFFBE6"
+# With General instead, LibreOffice 7.4 shows 0 and 1, and crashes as it draws such cells that a rule colours.
+FLAG = '"TRUE";"TRUE";"FALSE"'
 SCORE_SCALE = {
     "type": "3_color_scale",
     **{"min_type": "num", "min_value": 1, "min_color": RED},
@@ -29,9 +31,18 @@ _LONGEST_HINT = 255
 class Look:
     def __init__(self, workbook: Workbook) -> None:
         self.workbook = workbook
-        self.title = workbook.add_format({"bold": True, "font_size": 16, "font_color": INK})
+        self._title = workbook.add_format({"bold": True, "font_size": 16, "font_color": INK})
         self.heading = workbook.add_format({"bold": True, "font_size": 12, "font_color": INK})
         self.remark = workbook.add_format({"font_color": GREY})
+
+    def page(self, name: str, title: str) -> Worksheet:
+        """A new sheet that is read like a page: a title and no gridlines."""
+        sheet = self.workbook.add_worksheet(name)
+        sheet.hide_gridlines(2)
+        sheet.set_landscape()
+        sheet.set_row(0, 26)
+        sheet.write_string(0, 0, title, self._title)
+        return sheet
 
     def cell(self, **options: Any) -> Format:
         return self.workbook.add_format({"valign": "top", "bottom": 1, "bottom_color": RULE, **options})

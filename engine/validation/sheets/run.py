@@ -37,8 +37,10 @@ _WIDTHS = {
     **{"test_id": 16, "input_question": 42, "input_answer": 30, "output_answer": 34, "result_reason": 32},
     **{"input_reference_doc_filename": 30, "output_reference_doc_filename": 30, "output_quote": 70},
 }
-_NARROW, _USERS_OWN = 14, 24
-_NUMBER_FORMATS = {"score": "0.0", "share": "0.00", "number": "0.00", "count": "0"}
+_USERS_OWN_WIDTH = 24
+_LONGEST_UNBROKEN_HEADER = 19
+_OTHER_KINDS = {"input_is_followup_question": "flag", "output_is_reused": "flag", "output_confidence": "share"}
+_NUMBER_FORMATS = {"flag": looks.FLAG, "score": "0.0", "share": "0.00", "number": "0.00", "count": "0"}
 
 
 def layout(run: RunResult) -> dict[str, int]:
@@ -55,7 +57,7 @@ def layout(run: RunResult) -> dict[str, int]:
 def draw_run(look: Look, run: RunResult, weights: Mapping[str, str]) -> None:
     """`weights` holds the address of each weight."""
     sheet, columns, last = look.workbook.add_worksheet(run.sheet), layout(run), len(run.rows)
-    widths = {name: _WIDTHS.get(name, _NARROW if name in _MEANINGS else _USERS_OWN) for name in columns}
+    widths = {name: _width(name) for name in columns}
     styles = {name: _style(look, name) for name in columns}
     for column, name in enumerate(columns):
         colour = {"output": looks.TEAL, "result": looks.TEAL, "metric": looks.SLATE}.get(name[:6], looks.INK)
@@ -76,7 +78,7 @@ def draw_run(look: Look, run: RunResult, weights: Mapping[str, str]) -> None:
     if "human_is_correct" in columns:
         at = columns["human_is_correct"] - 1
         sheet.data_validation(1, at, last, at, {"validate": "list", "source": ["TRUE", "FALSE"], "show_error": False})
-    sheet.set_row(0, 62)
+    sheet.set_row(0, 47)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, last, len(columns) - 1)
     sheet.set_landscape()
@@ -115,14 +117,20 @@ def _formulas(run: RunResult, row: RowResult, cells: Mapping[str, str], weights:
     return {name: formula for name, formula in formulas.items() if name not in row.overridden}
 
 
+def _width(name: str) -> int:
+    if name in _WIDTHS or name not in _MEANINGS:
+        return _WIDTHS.get(name, _USERS_OWN_WIDTH)
+    return 2 + (len(name) if len(name) <= _LONGEST_UNBROKEN_HEADER else max(len(name) // 2 + 1, 14))
+
+
 def _style(look: Look, name: str) -> Any:
     if name in _WIDTHS or name not in _MEANINGS:
         return look.cell(text_wrap=True, align="left")
     if name == "human_is_correct":
-        return look.cell(align="center", bg_color=looks.EDITABLE)
+        return look.cell(align="center", bg_color=looks.EDITABLE, num_format=looks.FLAG)
     if name.startswith("test_"):
         return look.cell(text_wrap=True, align="left")
-    kind = _SCORING[name].kind if name in _SCORING else "share" if name == "output_confidence" else ""
+    kind = _SCORING[name].kind if name in _SCORING else _OTHER_KINDS.get(name, "")
     return look.cell(align="center", num_format=_NUMBER_FORMATS.get(kind, "General"), bold=kind == "score")
 
 

@@ -26,10 +26,10 @@ _RUN_COLUMNS: Mapping[str, tuple[int, str]] = {
     **{"Run": (19, ""), "Score": (9, "0.0"), "95% low": (9, "0.0"), "95% high": (9, "0.0")},
     **{"Rows scored": (9, "0"), "Rows in all": (9, "0"), "Correct": (9, "0"), "Change": (9, _CHANGE)},
     **{"Change, 95%": (14, ""), "Is it more than noise?": (26, ""), "Fixed": (22, ""), "Broken": (22, "")},
-    **{"Compared with": (16, ""), "Settings changed": (30, ""), "Answers reused": (9, "0"), "Model": (18, "")},
-    **{"Started": (17, ""), "Test sheet": (14, ""), "Mode": (10, ""), "Seconds": (9, "0.0")},
+    **{"Compared with": (16, ""), "Settings changed": (30, ""), "Answers reused": (9, "0"), "Model": (32, "")},
+    **{"Started": (20, ""), "Test sheet": (14, ""), "Mode": (10, ""), "Seconds": (9, "0.0")},
     **{"Agrees with human": (11, "0%"), "Judge agrees with human": (11, "0%"), "Remarks": (50, "")},
-    **{"Your notes": (30, ""), "Settings": (150, "")},
+    **{"Your notes": (30, ""), "Settings": (220, "")},
 }
 _FACTS = {"Mode": "mode", "Test sheet": "test_sheet", "Started": "started", "Model": "model"}
 _CHART_ROWS = 14
@@ -76,12 +76,9 @@ class Summary:
 
 
 def draw_summary(look: Look, name: str, listed: Sequence[Listed], own_notes: Mapping[str, str]) -> None:
-    sheet, latest = look.workbook.add_worksheet(name), listed[-1].run
-    sheet.hide_gridlines(2)
-    sheet.set_landscape()
+    sheet, latest = look.page(name, TITLE), listed[-1].run
     for column, (width, _) in enumerate(_RUN_COLUMNS.values()):
         sheet.set_column(column, column, width)
-    sheet.write_string(0, 0, TITLE, look.title)
     sheet.write_string(1, 0, _REMARK, look.remark)
     write(sheet, 2, 0, f"{latest.sheet}, when written: {headline(latest)}", look.heading)
     write(sheet, 3, 0, reuse(latest), look.remark)
@@ -164,7 +161,7 @@ def _draw_chart(look: Look, sheet: Any, runs: int) -> None:
             else {"color": colour, "width": 0.75, "dash_type": "dash"},
             "marker": marker | {"fill": {"color": colour}, "border": {"color": colour}},
         }
-        labels = {"data_labels": {"value": True, "position": "right", "num_format": "0.0"}} if is_score else {}
+        labels = {"data_labels": {"value": True, "position": "above", "num_format": "0.0"}} if is_score else {}
         chart.add_series(series | labels)
     chart.set_title({"name": "Score by run, with its 95% interval", "name_font": {"size": 11, "color": looks.INK}})
     gridlines = {"visible": True, "line": {"color": looks.RULE}}

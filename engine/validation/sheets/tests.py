@@ -11,6 +11,8 @@ _WIDTHS = {
     **{"test_id": 14, "input_is_followup_question": 15, "input_question": 60, "input_answer": 40},
     **{"input_reference_doc_filename": 32, "input_reference_doc_page": 15, "input_language": 16},
 }
+# As Text, a page range such as 3-4 is not turned into a date.
+_FORMATS = {"input_reference_doc_page": "@", "input_is_followup_question": looks.FLAG, "human_is_correct": looks.FLAG}
 _USUAL_WIDTH = 21
 _LAST_ROW = 1_048_575
 _ADVICE = (
@@ -25,9 +27,10 @@ def draw_tests(look: Look, name: str, rows: Sequence[Mapping[str, Any]]) -> None
     names = list(dict.fromkeys([*INPUTS, *(column for row in rows for column in row)]))
     meanings = {**INPUTS, **OPTIONAL, **OUTPUTS}
     for column, header in enumerate(names):
-        # As Text, a page range such as 3-4 is not turned into a date.
-        as_text = {"num_format": "@"} if header == "input_reference_doc_page" else {}
-        style = look.workbook.add_format({"valign": "top", "align": "left", "text_wrap": True, **as_text})
+        number_format = _FORMATS.get(header, "General")
+        style = look.workbook.add_format(
+            {"valign": "top", "align": "left", "text_wrap": True, "num_format": number_format}
+        )
         sheet.set_column(column, column, _WIDTHS.get(header, _USUAL_WIDTH), style)
         write(sheet, 0, column, header, look.header())
         if header in meanings:
@@ -43,12 +46,9 @@ def draw_tests(look: Look, name: str, rows: Sequence[Mapping[str, Any]]) -> None
 
 
 def draw_guide(look: Look, name: str) -> None:
-    sheet = look.workbook.add_worksheet(name)
-    sheet.hide_gridlines(2)
-    sheet.set_landscape()
+    sheet = look.page(name, "How to write tests")
     sheet.set_column(0, 0, 32)
     sheet.set_column(1, 1, 95)
-    sheet.write_string(0, 0, "How to write tests", look.title)
     sheet.write_column(1, 0, _ADVICE)
     row = len(_ADVICE) + 2
     for heading, colour, columns in (("Column", looks.INK, INPUTS), ("Optional column", looks.SLATE, OPTIONAL)):

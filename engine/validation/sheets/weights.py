@@ -84,11 +84,8 @@ class WeightsSheet:
 
 
 def _draw(look: Look, name: str, weights: Weights) -> None:
-    sheet = look.workbook.add_worksheet(name)
-    sheet.hide_gridlines(2)
-    sheet.set_landscape()
+    sheet = look.page(name, TITLE)
     sheet.fit_to_pages(1, 0)
-    sheet.write_string(0, 0, TITLE, look.title)
     sheet.write_column(1, 0, _REMARKS, look.remark)
     sheet.write_row(_FIRST_ROW - 2, 0, _HEADER, look.header())
     styles = (look.cell(bold=True), look.cell(bg_color=EDITABLE), look.cell(), look.cell(indent=1, align="left"))

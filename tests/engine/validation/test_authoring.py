@@ -17,7 +17,7 @@ from citewell.engine.validation.workbook import import_rows, template
 PAIRS = [("Kurā gadā to uzcēla?", ("1870. gadā",)), ("Where is it?", ("Cēsis", "Cesis"))]
 FIRST, SECOND = (question for question, _ in PAIRS)
 RAW = {
-    "excel.csv": f"Mūsu testi;\r\nNr.;Jautājums;Atbilde\r\n1;{FIRST};1870. gadā\r\n;;\r\n2;{SECOND};Cēsis | Cesis".encode(
+    "excel.csv": f"Testi;\r\nNr.;Jautājums;Atbilde\r\n1;{FIRST};1870. gadā\r\n;;\r\n2;{SECOND};Cēsis | Cesis".encode(
         "cp1257"
     ),
     "bare.tsv": f"{FIRST}\t1870. gadā\n{SECOND}\tCēsis | Cesis\n",
@@ -27,7 +27,7 @@ RAW = {
     "nested.json": json.dumps(
         {"data": [{"qas": [{"question": q, "answers": [{"text": t} for t in a]} for q, a in PAIRS]}]}
     ),
-    "labels.txt": f"Tests\n\n1. Jautājums: {FIRST}\nAtbilde: 1870. gadā\n\nPart two\nQ2: {SECOND}\nA: Cēsis\nA: Cesis".encode(
+    "labels.txt": f"Tests\n1. Jautājums: {FIRST}\nAtbilde: 1870. gadā\n\nII\nQ2: {SECOND}\nA: Cēsis\nA: Cesis".encode(
         "utf-16"
     ),
     "dots.txt": f"Q. {FIRST}\nA. 1870. gadā\nQ. {SECOND}\nA. Cēsis | Cesis",
@@ -68,6 +68,12 @@ def test_import_keeps_every_column_and_adds_nothing_twice(tmp_path, cli):
     assert second.is_followup and "'two'" in second.problem
     assert not import_rows(source, book).cases
     assert len(read_cases(book)) == 2
+
+
+def test_record_without_a_question_is_reported_and_not_lost(tmp_path):
+    (tmp_path / "raw.json").write_text('[{"question": null, "answer": "So"}, {"question": "Why?", "answer": NaN}]')
+    lost, refusal = import_rows(tmp_path / "raw.json").cases
+    assert (lost.answers, bool(lost.problem), refusal.answers) == (("So",), True, ())
 
 
 @pytest.mark.parametrize(

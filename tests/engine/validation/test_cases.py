@@ -25,7 +25,7 @@ def meaning(cases):
 def test_untidy_sheet_reads_like_a_clean_one(path, tmp_path):
     header = ["Comment", *(f" {name.upper().replace('_', ' ')}\n" for name in reversed(HEADER))]
     rows = [["mine", *reversed(row)] for row in ROWS]
-    rows[2:2] = [[], [None, None, "en", None, None, None, " ", False], header]
+    rows[2:2] = [[], [None, None, "en", None, None, None, " ", False], header, [*[None] * 8, "Total"]]
     cases = read_cases(make_book(path, rows, header, above=[["Tests for input_question"], [], ["By", "us"]]))
     assert meaning(cases) == meaning(read_cases(make_book(tmp_path / "clean.xlsx")))
     assert (cases[0].cells["Comment"], cases[0].row, cases[1].answers) == ("mine", 5, ("5 days", "five"))

@@ -8,6 +8,7 @@ from support.workbooks import (
     RIGHT,
     ROWS,
     cell_under,
+    converted,
     edit,
     make_book,
     needs_libreoffice,
@@ -72,6 +73,7 @@ def test_libreoffice_works_out_the_same_before_and_after_a_tester_edits(tmp_path
     extra = [["bad", "maybe", "Q?"], ["decoy", False, "Where?", "Riga", *[None] * 4, "Oslo"], ["crash", False, "New?"]]
     book = make_book(tmp_path / "book.xlsx", ROWS + extra, [*HEADER, "test_answer"])
     untouched, edited = validate(book, chatbot=faulty), validate(book, chatbot=right)
+    assert converted(book, tmp_path, "pdf").stat().st_size, "Some faults show only when the sheets are drawn."
 
     def change(workbook):
         cell_under(workbook[edited.sheet], "metric_is_match_numbers", 2).value = False

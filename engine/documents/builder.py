@@ -13,6 +13,7 @@ PAGE_BREAK = "\f"
 """In text given to the builder, this starts the next page."""
 LINES_PER_PAGE, CHARACTERS_PER_LINE = 50, 95
 _LONGEST_HEADING = 200
+_DEEPEST_PATH = 4
 _FOOT = 0.5
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff\ufffe\uffff]"
@@ -215,7 +216,9 @@ class Builder:
 
     def _add_block(self, kind: BlockKind, drafts: list[_Draft], context: Sequence[str] = ()) -> None:
         if drafts:
-            path = [name for _, name in self._outline] + [clean(name)[:_LONGEST_HEADING] for name in context]
+            path = [name for _, name in self._outline[-_DEEPEST_PATH:]] + [
+                clean(name)[:_LONGEST_HEADING] for name in context
+            ]
             self._blocks.append((kind, tuple(dict.fromkeys(filter(None, path))), drafts))
 
     @staticmethod

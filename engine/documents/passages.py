@@ -57,22 +57,30 @@ class _Window:
 def _runs(blocks: Sequence[Block]) -> Iterator[Block]:
     """The stretches that may share a passage: one kind, one heading path, one page."""
     runs: list[tuple[Block, list[Sentence]]] = []
-    for index, block in enumerate(blocks):
-        if block.kind == "heading":
-            following = blocks[index + 1].headings if index + 1 < len(blocks) else ()
-            opens_section = index + 1 < len(blocks) and (
-                blocks[index + 1].kind != "heading" or following != block.headings
-            )
-            if opens_section and block.headings and following[: len(block.headings)] == block.headings:
-                continue  # The passages below carry it.
-            block = dataclasses.replace(block, headings=block.headings[:-1])
+    open_runs: dict[str, tuple[Block, list[Sentence]]] = {}
+    for block in _without_carried_headings(blocks):
+        if block.kind not in ("footnote", "caption"):  # Those stand aside, and the text goes on past them.
+            open_runs = {kind: run for kind, run in open_runs.items() if kind in (block.kind, "footnote")}
         for sentence in block.sentences:
-            last, sentences = runs[-1] if runs else (None, [])
-            if last and (last.kind, last.headings, sentences[-1].page) == (block.kind, block.headings, sentence.page):
+            first, sentences = open_runs.get(block.kind, (block, []))
+            if sentences and (first.headings, sentences[-1].page) == (block.headings, sentence.page):
                 sentences.append(sentence)
             else:
                 runs.append((block, [sentence]))
+                open_runs[block.kind] = runs[-1]
     return (dataclasses.replace(block, sentences=tuple(sentences)) for block, sentences in runs)
+
+
+def _without_carried_headings(blocks: Sequence[Block]) -> list[Block]:
+    """A heading is searched as part of the path of the text below it. One with no such text stands alone."""
+    kept: list[Block] = []
+    below: Block | None = None
+    for block in reversed(blocks):
+        if block.kind != "heading":
+            kept.append(below := block)
+        elif below is None or block.text not in below.headings:
+            kept.append(dataclasses.replace(block, headings=block.headings[:-1]))
+    return kept[::-1]
 
 
 def _fit(document: Document, run: Block, size: int, overlap: int, window: _Window) -> Iterator[Passage]:

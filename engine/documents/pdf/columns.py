@@ -41,31 +41,51 @@ def _column_bands(lines: list[Line], rules: list[Rule]) -> Iterator[tuple[float,
     first_end = min(fragment.x1 for fragment in fragments)
     starts = sorted({int(f.x0) for f in fragments if f.x0 > first_end + 5 and not f.is_figure})
     for x in [start - 1 for before, start in pairwise([-99, *starts]) if start - before > 2][:60]:
-        start = 0
-        for index, line in enumerate([*lines, None]):
-            if line is None or any(f.x0 < x and f.x1 > x - 3 for f in line):
-                if index - start > 1:
-                    yield from ((x, start + a, start + b) for a, b in _judge(lines[start:index], x, rules))
-                start = index + 1
+        crossing = [index for index, line in enumerate(lines) if any(f.x0 < x and f.x1 > x - 3 for f in line)]
+        for above, below in pairwise([-1, *crossing, len(lines)]):
+            for start, end in _judge(lines[above + 1 : below], x, rules) if below - above > 2 else ():
+                end += above + 1
+                yield x, above + 1 + start, end - (end == below and _heads_what_follows(lines, end, x))
+
+
+def _heads_what_follows(lines: list[Line], end: int, x: float) -> bool:
+    """A short heading under the columns leaves the gutter open, but stands nearer to the text below."""
+    if end == len(lines) or lines[end - 1][-1].x0 >= x:
+        return False
+    above, own, below = (line[0].y for line in lines[end - 2 : end + 1])
+    return own - above > 1.2 * (below - own)
 
 
 def _judge(lines: list[Line], x: float, rules: list[Rule]) -> Iterator[tuple[int, int]]:
-    on_left = [index for index, line in enumerate(lines) if line[0].x0 < x]
-    on_right = [index for index, line in enumerate(lines) if line[-1].x0 >= x]
-    if not on_left or not on_right:
+    """The parts of an open gutter that lie between columns."""
+    if all(line[0].x0 >= x for line in lines) or all(line[-1].x0 < x for line in lines):
         return
-    bands = [(a, b) for a, b in _drawn_bands(lines) if all(_sides(lines[a:b], x))]
-    if len(bands) >= 4 and sum(b - a == 1 for a, b in bands) > 0.7 * len(bands):
+    bands = [(start, end) for start, end in _drawn_bands(lines) if all(_sides(lines[start:end], x))]
+    ruled = _count_rules(lines, x, rules)
+    if len(bands) >= 3 and sum(end - start == 1 for start, end in bands) > 0.7 * len(bands):
         # Drawn line by line across the page: a table, unless prose runs on down both sides.
-        left, right = _beside(lines, x)
-        if _runs_on(left) and _runs_on(right) and _count_rules(lines, x, rules) < 2:
-            yield max(min(on_left[0], on_right[0]), 0), len(lines)
+        if ruled < 2 and all(map(_runs_on, _beside(lines, x))):
+            yield bands[0][0], len(lines)
         return
+    among_rows = len(bands) > 2 or (len(bands) == 2 and ruled > 2)
     for start, end in bands:
-        if _is_columns(
-            lines[start:end], x, rules, among_rows=len(bands) > 2 or _count_rules(lines, x, rules) > 2 < len(bands) + 1
-        ):
+        if _is_columns(lines[start:end], x, rules, among_rows):
             yield start, end
+        elif end - start > _TALL:
+            yield from _prose_stretches(lines, start, end, x, rules)
+
+
+def _prose_stretches(lines: list[Line], start: int, end: int, x: float, rules: list[Rule]) -> Iterator[tuple[int, int]]:
+    """Columns of prose that share their gutter with a table above or below them."""
+    cuts = [
+        index
+        for index in range(start + 1, end)
+        if lines[index][0].y - lines[index - 1][0].y > 2.5 * lines[index][0].size
+        or _count_rules(lines[index - 1 : index + 1], x, rules)
+    ]
+    for first, last in pairwise([start, *cuts, end]):
+        if all(len(side) >= _TALL and _runs_on(side) for side in _beside(lines[first:last], x)):
+            yield first, last
 
 
 def _drawn_bands(lines: list[Line]) -> list[tuple[int, int]]:

@@ -1,7 +1,7 @@
 """Puts the pages of a PDF together as one document."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
@@ -12,7 +12,7 @@ from citewell.engine.documents.pdf.grid import Table, tables_of
 from citewell.engine.documents.pdf.heads import UNIT
 from citewell.engine.documents.pdf.hyphens import Hyphens
 from citewell.engine.documents.pdf.paragraphs import Paragraph, paragraphs_of, usual_leading
-from citewell.engine.documents.pdf.roles import find_sequel, mark_heading, mark_notes, outline_key
+from citewell.engine.documents.pdf.roles import BodyStyle, find_sequel, mark_headings, mark_notes, outline_key
 from citewell.engine.documents.pdf.runs import CONTENTS_TITLE, contents_run, table_runs
 from citewell.engine.documents.types import BlockKind, Document
 from citewell.engine.documents.workers import beat
@@ -69,22 +69,38 @@ class _Layout:
         self._contents_page = -1
 
     def add(self, sheet: Sheet) -> None:
-        flows = flows_of(sheet.fragments, sheet.rules) + [lines_of(group) for group in sheet.sideways]
-        leading = usual_leading(flows)
-        prose = [fragment for fragment in sheet.fragments if len(fragment.text) > 40]
-        # An appendix or a scan may be set larger than the rest.
-        size = usual_size(prose) if len(prose) > 5 or sheet.state == "scanned" else self._body_size
-        size = size if sheet.state == "scanned" else max(size, self._body_size)
-        bold_body = len(prose) > 5 and sum(fragment.bold for fragment in prose) > 0.8 * len(prose)
+        flows = flows_of(sheet.fragments, sheet.rules)
+        leading, body = usual_leading(flows), self._body_style(sheet)
+        # A page that is all in small print has no footnotes for that.
+        sizes = Counter[float]()
+        for fragment in sheet.fragments:
+            sizes[fragment.size] += len(fragment.text)
+        notes_below = min(body.size, max((size for size, count in sizes.items() if count > 40), default=0))
         titled = any(len(f.text) < 60 and CONTENTS_TITLE.fullmatch(f.text) for f in sheet.fragments)
         for lines in flows:
-            self._flow += 1
             start = len(self.elements)
             self._add_flow(sheet, lines, leading, titled or self._contents_page >= sheet.number - 1 > 0)
             paragraphs = [element for element in self.elements[start:] if isinstance(element, Paragraph)]
-            mark_notes(paragraphs, size, sheet.rules, sheet.height)
-            for paragraph in paragraphs:
-                mark_heading(paragraph, size, bold_body, self._outline[sheet.number])
+            mark_notes(paragraphs, notes_below, sheet.rules, sheet.height)
+            mark_headings(paragraphs, body, self._outline[sheet.number])
+            self._flow += 1
+        for group in sheet.sideways:
+            start = len(self.elements)
+            self._add_flow(sheet, lines_of(group), leading, False)
+            for element in self.elements[start:]:
+                element.kind = "caption" if element.kind == "body" else element.kind
+
+    def _body_style(self, sheet: Sheet) -> BodyStyle:
+        """An appendix or a scan may be set otherwise than the rest."""
+        prose = [fragment for fragment in sheet.fragments if len(fragment.text) > 40]
+        size = usual_size(prose) if len(prose) > 5 else self._body_size
+        if recognised := [fragment for fragment in sheet.fragments if not fragment.font]:
+            size = max(size if len(recognised) < len(sheet.fragments) else 0, usual_size(recognised))
+        else:
+            size = max(size, self._body_size)
+        font = Counter(fragment.font for fragment in prose or sheet.fragments).most_common(1)
+        bold = len(prose) > 5 and sum(fragment.bold for fragment in prose) > 0.8 * len(prose)
+        return BodyStyle(size, font[0][0] if font else "", bold)
 
     def _add_flow(self, sheet: Sheet, lines: list[Line], leading: float, expect_contents: bool) -> None:
         if contents := contents_run(lines, expect_contents):
@@ -99,6 +115,10 @@ class _Layout:
         done = 0
         for start, end in [*table_runs(lines, sheet.rules), (len(lines), len(lines))]:
             self.elements += paragraphs_of(lines[done:start], sheet.number, self._flow, leading, right)
+            if start < end and not any(
+                re.search(r"[^\W\d_]{2}|\d\d\d|\d[.,]\d", text_of(line)) for line in lines[start:end]
+            ):
+                end = start  # Labels on a map or a chart.
             if start < end:
                 tables = tables_of(lines[start:end], sheet.rules, self._hyphens, self._open_table(sheet.number))
                 self.elements += [_Grid(sheet.number, table) for table in tables]
@@ -189,7 +209,7 @@ def _table_context(elements: list[Element], index: int, hyphens: Hyphens) -> lis
             return [_shortened(lead.rstrip(":")), *context]
         if not UNIT.fullmatch(text) and (len(element.lines) > 1 or text.endswith(".") or len(text) > 90):
             break
-        context.insert(0, text)
+        context[:0] = [text] if re.search(r"[^\W\d_]{4}", text) else []
     below = elements[index + 1] if index + 1 < len(elements) else None
     if (
         isinstance(below, Paragraph)

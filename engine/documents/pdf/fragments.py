@@ -1,28 +1,22 @@
 """Turns PyMuPDF's spans and vectors into fragments and rules."""
 
+import functools
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 import pymupdf
 
-from citewell.engine.documents.builder import clean, raised
-from citewell.engine.documents.pdf.geometry import FIGURE, Fragment, Rule, lines_of
+from citewell.engine.documents.builder import raised
+from citewell.engine.documents.pdf.geometry import FIGURE, LEADER, Fragment, Rule
 
 _TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
-_BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi$|^(?:CM|SF)BX", re.IGNORECASE)
-_LEADER = r"(?:[.·…_] ?){4,}"
-_WIDE_GAP = re.compile(rf"({_LEADER}\s*|\s{{3,}}|\t)")
+_BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi$|(?:CM|SF)BX|\.B$", re.IGNORECASE)
+_WIDE_GAP = re.compile(rf"({LEADER}\s*|\s{{3,}}|\t)")
 _GLUED_FIGURES = re.compile(r"(?<=[\d)%—])(\s+)(?=[$€£](?:\s*\(?\d|\s*—)|\$|\(?\d{1,3}(?:,\d{3})+\b|\(?\d+\.\d)")
 _ONLY_FIGURES = re.compile(r"[\d\s$€£%(),.—-]+")
-_MARKER = re.compile(
-    r"[•◦▪■●○‣⁃►▶➢✓❖□·*>–-]|\[\w{1,3}\]|\((?:\d{1,2}|[A-Za-z]{1,4})\)|(?:\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)]"
-)
-_SYMBOL = re.compile("[\ue000-\uf8ff\ufffd]")
-_ACCENTS = {"¯": "\u0304", "ˇ": "\u030c", "¸": "\u0327", "¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˆ": "\u0302"}
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouAEIOUı]|(?<=[ˇ¸˜])[A-Za-z])")
+_DINGBATS = re.compile(r"dingbat|wingding|webding", re.IGNORECASE)
 
 
 def upright(turn: int, frame: pymupdf.Rect) -> pymupdf.Matrix:
@@ -52,11 +46,14 @@ def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
     """One of MuPDF's lines may hold several cells."""
     fragments: list[Fragment] = []
     largest = max(spans, key=lambda span: span["size"] if span["text"].strip() else 0)
+    line_y = _baseline(largest)
     weight, spaced, parted = 0, False, True
     for span in spans:
-        size, flags = round(span["size"], 1) or 1.0, span["flags"]
-        lifted = size < 0.85 * largest["size"] and span["origin"][1] < largest["origin"][1] - 0.15 * size
-        bold, italic = bool(flags & 16 or _BOLD_FONT.search(span["font"])), bool(flags & 2)
+        size, y = round(span["size"], 1) or 1.0, _baseline(span)
+        small = size < 0.85 * largest["size"]
+        lifted = small and y < line_y - 0.15 * size
+        font, heavy, pictorial = _font(span["font"])
+        bold, italic = heavy or bool(span["flags"] & 16), bool(span["flags"] & 2)
         for text, x0, x1 in _pieces(span):
             word = text.strip()
             if not word or (word[0] in ".·…_" and _WIDE_GAP.fullmatch(text)):
@@ -67,21 +64,41 @@ def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
             last = None if parted else fragments[-1]
             if last and x0 - last.x1 > 0.45 * size and not lifted and last.is_figure and _starts_figure(word):
                 last = None
-            if lifted:
+            if pictorial and word.isascii():
+                word = "•"
+            elif lifted:
                 word = raised(word, last.text if last else "")
+            is_text = not lifted and (len(word) > 1 or word.isalnum())
             if last:
                 last.text += " " + word if spaced or text[0].isspace() else word
                 last.x1 = x1
-                # A line is bold or italic only if all its words are.
-                if not lifted and (len(word) > 1 or word.isalnum()):
+                if is_text:  # A line is bold or italic only if all its words are.
                     last.bold, last.italic = bold and (last.bold or not weight), italic and (last.italic or not weight)
             else:
-                last, weight = Fragment(word, x0, x1, largest["origin"][1], size, bold, italic), 0
+                last, weight = Fragment(word, x0, x1, line_y, size, bold, italic, font), 0
                 fragments.append(last)
-            if not lifted and len(word) > weight and (len(word) > 1 or word.isalnum()):
-                last.y, last.size, weight = span["origin"][1], size, len(word)
+            if is_text and len(word) > weight:
+                small_capitals = word.isupper() and y == line_y and size > 0.7 * largest["size"]
+                last.y, last.size = y, round(largest["size"], 1) if small_capitals else size
+                last.font, weight = font, len(word)
             spaced, parted = text[-1].isspace(), False
     return fragments
+
+
+@functools.cache
+def _font(name: str) -> tuple[str, bool, bool]:
+    """Its name without the subset's prefix, whether it is bold, and whether it holds only pictures."""
+    return name.rpartition("+")[2] or "unnamed", bool(_BOLD_FONT.search(name)), bool(_DINGBATS.search(name))
+
+
+def _baseline(span: dict[str, Any]) -> float:
+    """A space that MuPDF adds after a superscript takes that height, and so gives it to the span that it opens."""
+    y: float = span["origin"][1]
+    if span["text"][:1] == " " and span["bbox"][3] - span["bbox"][1] > 1.05 * span["size"] * (
+        span["ascender"] - span["descender"]
+    ):
+        y = max(y, span["bbox"][3] + span["descender"] * span["size"])
+    return y
 
 
 def _starts_figure(text: str) -> bool:
@@ -110,46 +127,6 @@ def _pieces(span: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
             before, after = len(part) - len(part.lstrip()), len(part) - len(part.rstrip())
             yield part, x0 + unit * narrow * before, end - unit * narrow * after
         x0 = end
-
-
-def tidy(fragments: list[Fragment]) -> list[Fragment]:
-    """Cleans the text, drops overprinting, and joins what belongs together: "$" and its sum, a bullet and its item."""
-    # Some fonts map their only hyphen to the soft one.
-    visible_hyphen = "" if any("-" in fragment.text for fragment in fragments) else "-"
-    for order, fragment in enumerate(fragments):
-        fragment.order, text = order, fragment.text
-        if not text.isascii():
-            text = _SYMBOL.sub("", _SYMBOL.sub("• ", text[0]) + text[1:])
-            text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
-            text = text[:-1].replace("\xad", visible_hyphen) + text[-1:].replace("\xad", "-")
-            text = unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
-        fragment.text = clean(text)
-    kept: list[Fragment] = []
-    for line in lines_of(fragment for fragment in fragments if fragment.text):
-        kept.append(line[0])
-        for fragment in line[1:]:
-            last = kept[-1]
-            gap = (fragment.x0 - last.x1) / max(last.size, fragment.size)
-            if fragment.text == last.text and abs(fragment.x0 - last.x0) < 0.2 * last.size:
-                continue
-            if re.fullmatch(_LEADER, fragment.text):
-                last.leader = True
-            elif (last.text in ("$", "€", "£", "$(") and fragment.is_figure) or (
-                fragment.text in ("%", ")", ")%", "%)") and gap < 2
-            ):
-                last.absorb(fragment, "")
-            elif (
-                _MARKER.fullmatch(last.text)
-                and gap < 4
-                and not fragment.is_figure
-                and not _MARKER.fullmatch(fragment.text[:1])
-            ):
-                last.absorb(fragment)
-            elif -0.5 < gap < 0.35 and not last.leader and (gap < 0.12 or fragment.order == last.order + 1):
-                last.absorb(fragment, "" if abs(gap) < 0.12 else " ")
-            else:
-                kept.append(fragment)
-    return kept
 
 
 def rules_of(blocks: list[dict[str, Any]], matrix: pymupdf.Matrix, width: float) -> list[Rule]:

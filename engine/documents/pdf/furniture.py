@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Sheet, lines_of, text_of
+from citewell.engine.documents.pdf.heads import UNIT
 
 _MARGIN = 0.15
 _ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
-_NUMBER = re.compile(rf"(?<![\d.,])\d{{1,5}}(?![.,]?\d)|\b{_ROMAN}$|^{_ROMAN}\b")
+_NUMBER = re.compile(rf"(?<![\d.,])[1-9]\d{{0,4}}(?![.,]?\d)|\b{_ROMAN}$|^{_ROMAN}\b")
 _PAGE_NUMBER = re.compile(
     rf"[-–—|\s]*(?:(?i:page|lapa|lpp\.?|p\.) ?)?((?:[A-Z]-)?\d{{1,4}}|{_ROMAN})\.?"
     r"(?: ?(?:of|no|/) ?\d{1,4})?(?: (?:lpp|lapa)\.?)?[-–—|\s]*"
+)
+# What may be numbered one to a page without being the page.
+_COUNTED = re.compile(
+    r"(?i)(?:chapter|section|article|part|item|question|figure|table|invoice|step|note|no\.|nr\.|#) ?$"
 )
 Key = tuple[str, int]
 
@@ -25,8 +30,9 @@ def strip_furniture(sheets: list[Sheet], body_size: float) -> str:
     for sheet in sheets:
         for fragment in margins[sheet.number] + [f for side in edges[sheet.number] for line in side[:3] for f in line]:
             seen.note(fragment, sheet.number)
+    body = _Body(sheets, edges, seen, body_size)
     doomed = {
-        sheet.number: [line for side in edges[sheet.number] for line in _peel(side, sheet, seen, body_size)]
+        sheet.number: [line for side in edges[sheet.number] for line in _peel(side, sheet, seen, body)]
         for sheet in sheets
     }
     # A header that names the section changes too often to repeat, but it keeps its slot.
@@ -36,12 +42,12 @@ def strip_furniture(sheets: list[Sheet], body_size: float) -> str:
         lines = doomed[sheet.number]
         for side in edges[sheet.number]:
             in_slot = slots[_slot(side[0])] >= max(4, 0.4 * len(sheets)) and side[0][0].size <= 1.1 * body_size
-            if in_slot and len(side) > 1 and _gap(side[0], side[1]) > 2:
+            if in_slot and len(side) > 1 and _gap(side[0], side[1]) > 2 and not body.holds(side[0][0].y, sheet):
                 lines.append(side[0])
         gone = {fragment for line in lines for fragment in line}
         gone.update(fragment for fragment in margins[sheet.number] if seen.is_common(fragment, sheet.number))
         for fragment in sorted(gone, key=lambda fragment: fragment.order):
-            sheet.label = sheet.label or seen.page_number(fragment, sheet.number)
+            sheet.label = seen.page_number(fragment, sheet.number) or sheet.label
         running.update(fragment.text for fragment in gone if len(fragment.text.split()) > 2)
         sheet.fragments = _without_line_numbers([fragment for fragment in sheet.fragments if fragment not in gone])
     _strip_sideways(sheets)
@@ -83,9 +89,30 @@ class _Repeats:
         return None
 
 
+class _Body:
+    """How near the page's edges the running text comes. What repeats within that is text too, such as a heading."""
+
+    def __init__(self, sheets: list[Sheet], edges: dict[int, list[list[Line]]], seen: _Repeats, size: float) -> None:
+        self.size = size
+        reaches: tuple[list[float], list[float]] = [], []
+        for sheet in sheets:
+            for side, reach in zip(edges[sheet.number], reaches, strict=False):
+                for line, inner in pairwise(side):
+                    if len(text_of(line)) > 50 and _gap(line, inner) < 1.7 and not seen.repeats(line[0], sheet.number):
+                        reach.append(min(line[0].y, sheet.height - line[0].y))
+                        break
+        usual = max(1, len(sheets) // 10)
+        self._top, self._bottom = (sorted(reach)[usual] if len(reach) > usual else float("inf") for reach in reaches)
+
+    def holds(self, y: float, sheet: Sheet) -> bool:
+        return y > self._top - 3 if y < sheet.height / 2 else sheet.height - y > self._bottom - 3
+
+
 def _keys(text: str, page: int) -> Iterator[tuple[Key, str]]:
     yield (text, 0), ""
     for found in list(_NUMBER.finditer(text))[-6:]:
+        if _COUNTED.search(text, 0, found.start()):
+            continue
         value = int(found[0]) if found[0].isdigit() else _roman_value(found[0])
         yield (f"{text[: found.start()]}\0{text[found.end() :]}", value - page), found[0]
 
@@ -109,38 +136,43 @@ def _slot(line: Line) -> tuple[int, int]:
     return round(line[0].y / 3), round(line[0].size)
 
 
-def _peel(side: list[Line], sheet: Sheet, seen: _Repeats, body_size: float) -> list[Line]:
+def _peel(side: list[Line], sheet: Sheet, seen: _Repeats, body: _Body) -> list[Line]:
     """The outer lines that are furniture. They must stand clear of the text, unlike a table's repeated header."""
     count = 0
     for index, line in enumerate(side[:3]):
+        inner = side[index + 1] if index + 1 < len(side) else []
         edge = min(line[0].y, sheet.height - line[0].y) / sheet.height
-        gap = _gap(line, side[index + 1]) if index + 1 < len(side) else 0
+        gap = _gap(line, inner) if inner else 0
         counting = any(seen.page_number(fragment, sheet.number) for fragment in line)
-        numbers = [fragment for fragment in line if _PAGE_NUMBER.fullmatch(fragment.text)]
-        if len(line) == len(numbers) == 1 and (
-            counting or (edge < _MARGIN and gap > 2 and _is_plain(line[0], body_size))
-        ):
-            sheet.label = sheet.label or (None if counting else _PAGE_NUMBER.sub(r"\1", line[0].text))
-            count = index + 1
-            continue
+        if len(line) == 1 and (number := _PAGE_NUMBER.fullmatch(line[0].text)):
+            if counting or (edge < _MARGIN and gap > 2 and _is_plain(line[0], body.size)):
+                sheet.label = sheet.label or number[1]
+                count = index + 1
+                continue
         repeated = sum(len(fragment.text) for fragment in line if seen.repeats(fragment, sheet.number))
-        numbered = len(numbers) == 1 and numbers[0] in (line[0], line[-1]) and len(line) <= 3
-        if numbered and not counting:  # A lone page has no neighbours to compare with.
-            apart = all(right.x0 - left.x1 > 2 * left.size for left, right in pairwise(line))
-            numbered = (
-                apart and gap > 2 and line[0].size <= body_size and _is_plain(numbers[0], body_size) and seen.alone
-            )
+        # A lone page has no neighbours to compare with.
+        numbered = _ends_in_page_number(line, body.size) and (counting or (seen.alone and gap > 2))
         if edge > _MARGIN or not (numbered or repeated > 0.5 * len(text_of(line))):
             break
-        is_title = line[0].size > 1.15 * body_size and line[0].y < sheet.height / 2
-        if is_title and seen.is_first(line[0], sheet.number):
+        if (not counting and body.holds(line[0].y, sheet)) or UNIT.fullmatch(text_of(line)):
             break
-        heads_table = len(line) > 1 and index + 1 < len(side) and _share_columns(line, side[index + 1]) and gap < 3
-        if heads_table and not (counting and gap > 2):
+        if line[0].y < sheet.height / 2 and seen.is_first(line[0], sheet.number) and not numbered:
+            is_title = line[0].size > 1.15 * body.size or (
+                line[0].bold and counting and edge > 0.075 and len(line) == 1
+            )
+            if is_title or not (counting or seen.is_common(line[0], sheet.number)):
+                break
+        if _share_columns(line, inner) and gap < (2 if counting else 3):
             break
         if gap > 1.7 or (edge < 0.06 and gap):
             count = index + 1
     return side[:count]
+
+
+def _ends_in_page_number(line: Line, body_size: float) -> bool:
+    numbers = [fragment for fragment in line if _PAGE_NUMBER.fullmatch(fragment.text)]
+    at_end = len(numbers) == 1 and numbers[0] in (line[0], line[-1]) and _is_plain(numbers[0], body_size)
+    return at_end and 1 < len(line) <= 3 and all(fragment.size <= 1.15 * body_size for fragment in line)
 
 
 def _is_plain(number: Fragment, body_size: float) -> bool:
@@ -161,7 +193,9 @@ def _in_side_margins(sheet: Sheet) -> list[Fragment]:
     left = min(min(fragment.x0 for fragment in prose), 0.25 * sheet.width)
     right = max(max(fragment.x1 for fragment in prose), 0.75 * sheet.width)
     outside = [fragment for fragment in sheet.fragments if fragment.x1 < left or fragment.x0 > right]
-    return outside if len(outside) <= 5 else []
+    return (
+        outside if len(outside) <= 5 else [f for f in outside if f.y < sheet.height / 4 and len(outside) < len(prose)]
+    )
 
 
 def _strip_sideways(sheets: list[Sheet]) -> None:

@@ -12,6 +12,7 @@ FIGURE = re.compile(
     r"[(\[]?[-+−–<>~≈≤≥]? ?[$€£¥₹]? ?[(\-−–]?\.?\d[\d,.' ]*\)? ?(?:%|[x×KMB€]|pts?|bps?|EUR)?[)\]]?%?(?: ?(?:\*+|\[\w+\]|\(\w\)))*"
     r"|[$€£]? ?[-–—−]+ ?%?|(?i:n/?[am]|nil) ?%?"
 )
+LEADER = r"(?:[.·…_] ?){4,}"
 
 
 @dataclass(slots=True, eq=False)
@@ -26,6 +27,8 @@ class Fragment:
     size: float
     bold: bool = False
     italic: bool = False
+    font: str = ""
+    """Empty for what OCR read."""
     order: int = 0
     """Its place in the file's drawing order, which usually follows the reading order."""
     leader: bool = False
@@ -42,6 +45,7 @@ class Fragment:
     def absorb(self, other: "Fragment", gap: str = " ") -> None:
         if len(other.text) > len(self.text):
             self.y, self.size, self.bold, self.italic = other.y, other.size, other.bold, other.italic
+            self.font = other.font
         self.text += gap + other.text
         self.x1, self.leader = max(self.x1, other.x1), other.leader
 

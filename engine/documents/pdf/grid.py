@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from citewell.engine.documents.builder import Row
-from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule, same_size
+from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
+from citewell.engine.documents.pdf.header_lines import has_value, header_height, split_at_new_headers
 from citewell.engine.documents.pdf.heads import Column, name_columns, overlapping, place
 from citewell.engine.documents.pdf.hyphens import Hyphens
 
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\.| ?(?:\*|\[\w+\]|\(\w\)))*|\d\d?\.\d\d\.\d{4}\.?")
 _UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|of|to|for|in|the|from|on|by|or|un|par))$")
-_LONGEST_HEAD = 8
 
 
 @dataclass
@@ -42,47 +41,21 @@ def tables_of(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: 
     left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
     top, bottom = lines[0][0].y, lines[-1][0].y + lines[-1][0].size
     rules = [rule for rule in rules if top <= rule.y <= bottom and rule.x0 < right and rule.x1 > left]
-    for part in _split_at_new_headers(lines):
+    for part in split_at_new_headers(lines):
         yield (previous := _table(part, rules, hyphens, previous))
 
 
-def _has_value(line: Line) -> bool:
-    return any(fragment.is_figure and not _YEAR.fullmatch(fragment.text) for fragment in line[1:])
-
-
-def _split_at_new_headers(lines: list[Line]) -> Iterator[list[Line]]:
-    """Tables of figures often follow each other with only a new row of years between them."""
-    left = min(line[0].x0 for line in lines)
-    figures = sum(map(_has_value, lines)) > len(lines) / 2
-    start, last_value = 0, -1
-    for index, line in enumerate(lines):
-        if _has_value(line):
-            last_value = index
-        elif figures and last_value >= start and len(line) > 1 and any(map(_has_value, lines[index:])):
-            years = sum(bool(_YEAR.search(fragment.text)) for fragment in line[1:]) >= max(len(line) - 2, 1)
-            apart = lines[last_value + 1][0].y - lines[last_value][0].y > 1.6 * line[0].size
-            headlike = line[0].x0 > left + 6 * line[0].size or all(fragment.bold for fragment in line[1:])
-            if (
-                years and (len(line) > 2 or apart) and all(len(f.text) < 25 for f in line[1:]) and (apart or headlike)
-            ) or (apart and headlike):
-                yield lines[start : last_value + 1]
-                start = last_value + 1
-    yield lines[start:]
-
-
 def _table(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Table:
-    height = _header_height(lines, rules)
+    height = header_height(lines, rules)
     columns = _columns(lines[height:], lines[:height])
     headers, context = name_columns(lines[:height], columns, rules, hyphens)
     if not height and previous and (inherited := _inherit(columns, previous)):
         headers, context = inherited, previous.context
     body = _rows(lines[height:], columns, rules)
     labelled = sum(0 in row.columns and not any(c.isdigit() for c in row.columns[0][0].text[:2]) for row in body)
-    if labelled > len(body) / 2 and sum(map(_has_value, lines)) > len(body) / 2 and headers[0]:
+    if labelled > len(body) / 2 and sum(map(has_value, lines)) > len(body) / 2 and headers[0]:
         context, headers = [*context, headers[0]], ["", *headers[1:]]
-    rows = [Row([fragment.text for fragment in line]) for line in lines[:height]]
-    if height > 1 and all(len(line) > 1 for line in lines[:height]) and not context:
-        rows = [Row([text for _, text in _texts(_gather(lines[:height], columns), hyphens)])]
+    rows = [Row([text for _, text in _texts(row, hyphens)]) for row in _header_rows(lines[:height], columns)]
     section: tuple[str, float] | None = None
     for row in body:
         cells = _texts(row, hyphens)
@@ -98,6 +71,24 @@ def _table(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Tab
     return Table(rows, columns, headers, context)
 
 
+def _header_rows(lines: list[Line], columns: list[Column]) -> list[_Cells]:
+    """The header as the page shows it: wrapped cells are whole, and a line of groups is a row of its own."""
+    groups: list[list[Line]] = []
+    for line in lines:
+        above = groups[-1] if groups else []
+        places = {place(cell, columns) for other in above for cell in other}
+        spans = any(len(overlapping(cell, columns)) > 1 for other in (*above, line) for cell in other)
+        wraps = len(places) > len(columns) / 2 or len(places) == len(above) == 1 or len(line) <= len(places)
+        if above and wraps and not spans and line[0].y - above[-1][0].y < 1.5 * line[0].size:
+            above.append(line)
+        else:
+            groups.append([line])
+    return [
+        _gather(group, columns) if len(group) > 1 else _Cells({i: [cell] for i, cell in enumerate(group[0])}, 0, 0)
+        for group in groups
+    ]
+
+
 def _texts(row: _Cells, hyphens: Hyphens) -> list[tuple[int, str]]:
     return [(column, hyphens.join(f.text for f in cell)) for column, cell in sorted(row.columns.items())]
 
@@ -108,51 +99,6 @@ def _gather(lines: list[Line], columns: list[Column]) -> _Cells:
         for fragment in line:
             row.columns.setdefault(place(fragment, columns), []).append(fragment)
     return row
-
-
-def _header_height(lines: list[Line], rules: list[Rule]) -> int:
-    first = next((index for index, line in enumerate(lines) if len(line) > 1), 0)
-    left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
-    values = next((index for index, line in enumerate(lines) if _has_value(line)), len(lines))
-    head = lines[first][-1]
-
-    def is_label(line: Line) -> bool:
-        return len(line) == 1 and (line[0].x0 < left + 4 * line[0].size or line[0].x1 < (left + right) / 2)
-
-    def differs(line: Line) -> bool:
-        return any(
-            not f.is_figure and ((head.bold and not f.bold) or not same_size(head.size, f.size)) for f in line[1:]
-        )
-
-    def ruled_above(index: int) -> bool:
-        above, y = lines[index - 1][0].y, lines[index][0].y
-        return any(above < rule.y < y and rule.x0 < left + 9 and rule.x1 > lines[first][-1].x0 for rule in rules)
-
-    if values <= first:
-        return first if values < len(lines) and not any(map(is_label, lines[:first])) else 0
-    rest = range(first + 1, min(values + 1, len(lines), first + _LONGEST_HEAD))
-    full = [index for index in rest if len(lines[index]) > 1 and lines[index][0].x0 < left + 4 * head.size]
-    height = next((index for index in full if index == values or differs(lines[index])), None)
-    wordy = values - first > 4 or height is None or not any(map(_has_value, lines[values + 1 : values + 3] or lines))
-    if wordy:
-        # Words alone make a header only if they look like one: set apart by their font or by a rule.
-        styled = height if height is not None and height < values else None
-        is_short = all(len(f.text) < 40 and not re.search(r"\d{3}|[:.]$", f.text) for f in lines[first][1:])
-        ruled = next((index for index in rest if ruled_above(index)), None) if is_short else None
-        plain = first + 1 if is_short and len(lines[first]) > 2 and len(lines) > first + 2 else None
-        if lines[first][0].text.endswith(":") or (len(lines[first]) == 2 and lines[first][0].bold and not head.bold):
-            return 0
-        unlabelled = values if values in rest and not full else None
-        height = min(filter(None, (styled, ruled)), default=0) or unlabelled or height or plain or 0
-    while (
-        height and height > first + 1 and (is_label(lines[height - 1]) or _is_section(lines[height - 1], lines[first]))
-    ):
-        height -= 1
-    return height or 0
-
-
-def _is_section(line: Line, head: Line) -> bool:
-    return len(line) == 1 and line[0].x1 < head[0].x0 and not line[0].text.startswith("(")
 
 
 def _columns(body: list[Line], head: list[Line]) -> list[Column]:
@@ -168,7 +114,9 @@ def _columns(body: list[Line], head: list[Line]) -> list[Column]:
                 column.x0, column.x1 = min(column.x0, fragment.x0), max(column.x1, fragment.x1)
         columns.sort(key=lambda column: column.x0)
     # A centred dash and a right-aligned sum, or an indented label, may be one column without overlapping.
-    filled = [{place(fragment, columns) for fragment in line} for line in body + head]
+    filled = [{place(fragment, columns) for fragment in line} for line in body]
+    filled.append({hit[0] for line in head for cell in line if len(hit := overlapping(cell, columns)) == 1})
+    filled += [{place(fragment, columns) for fragment in line} for line in head]
     merged = columns[:1]
     for index, column in enumerate(columns[1:], 1):
         if column.x0 - merged[-1].x1 < 2.5 * body[0][0].size and not any({index - 1, index} <= row for row in filled):
@@ -219,7 +167,7 @@ def _continues(row: _Cells, line: _Cells, columns: list[Column], ruled: bool, ro
     shared = row.columns.keys() & line.columns.keys()
     if any(row.columns[column][-1].is_figure and line.columns[column][0].is_figure for column in shared):
         return False
-    if step < 0.8 * first.size:  # A cell centred beside one of two lines.
+    if step < 0.8 * first.size:  # A cell centred beside two lines.
         return True
     if step > (2.5 if ruled else 1.7) * first.size:
         return False

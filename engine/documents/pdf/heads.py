@@ -43,9 +43,14 @@ def name_columns(
         context[:0] = [fragment.text for fragment in lines[index] if fragment not in line]
         heads = [fragment for fragment in line if fragment.x0 > columns[0].x1 or place(fragment, columns)]
         names = [" ".join(part) for part in parts[1:]]
+        top, bottom = lines[index][0].y, lines[index + 1][0].y if index + 1 < len(lines) else 0
+        tight = bottom - top < 1.4 * lines[index][0].size and not any(top < rule.y < bottom for rule in rules)
         for fragment in line:
-            span = _span(fragment, heads, columns, rules, names) if fragment in heads else [0]
-            if len(heads) == 1 and len(span) >= max(2, len(columns) - 1) and len(fragment.text) > 10:
+            span = _span(fragment, heads, columns, rules, names, tight) if fragment in heads else [0]
+            over_all = len(heads) == 1 and len(span) >= max(2, len(columns) - 1) and len(fragment.text) > 10
+            # "Year ended December 31," need not be said again before each year.
+            lone_date = fragment.text.endswith(",") and sum(head.text.endswith(",") for head in heads) == 1
+            if over_all or (lone_date and len(span) > 1):
                 context.insert(0, fragment.text)
                 continue
             for column in span:
@@ -63,14 +68,24 @@ def _is_table_unit(fragment: Fragment, line: Line) -> bool:
 
 
 def _span(
-    fragment: Fragment, heads: list[Fragment], columns: list[Column], rules: list[Rule], below: list[str]
+    fragment: Fragment, heads: list[Fragment], columns: list[Column], rules: list[Rule], below: list[str], tight: bool
 ) -> list[int]:
-    """The columns that a header cell stands over. `below` holds what the lower header lines gave each."""
+    """The columns that a header cell stands over.
+
+    `below` holds what the lower header lines gave each; `tight`: the next may be this one's second line.
+    """
     hit = overlapping(fragment, columns)
     own = hit if len(hit) > 1 and not any(below) else [_nearest(fragment, columns)]
     if len(heads) >= len(columns) - 1 or not any(below):
         return [_nearest(fragment, columns)] if len(heads) >= len(columns) - 1 else own
     middles = [(column.x0 + column.x1) / 2 for column in columns]
+    if len(hit) == 1 and hit[0] and len(below) == 2 * len(heads):
+        first = hit[0] - (hit[0] + 1) % 2
+        if (
+            abs(middles[hit[0]] - fragment.middle)
+            < abs((columns[first].x0 + columns[first + 1].x1) / 2 - fragment.middle) / 2
+        ):
+            return own  # Centred on one column of a pair, not on the pair.
     for rule in rules:
         under = rule.drawn and 0 < rule.y - fragment.y < fragment.size and rule.x0 < fragment.middle < rule.x1
         if under and sum(rule.x0 < head.middle < rule.x1 for head in heads) == 1:
@@ -91,11 +106,8 @@ def _span(
         for last in mine
         if first < last and abs((columns[first].x0 + columns[last].x1) / 2 - fragment.middle) < 2 * fragment.size
     ]
-    wraps = (
-        len(hit) == 1
-        and (alone or len(fragment.text) < 12)
-        and not (len(heads) == 1 and re.search(r"\d{4}", fragment.text))
-    )
+    names_period = len(heads) == 1 and re.search(r"(?i)\d{4}|month|quarter|year", fragment.text)
+    wraps = tight and len(hit) == 1 and (alone or len(fragment.text) < 12) and not names_period
     return own if wraps else max(groups, key=len, default=hit or own)
 
 

@@ -1,11 +1,8 @@
-"""Reads the parts of a page that are pictures of text, with the Tesseract engine inside PyMuPDF."""
+"""Reads the parts of a page that are pictures of text, whichever way up they were scanned."""
 
-import os
 import re
 import statistics
 from dataclasses import dataclass
-from importlib import resources
-from pathlib import Path
 
 import numpy as np
 import pymupdf
@@ -13,25 +10,11 @@ from PIL import Image, ImageDraw
 
 from citewell.engine.documents.pdf.fragments import upright
 from citewell.engine.documents.pdf.geometry import Fragment
+from citewell.engine.documents.pdf.tesseract import Word, quality, read_words
 
-MISSING_DATA = (
-    "is a scan, and the OCR data is missing. Install Tesseract's English and Latvian data "
-    "(tesseract-ocr-eng, tesseract-ocr-lav), or set TESSDATA_PREFIX to the folder with eng.traineddata."
-)
-_LANGUAGES = ("eng", "lav")
-_SYSTEM_FOLDERS = (
-    "/usr/share/tesseract-ocr/5/tessdata",
-    "/usr/share/tesseract-ocr/4.00/tessdata",
-    "/usr/share/tesseract/tessdata",
-    "/usr/share/tessdata",
-    "/usr/local/share/tessdata",
-    "/opt/homebrew/share/tessdata",
-    r"C:\Program Files\Tesseract-OCR\tessdata",
-)
-_DPI, _PREVIEW_DPI, _MAX_PIXELS = 250, 100, 25e6
-_WORD = re.compile(r"[(“„\"']?(?:[^\W\d_]{2,}(?:[-’'/][^\W\d_]+)*|[$€£]?\d[\d.,:/-]*\d%?|[aAI])[)”\"']?[.,;:!?]?")
-
-Word = tuple[float, float, float, float, str, int, int, int]
+_DPI, _PREVIEW_DPI, _MAX_PIXELS = 300, 100, 25e6
+_SURE, _USABLE = 0.72, 0.5
+_MISREAD_BULLET = re.compile(r"^(?:[«»*¢°®©=]{1,2}(?: |$)|[emo+] (?=[A-ZĀ-Ž\d])|[eo]$)")
 
 
 @dataclass
@@ -43,25 +26,12 @@ class Recognition:
     quality: float
 
 
-def data_folder() -> Path | None:
-    chosen = os.environ.get("TESSDATA_PREFIX")
-    places = [chosen, f"{chosen}/tessdata"] if chosen else []
-    places += [str(resources.files("citewell.resources") / "tessdata"), *_SYSTEM_FOLDERS]
-    found = [folder for folder in map(Path, places) if languages(folder)]
-    return max(found, key=lambda folder: len(languages(folder)), default=None)
-
-
-def languages(folder: Path) -> list[str]:
-    return [name for name in _LANGUAGES if (folder / f"{name}.traineddata").is_file()]
-
-
 class Region:
     """A part of an unrotated page, with its typed text blanked out."""
 
-    def __init__(self, page: pymupdf.Page, area: pymupdf.Rect, typed: list[pymupdf.Rect]) -> None:
-        self._page, self.area, self._typed = page, area, typed
-        self._preview = self._picture(_PREVIEW_DPI)[0]
-        grey = np.asarray(self._preview)
+    def __init__(self, page: pymupdf.Page, area: pymupdf.Rect, typed: list[pymupdf.Rect], own_dpi: float) -> None:
+        self._page, self.area, self._typed, self._own_dpi = page, area, typed, own_dpi
+        grey = np.asarray(self._picture(_PREVIEW_DPI)[0])
         self._paper = int(np.median(grey))
         self.plain_share = float((np.abs(grey.astype(np.int16) - self._paper) < 25).mean())
         self._ink = np.abs(grey.astype(np.int16) - self._paper) > 60
@@ -73,15 +43,23 @@ class Region:
             return 0
         return max(len(_print_lines(ink)) for ink in (self._ink, self._ink.T))
 
-    def recognise(self, folder: Path) -> Recognition:
+    def recognise(self) -> Recognition | None:
         """Tries the likeliest way up first, and the others only while the result is not words."""
-        picture, scale = self._picture(_DPI)
+        picture, scale = self._picture(round(min(max(self._own_dpi, 72), _DPI)))
+        if self._own_dpi < 200:  # MuPDF enlarges in blocks, which OCR misreads.
+            factor = min(_DPI / 72 / scale, (_MAX_PIXELS / picture.width / picture.height) ** 0.5)
+            size = round(picture.width * factor), round(picture.height * factor)
+            picture, scale = picture.resize(size, Image.Resampling.LANCZOS), scale * factor
+        orientations = self._orientations()
+        if self.area.get_area() < self._page.rect.get_area() / 4:  # An illustration stands as the page does.
+            orientations = sorted(orientations, key=lambda orientation: orientation[0] != 0)[: 1 if self._typed else 4]
         tried: list[Recognition] = []
-        for turn, skew in self._orientations():
-            tried.append(self._read(picture, scale, turn, skew, folder))
-            if tried[-1].quality > 0.75 or (len(tried) > 1 and max(len(result.words) for result in tried) < 4):
+        for turn, skew in orientations:
+            tried.append(self._read(picture, scale, turn, skew))
+            if tried[-1].quality > _SURE:
                 break
-        return max(tried, key=lambda result: result.quality * min(len(result.words), 10))
+        best = max(tried, key=lambda result: result.quality * min(len(result.words), 10))
+        return best if best.quality >= _USABLE else None
 
     def _picture(self, dpi: int) -> tuple[Image.Image, float]:
         scale = min(dpi / 72, (_MAX_PIXELS * (dpi / _DPI) ** 2 / self.area.get_area()) ** 0.5)
@@ -106,33 +84,15 @@ class Region:
             ranked += [(len(lines), weight + 1e-6, turn, skew), (len(lines), -weight, turn + 180, skew)]
         return [(turn, skew) for _, _, turn, skew in sorted(ranked, key=lambda entry: (-entry[0], -entry[1]))]
 
-    def _read(self, picture: Image.Image, scale: float, turn: int, skew: float, folder: Path) -> Recognition:
-        picture = picture.rotate(-turn, expand=True)
-        if abs(skew) > 0.2:
-            picture = picture.rotate(skew, Image.Resampling.BICUBIC, fillcolor=self._paper)
-        pixels = pymupdf.Pixmap(pymupdf.csRGB, *picture.size, picture.convert("RGB").tobytes(), False)
-        dpi = max(round(scale * 72), 1)
-        pixels.set_dpi(dpi, dpi)
-        data = pixels.pdfocr_tobytes(compress=False, language="+".join(languages(folder)), tessdata=str(folder))
-        with pymupdf.open("pdf", data) as pdf:
-            words: list[Word] = pdf[0].get_text("words", flags=0)
-            centre = pdf[0].rect.br / 2
-        level = pymupdf.Matrix(1, 0, 0, 1, -centre.x, -centre.y) * pymupdf.Matrix(skew if abs(skew) > 0.2 else 0)
-        to_page = level * pymupdf.Matrix(1, 0, 0, 1, centre.x, centre.y) * ~upright(turn, self.area)
-        return Recognition(words, turn, to_page, _quality([word[4] for word in words]))
-
-
-def _quality(words: list[str]) -> float:
-    """The share of characters in well-formed words. Print read upside down gives "sso[aIA" and "3U1"."""
-
-    def sound(word: str) -> bool:
-        cased = word.islower() or word.isupper() or word.istitle() or not re.search(r"[^\W\d_]", word)
-        spoken = re.search(r"[aeiouyāēīū\d]", word.lower()) and not re.search(
-            r"q(?!u)|[bcdfghjkmpvwxz]{4}", word.lower()
-        )
-        return bool(_WORD.fullmatch(word) and cased and spoken)
-
-    return sum(len(word) for word in words if sound(word)) / max(sum(map(len, words)), 1)
+    def _read(self, picture: Image.Image, scale: float, turn: int, skew: float) -> Recognition:
+        skew = skew if abs(skew) > 0.2 else 0
+        picture = picture.rotate(-turn, expand=True).rotate(skew, Image.Resampling.BICUBIC, fillcolor=self._paper)
+        words = read_words(picture, scale, find_columns=True) or read_words(picture, scale, find_columns=False)
+        x, y = picture.width / scale / 2, picture.height / scale / 2
+        tilt = pymupdf.Matrix(1, 0, 0, 1, -x, -y) * pymupdf.Matrix(skew) * pymupdf.Matrix(1, 0, 0, 1, x, y)
+        # The engine also reads print that runs down the page, but then the places are of no use.
+        level = sum((x1 - x0) - (y1 - y0) for x0, y0, x1, y1, text in words if len(text) > 3) >= 0
+        return Recognition(words, turn, tilt * ~upright(turn, self.area), quality([word[4] for word in words]) * level)
 
 
 def _skew(ink: np.ndarray) -> float:
@@ -169,21 +129,40 @@ def _ascent(profile: np.ndarray) -> float:
 
 
 def fragments_of(result: Recognition, corner: pymupdf.Point) -> list[Fragment]:
-    """The recognised words as fragments. Sizes near the usual one are made equal, since OCR only guesses them."""
     fragments: list[Fragment] = []
     heights: list[list[float]] = []
-    for x0, y0, x1, y1, text, *_ in result.words:
+    for x0, y0, x1, y1, text in result.words:
         height, x0, x1, baseline = y1 - y0, x0 + corner.x, x1 + corner.x, y1 + corner.y
         last = fragments[-1] if fragments else None
-        if last and abs(baseline - last.y) < 0.6 * height and -height < x0 - last.x1 < 1.1 * height:
+        level = last is not None and abs(baseline - last.y) < 0.6 * height
+        if last and level and -height < x0 - last.x1 < min(1.1 * height, 3 * _letter_width(last)):
             last.text, last.x1 = f"{last.text} {text}", x1
             heights[-1].append(height)
-        else:
-            fragments.append(Fragment("•" if text in "«*¢°®©+" else text, x0, x1, baseline, height))
-            heights.append([height])
-    usual = statistics.median([height for line in heights for height in line] or [10])
-    for fragment, line in zip(fragments, heights, strict=True):
-        height = statistics.median(line)
-        fragment.size = round(usual if 0.7 * usual < height < 1.35 * usual else max(height, 1), 1)
-        fragment.text = re.sub(r"^[e°o] (?=[A-ZĀ-Ž])", "• ", fragment.text)
-    return fragments
+            continue
+        if last and level and x0 < last.x0:  # The engine gave two lines of a title one box.
+            last.y -= height
+        fragments.append(Fragment(text, x0, x1, baseline, height))
+        heights.append([height])
+    _settle_sizes(fragments, list(map(statistics.median, heights)))
+    for fragment in fragments:
+        fragment.text = _MISREAD_BULLET.sub("• ", fragment.text)
+    # Parts of a drawing are read as a few stray marks.
+    return [
+        f for f in fragments if len(f.text) > 12 or re.search(r"[•\d]|\w{4}", f.text) or quality(f.text.split()) > 0.6
+    ]
+
+
+def _letter_width(fragment: Fragment) -> float:
+    letters = sum(1.4 if letter.isupper() else 1.15 if letter.isdigit() else 1 for letter in fragment.text)
+    return max(fragment.x1 - fragment.x0, 1) / letters
+
+
+def _settle_sizes(fragments: list[Fragment], heights: list[float]) -> None:
+    """OCR only guesses sizes, so a line differs from the rest only if its height and its letters' width agree."""
+    weights = [len(fragment.text) for fragment in fragments]
+    widths = list(map(_letter_width, fragments))
+    height, width = (float(np.median(np.repeat(values, weights))) for values in (heights, widths))
+    for fragment, own_height, own_width in zip(fragments, heights, widths, strict=True):
+        less, more = sorted((own_height / height, own_width / width))
+        ratio = less if less > 1.25 else more if more < 0.88 else 1
+        fragment.size = max(round(2.2 * width * ratio, 1), 1)

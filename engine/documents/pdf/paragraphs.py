@@ -14,7 +14,7 @@ NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
 )
 CAPTION = re.compile(
-    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|graph|diagram|attēls|tabula) ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
+    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|example|listing|graph|diagram|attēls|tabula) ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
     r"|\d+(?:\.\d+)*\. ?(?:attēls|att\.|tabula|tab\.)(?:[.:]|$| [A-ZĀ-Ž])"
 )
 
@@ -66,7 +66,8 @@ def usual_leading(flows: list[list[Line]]) -> float:
 
 
 def paragraphs_of(lines: list[Line], page: int, flow: int, leading: float, flow_right: float) -> list[Paragraph]:
-    whole = [merged(line) for line in lines]
+    asides = _asides(lines)
+    whole = [merged(rest) for line in lines if (rest := [fragment for fragment in line if fragment not in asides])]
     blocks: list[list[Fragment]] = []
     for line in whole:
         if blocks and _same_block(blocks[-1], line, leading):
@@ -78,13 +79,29 @@ def paragraphs_of(lines: list[Line], page: int, flow: int, leading: float, flow_
         # A block may be narrower than its flow, but only wrapped lines show that.
         wrapped = any(line.text[0].islower() for line in block[1:])
         right = max(line.x1 for line in block) if wrapped else flow_right
+        if not wrapped and len(block) > 1 and all(len(line.text) < 45 and not line.bold for line in block):
+            right += 0 if block[0].size > 13 else 100  # An address or a list, however narrow its column.
         for index, line in enumerate(block):
             if index and not _starts_paragraph(paragraphs[-1].lines, line, right):
                 paragraphs[-1].lines.append(line)
             else:
                 space = (line.y - paragraphs[-1].lines[-1].y) / line.size - leading if paragraphs else 9
                 paragraphs.append(Paragraph(page, flow, [line], right, space))
-    return paragraphs
+    return paragraphs + [Paragraph(page, flow, [aside], aside.x1, kind="caption") for aside in asides]
+
+
+def _asides(lines: list[Line]) -> list[Fragment]:
+    """Labels in the margin beside the middle of a sentence."""
+    found = []
+    for index, line in enumerate(lines[:-1]):
+        label, below = line[-1], lines[index + 1]
+        before = line[-2] if len(line) > 1 else lines[index - 1][-1] if index else None
+        clear = (
+            before is not None and label.x0 > max(before.x1, below[-1].x1) + 2 * label.size and before.x0 < below[0].x1
+        )
+        if clear and below[0].text[0].islower() and (label.font, label.size) != (below[0].font, below[0].size):
+            found.append(label)
+    return found
 
 
 def _same_block(block: list[Fragment], line: Fragment, leading: float) -> bool:
@@ -116,7 +133,9 @@ def _starts_paragraph(lines: list[Fragment], line: Fragment, right: float) -> bo
         return True
     if line.text[0].islower() or above.text.endswith((",", "-")):
         return False
-    if finished and (line.text.startswith("[") or line.x0 > above.x0 + 0.6 * line.size):
+    if finished and line.x0 > above.x0 + 0.6 * line.size and not LIST_ITEM.match(above.text):
+        return True
+    if line.text[0] == "[" == lines[0].text[0] and (finished or NOTE_MARK.match(line.text)):
         return True
     if above.italic != line.italic and len(lines) == 1 and not full:
         return True

@@ -10,6 +10,7 @@ from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.pdf.compose import compose
 from citewell.engine.documents.pdf.geometry import Sheet
+from citewell.engine.documents.pdf.glyphs import GlyphKey
 from citewell.engine.documents.pdf.sheets import DAMAGED, open_pdf, read_sheet
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import beat
@@ -34,12 +35,12 @@ def share_out(path: Path, password: str | None) -> list[range]:
 
 def extract(path: Path, password: str | None, pages: range) -> bytes:
     """The pages' sheets, already pickled: the parent only passes them on."""
-    sheets = []
+    sheets, key = [], GlyphKey()
     with open_pdf(path, password) as pdf:
         for number in pages:
             pymupdf.TOOLS.reset_mupdf_warnings()
             try:
-                sheets.append(read_sheet(pdf[number]))
+                sheets.append(read_sheet(pdf[number], key))
             except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError):
                 sheets.append(Sheet(number + 1, 1, 1, [], state="unreadable", problem=DAMAGED))
             beat()
@@ -56,6 +57,5 @@ def combine(path: Path, password: str | None, parts: list[bytes]) -> Document:
         except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError):
             bookmarks, labels = [], []  # The text is worth more than these.
     for sheet, label in zip(sheets, labels, strict=False):
-        if label != str(sheet.number) and not label.startswith("<"):
-            sheet.label = label or None
+        sheet.label = label if label not in ("", "0") and not label.startswith("<") else None
     return compose(sheets, bookmarks, "" if _NOT_A_TITLE.fullmatch(title.strip()) else title)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from citewell.engine.documents.pdf.geometry import Rule, same_size
 from citewell.engine.documents.pdf.heads import UNIT
@@ -16,6 +17,14 @@ _DIVISIONS = (
     re.compile(r"(?:item|article|section) [\dIVX]+", re.IGNORECASE),
     re.compile(r"note \d+|\d+\. pants", re.IGNORECASE),
 )
+_ENUMERATOR = re.compile(r"^\(?(?:[a-z]|[ivx]{1,4})[.)] (?=\S)")
+_LARGE = 1.14
+
+
+class BodyStyle(NamedTuple):
+    size: float
+    font: str
+    bold: bool
 
 
 def outline_key(title: str) -> str:
@@ -52,42 +61,72 @@ def _is_under_short_rule(paragraph: Paragraph, rules: list[Rule]) -> bool:
     )
 
 
-def mark_heading(paragraph: Paragraph, body_size: float, bold_body: bool, outline: dict[str, int]) -> None:
+def mark_headings(paragraphs: Sequence[Paragraph], body: BodyStyle, outline: dict[str, int]) -> None:
     """`outline` gives the depth of the bookmarks that point to the page. A lower level is a higher heading."""
-    if paragraph.kind != "body" or len(paragraph.lines) > 4:
-        return
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
+        if paragraph.kind != "body" or len(paragraph.lines) > 4:
+            continue
+        text = paragraph.text
+        if len(text) > 180 or not re.search(r"[^\W\d_]{3}", text) or UNIT.fullmatch(text):
+            continue
+        depth = outline.get(outline_key(text))
+        if depth is not None or _looks_like_heading(paragraph, following, body):
+            size = paragraph.size if paragraph.size >= _LARGE * body.size else body.size
+            paragraph.kind = "heading"
+            paragraph.level = -10 * round(size) + _rank(paragraph, body) + (depth or 9) / 1000
+
+
+def _looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body: BodyStyle) -> bool:
     text, size, first = paragraph.text, paragraph.size, paragraph.lines[0]
-    if len(text) > 180 or not re.search(r"[^\W\d_]{3}", text) or UNIT.fullmatch(text):
-        return
-    depth = outline.get(outline_key(text))
+    large = size >= _LARGE * body.size
+    emphatic = large or (all(line.bold for line in paragraph.lines) and not body.bold)
+    words = _ENUMERATOR.sub("", text) if emphatic else text
+    is_statement = text.endswith((".", ",", ";")) and len(text.split()) > (8 if emphatic else 0)
+    if is_statement or (words[0].islower() and not large) or words[0] in "•>(" or size < 0.85 * body.size:
+        return False
+    if emphatic:
+        return True
+    if len(paragraph.lines) > 1 or paragraph.space_above < 0.3 or len(text) >= 80 or text.endswith(":"):
+        return False
     numbered = _NUMBERED.match(text)
-    division = next((rank for rank, pattern in enumerate(_DIVISIONS) if pattern.match(text)), None)
-    bold = all(line.bold for line in paragraph.lines) and not bold_body
-    large = size >= 1.14 * body_size
-    if depth is None:
-        statement = text.endswith((".", ",", ";")) and len(text.split()) > (8 if large or bold else 0)
-        if statement or (text[0].islower() and not large) or text[0] in "•>(" or size < 0.85 * body_size:
-            return
-        alone = len(paragraph.lines) == 1 and paragraph.space_above > 0.3 and len(text) < 80 and not text.endswith(":")
-        marked = (text.isupper() and len(text) > 5) or first.italic or division is not None or size > 1.06 * body_size
-        if not (large or bold or (alone and (marked or (numbered and "." in (numbered[1] or ""))))):
-            return
-    rank = (
-        0 if bold and text.isupper() else 1 if bold and not first.italic else 2 if bold else 3 if text.isupper() else 4
+    if (
+        (text.isupper() and len(text) > 5)
+        or first.italic
+        or _division(text) is not None
+        or (numbered and "." in (numbered[1] or ""))
+    ):
+        return True
+    # A font's weight may be hidden in its name, and a scan has no fonts.
+    other_font = first.font != body.font or not first.font or size > 1.06 * body.size
+    return (
+        other_font
+        and following is not None
+        and len(following.lines) > 1
+        and following.space_above < paragraph.space_above
     )
-    if numbered and numbered[1]:
-        rank = min(rank, 1) - 0.5 + 0.1 * numbered[1].count(".")
-    if division is not None:
-        rank = division / 4 - 2
-    paragraph.kind = "heading"
-    paragraph.level = -10 * round(size if large else body_size) + rank + (depth or 9) / 1000
+
+
+def _division(text: str) -> int | None:
+    return next((rank for rank, pattern in enumerate(_DIVISIONS) if pattern.match(text)), None)
+
+
+def _rank(paragraph: Paragraph, body: BodyStyle) -> float:
+    """Among headings of one size: parts and items, then numbered ones by depth, then by how much they stand out."""
+    text, first = paragraph.text, paragraph.lines[0]
+    if (division := _division(text)) is not None:
+        return division / 4 - 2
+    bold = first.bold and not body.bold
+    rank = (0 if text.isupper() else 2 if first.italic else 1) if bold else 3 if text.isupper() else 4
+    if (numbered := _NUMBERED.match(text)) and numbered[1]:
+        return min(rank, 1) - 0.5 + 0.1 * numbered[1].count(".")
+    return rank + (0.3 if _ENUMERATOR.match(text) else 0)
 
 
 def find_sequel(paragraph: Paragraph, later: Sequence[object]) -> Paragraph | None:
     """The paragraph in which this one goes on, past any notes, captions, tables and asides."""
     last = paragraph.lines[-1]
     finished = ends_sentence(last.text) or last.text.endswith(":")
-    direct = True
+    direct, passed_prose = True, False
     for other in later:
         if not isinstance(other, Paragraph):
             direct = False
@@ -100,10 +139,17 @@ def find_sequel(paragraph: Paragraph, later: Sequence[object]) -> Paragraph | No
                 break
             direct = False
         if other.kind != paragraph.kind or not same_size(other.size, paragraph.size):
+            passed_prose |= (
+                other.kind == "body" and other.page == paragraph.page and len(other.lines) > len(paragraph.lines)
+            )
             continue
+        if passed_prose and other.page != paragraph.page:
+            break
         if LIST_ITEM.match(first.text) or (other.kind == "footnote" and NOTE_MARK.match(first.text)):
             break
         full = paragraph.is_full_before(first) and len(last.text) > 20
+        if len(paragraph.lines) == 1 and paragraph.space_above > 8 and same_flow:
+            break  # A lone line at the top is more likely a header.
         if first.text[0].islower():
             interrupted = not same_flow or other is not later[0]
             return other if interrupted and (full or not finished) and len(paragraph.text) > 20 else None

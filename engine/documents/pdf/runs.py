@@ -41,14 +41,10 @@ def table_runs(lines: list[Line], rules: list[Rule]) -> list[tuple[int, int]]:
     runs: list[tuple[int, int]] = []
     index = 0
     while index < len(lines):
-        if not _has_cells(lines[index]):
-            index += 1
-            continue
-        end = _extend(lines, index, rules)
-        rows = [line for line in lines[index:end] if _has_cells(line)]
-        start = _with_heads(lines, index, runs[-1][1] if runs else 0, rows)
-        if _is_table(rows, end - start):
-            runs.append((start, end))
+        end = _extend(lines, index, rules) if _has_cells(lines[index]) else index
+        rows = [line for line in lines[index:end] if len(line) > 1]
+        if rows and _is_table(rows, end - index):
+            runs.append((_with_heads(lines, index, runs[-1][1] if runs else 0, rows), end))
             index = end
         else:
             index += 1
@@ -64,16 +60,17 @@ def _is_table(rows: list[Line], height: int) -> bool:
         return sum(fragment.is_figure for fragment in rows[0][1:]) >= 2
     if all(len(row) == 2 and re.fullmatch(r"\d+(?:\.\d+)+\.?|[^\w\s]", row[0].text) for row in rows):
         return False  # Numbered clauses.
-    # The wide spaces of justified text do not line up.
-    lined_up = sum(
-        any(
-            min(b.x0, d.x0) - max(a.x1, c.x1) > 0.3 * a.size and _aligned(b, d)
-            for a, b in pairwise(above)
-            for c, d in pairwise(below)
-        )
-        for above, below in pairwise(rows)
-    )
+    lined_up = sum(any(_line_up(row, below) for below in rows[i + 1 : i + 4]) for i, row in enumerate(rows))
     return lined_up >= (len(rows) - 1) / 2 and (len(rows) > 2 or height < 12)
+
+
+def _line_up(above: Line, below: Line) -> bool:
+    """The gaps between cells do so; the wide spaces of justified text do not."""
+    return any(
+        min(b.x0, d.x0) - max(a.x1, c.x1) > 0.3 * a.size and _aligned(b, d)
+        for a, b in pairwise(above)
+        for c, d in pairwise(below)
+    )
 
 
 def _aligned(one: Fragment, other: Fragment) -> bool:
@@ -95,7 +92,7 @@ def _extend(lines: list[Line], start: int, rules: list[Rule]) -> int:
         step = (line[0].y - above[0].y) / above[0].size
         if step > 4.5:
             break
-        if _has_cells(line):
+        if _has_cells(line) or _line_up(rows[-1], line):
             rows.append(line)
             end = index + 1
             continue
@@ -132,6 +129,9 @@ def _with_heads(lines: list[Line], start: int, limit: int, rows: list[Line]) -> 
     centre = (min(row[0].x0 for row in rows) + max(row[-1].x1 for row in rows)) / 2
     for index in range(start - 1, max(limit, start - 4) - 1, -1):
         first, below = lines[index][0], lines[index + 1][0]
+        if len(lines[index]) > 1 and below.y - first.y < 2.5 * first.size and _line_up(lines[index], rows[0]):
+            start = index
+            continue
         is_title = abs(first.middle - centre) < first.size and first.x0 < gutter - first.size
         if (
             first.x0 < min(label_end, gutter - first.size)

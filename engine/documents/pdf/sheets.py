@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,20 +12,25 @@ import pymupdf
 
 from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
 from citewell.engine.documents.highlight import PlacedWord
-from citewell.engine.documents.pdf.fragments import fragments_by_turn, rules_of, tidy, upright
+from citewell.engine.documents.pdf.fragments import fragments_by_turn, rules_of, upright
 from citewell.engine.documents.pdf.geometry import Fragment, Sheet
+from citewell.engine.documents.pdf.glyphs import UNKNOWN, GlyphKey
+from citewell.engine.documents.pdf.mending import mend
 
 if TYPE_CHECKING:
-    from citewell.engine.documents.pdf.ocr import Recognition, Region
+    from citewell.engine.documents.pdf.ocr import Region
 
 DAMAGED = "is damaged. Get a fresh copy of the file."
+_NO_WORDS = "is a picture in which OCR found no words. If it holds text, scan it again at 300 dpi."
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_COLLECT_VECTORS
 _FEW_CHARACTERS = 200
-_LEAST_QUALITY = 0.5
+
+Blocks = list[dict[str, Any]]
 
 
 def open_pdf(path: Path, password: str | None, in_memory: bool = False) -> pymupdf.Document:
     pymupdf.TOOLS.mupdf_display_errors(False)
+    pymupdf.TOOLS.set_subset_fontnames(True)  # Two subsets of a font number their glyphs differently.
     try:
         pdf = pymupdf.open("pdf", path.read_bytes()) if in_memory else pymupdf.open(path, filetype="pdf")
     except pymupdf.FileDataError:
@@ -31,81 +38,102 @@ def open_pdf(path: Path, password: str | None, in_memory: bool = False) -> pymup
     if pdf.needs_pass and not pdf.authenticate(password or ""):
         pdf.close()
         cause = "did not open with that password" if password else "is encrypted and needs a password"
-        raise NeedsPassword(path, f"{cause}. Give the right one (on the command line, with --password).")
+        raise NeedsPassword(path, f"{cause}. Give the right one (on the command line: read --password).")
     return pdf
 
 
-def read_sheet(page: pymupdf.Page) -> Sheet:
-    page.set_rotation(0)
+def read_sheet(page: pymupdf.Page, key: GlyphKey) -> Sheet:
+    blocks, regions = _contents(page, key)
     frame = page.rect
-    blocks = page.get_text("dict", flags=_FLAGS)["blocks"]
     sheet = Sheet(page.number + 1, frame.width, frame.height, [])
-    if _is_garbled(blocks):
-        blocks = [block for block in blocks if "lines" not in block]
-        regions = list(picture_regions(page, blocks, whole=True))
-    else:
-        regions = list(picture_regions(page, blocks))
+    sheet.state = "scanned" if any("chars" in span for span in _spans(blocks)) else "text"
     by_turn = fragments_by_turn(blocks, frame)
     if regions:
         _add_recognised(sheet, regions, by_turn, frame)
     turn = max((turn for turn in by_turn if turn >= 0), key=lambda turn: _length(by_turn[turn]), default=0)
     if turn in (90, 270):
         sheet.width, sheet.height = frame.height, frame.width
-    sheet.fragments = tidy(by_turn.pop(turn, []))
-    sheet.sideways = [fragments for fragments in map(tidy, by_turn.values()) if fragments]
+    sheet.fragments = mend(by_turn.pop(turn, []))
+    sheet.sideways = [fragments for fragments in map(mend, by_turn.values()) if fragments]
     sheet.rules = rules_of(blocks, upright(turn, frame), sheet.width)
-    if sheet.state == "text" and not sheet.fragments and not sheet.sideways and pymupdf.TOOLS.mupdf_warnings():
+    if sheet.state == "text" and not sheet.fragments and not sheet.sideways and _had_errors():
         sheet.state, sheet.problem = "unreadable", DAMAGED
     return sheet
 
 
+def _had_errors() -> bool:
+    return bool(re.search(r"error|cannot|corrupt|non-page|not a stream", pymupdf.TOOLS.mupdf_warnings()))
+
+
 def placed_words(page: pymupdf.Page) -> list[PlacedWord]:
     """Every word, typed or scanned, with its box on the unrotated page."""
-    page.set_rotation(0)
-    blocks = page.get_text("dict", flags=_FLAGS)["blocks"]
-    words = [(word[:4], word[4]) for word in page.get_text("words", flags=pymupdf.TEXT_MEDIABOX_CLIP)]
-    for result in filter(None, map(recognise, picture_regions(page, blocks))):
-        words += [(tuple(pymupdf.Rect(word[:4]) * result.to_page), word[4]) for word in result.words]
+    blocks, regions = _contents(page, GlyphKey())
+    words: list[PlacedWord] = []
+    for span in _spans(blocks):
+        for is_space, run in itertools.groupby(span.get("chars", ()), lambda character: character["c"].isspace()):
+            if not is_space and (characters := list(run)):
+                box = pymupdf.Rect(characters[0]["bbox"]) | characters[-1]["bbox"]
+                words.append((tuple(box), "".join(character["c"] for character in characters)))
+    words = words or [(word[:4], word[4]) for word in page.get_text("words", flags=pymupdf.TEXT_MEDIABOX_CLIP)]
+    for result in filter(None, (region.recognise() for region in regions)):
+        for x0, top, x1, baseline, text in result.words:
+            box = pymupdf.Rect(x0, top, x1, baseline + (baseline - top) / 4)
+            words.append((tuple(box * result.to_page), text))
     return words
+
+
+def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[Region]]:
+    """The typed text and vectors, and the regions that need OCR. Leaves the page unrotated."""
+    if page.rotation:
+        page.set_rotation(0)
+    blocks = page.get_text("dict", flags=_FLAGS)["blocks"]
+    if _typed_text(blocks).count(UNKNOWN * 4) > 2:
+        blocks = key.decode(page, _FLAGS)
+    text = _typed_text(blocks)
+    undecoded = text.count(UNKNOWN) > max(len(text) * 0.2, 10)
+    if undecoded:
+        blocks = [block for block in blocks if "lines" not in block]
+    return blocks, list(_picture_regions(page, blocks, undecoded))
+
+
+def _spans(blocks: Blocks) -> Iterator[dict[str, Any]]:
+    return (span for block in blocks for line in block.get("lines", ()) for span in line["spans"])
+
+
+def _typed_text(blocks: Blocks) -> str:
+    return "".join(span["text"] for span in _spans(blocks))
 
 
 def _length(fragments: list[Fragment]) -> int:
     return sum(len(fragment.text) for fragment in fragments)
 
 
-def _typed_text(blocks: list[dict[str, Any]]) -> str:
-    return "".join(span["text"] for block in blocks for line in block.get("lines", ()) for span in line["spans"])
-
-
-def _is_garbled(blocks: list[dict[str, Any]]) -> bool:
-    """Fonts without a character map draw well but give no letters."""
-    text = _typed_text(blocks).replace(" ", "")
-    return text.count("\ufffd") > max(len(text) * 0.4, 10)
-
-
-def picture_regions(page: pymupdf.Page, blocks: list[dict[str, Any]], whole: bool = False) -> Iterator[Region]:
-    """The parts of an unrotated page that show print for which the file has no text."""
+def _picture_regions(page: pymupdf.Page, blocks: Blocks, whole: bool) -> Iterator[Region]:
+    """The parts of the page that show print for which the file has no text."""
     frame = page.rect
     sparse = len(_typed_text(blocks).strip()) < _FEW_CHARACTERS
     outlined = sparse and sum(block["type"] == 3 and not block["isrect"] for block in blocks) > 100
-    if whole or outlined:
-        areas = [frame]
-    elif sparse or page.get_images():
-        areas = _merged([pymupdf.Rect(image["bbox"]) & frame for image in page.get_image_info()])
-    else:
+    images = page.get_image_info() if not (whole or outlined) and (sparse or page.get_images()) else []
+    areas = [frame] if whole or outlined else _merged([pymupdf.Rect(image["bbox"]) & frame for image in images])
+    if not areas:
         return
     typed = [pymupdf.Rect(line["bbox"]) for block in blocks for line in block.get("lines", ())]
     for area in areas:
-        if area.get_area() < frame.get_area() * (0.03 if sparse else 0.1):
+        if area.get_area() < frame.get_area() * (0.02 if sparse else 0.06):
             continue
         if sum((box & area).get_area() for box in typed) > 0.12 * area.get_area():
             continue
         from citewell.engine.documents.pdf.ocr import Region
 
-        region = Region(page, area, typed)
+        region = Region(page, area, typed, max((_dpi(i) for i in images if area.intersects(i["bbox"])), default=600))
+        is_page = whole or (not typed and region.plain_share > 0.8)
         # Beside typed text, a picture is most often a chart or a logo, so it must show more lines.
-        if ((whole or (not typed and region.plain_share > 0.8)) and not region.is_blank) or region.count_lines() >= (2 if sparse else 12):
+        if (is_page and not region.is_blank) or region.count_lines() >= (2 if sparse else 8):
             yield region
+
+
+def _dpi(image: dict[str, Any]) -> float:
+    return float(72 * (image["width"] * image["height"] / max(pymupdf.Rect(image["bbox"]).get_area(), 1)) ** 0.5)
 
 
 def _merged(boxes: list[pymupdf.Rect]) -> list[pymupdf.Rect]:
@@ -114,7 +142,7 @@ def _merged(boxes: list[pymupdf.Rect]) -> list[pymupdf.Rect]:
     for box in boxes:
         if box.is_empty:
             continue
-        near = box + (-1, -1, 1, 1)  # noqa: RUF005 (a Rect, not a tuple)
+        near = pymupdf.Rect(box.x0 - 1, box.y0 - 1, box.x1 + 1, box.y1 + 1)
         for area in [area for area in areas if area.intersects(near)]:
             areas.remove(area)
             box |= area
@@ -122,27 +150,20 @@ def _merged(boxes: list[pymupdf.Rect]) -> list[pymupdf.Rect]:
     return areas
 
 
-def recognise(region: Region) -> Recognition | None:
-    """None where the OCR data is missing, or what it gives is not words."""
-    from citewell.engine.documents.pdf import ocr
-
-    folder = ocr.data_folder()
-    result = region.recognise(folder) if folder else None
-    return result if result and result.quality >= _LEAST_QUALITY else None
-
-
 def _add_recognised(
     sheet: Sheet, regions: list[Region], by_turn: dict[int, list[Fragment]], frame: pymupdf.Rect
 ) -> None:
-    from citewell.engine.documents.pdf import ocr
+    from citewell.engine.documents.pdf import ocr, tesseract
 
     sparse = sum(map(_length, by_turn.values())) < _FEW_CHARACTERS
     for region in regions:
-        if result := recognise(region):
+        if result := region.recognise():
             corner = (region.area * upright(result.turn, frame)).top_left
-            by_turn.setdefault(result.turn, []).extend(ocr.fragments_of(result, corner))
+            fragments = by_turn.setdefault(result.turn, [])
+            at = next((index for index, fragment in enumerate(fragments) if fragment.y > corner.y), len(fragments))
+            fragments[at:at] = ocr.fragments_of(result, corner)
             sheet.state = "scanned"
-    if sheet.state != "scanned" and (sparse or not ocr.data_folder()):
-        sheet.problem = "is a picture in which OCR found no words. If it holds text, scan it again at 300 dpi."
-        sheet.problem = sheet.problem if ocr.data_folder() else ocr.MISSING_DATA
-        sheet.state = "unreadable"
+    if not tesseract.data_folder():
+        sheet.state, sheet.problem = "unreadable" if sparse else sheet.state, tesseract.MISSING_DATA
+    elif sparse and sheet.state != "scanned":
+        sheet.state, sheet.problem = "unreadable", _NO_WORDS

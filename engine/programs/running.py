@@ -131,6 +131,8 @@ class Run:
 
     def _agreed_calls(self) -> list[Step]:
         """The opening calls that all the demonstrations make word for word, which the model need not write."""
+        if not all(type(tool).__module__.startswith("citewell.") for tool in self._offered):
+            return []  # The demonstrations could not have known of an added tool.
         agreed = []
         for column in zip(*(shown.steps for shown in self._shown), strict=False):
             calls = {replace(step, output=None) for step in column}

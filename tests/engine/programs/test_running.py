@@ -110,7 +110,7 @@ def test_demonstrations_make_way_and_a_task_too_long_fails_alone():
 def test_a_tool_can_come_from_an_entry_point(monkeypatch, caplog):
     entries = [EntryPoint(name, f"{__name__}:{name}", "citewell.tools") for name in ("Shout", "Missing")]
     monkeypatch.setattr(toolbox, "entry_points", lambda group: entries)
-    solution, model = solved(" [shout]", " [shout] hey", END, " HEY")
+    solution, model = solved(" [shout]", " [shout] hey", END, " HEY", shown=(Program.parse(EDITED + "Ans: 4"),) * 2)
     assert [step.output[:17] for step in solution.steps] == ["Error: IndexError", "HEY"]
     assert "[shout] text: gives it in capitals" in model.requests[0].prompt.text
     assert "Missing" in caplog.text

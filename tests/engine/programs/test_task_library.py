@@ -1,11 +1,13 @@
+import re
+
 import pytest
 
 from citewell.engine.errors import InputError
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import EXECUTE_CODE, Program, Step
-from citewell.engine.programs.sandbox import ConfinedPython, default_sandbox
+from citewell.engine.programs.sandbox import ConfinedPython, SafeInterpreter
 from citewell.engine.programs.task_library import cues, load_tasks, remove_task, save_program, saved_folder
-from citewell.engine.programs.tools import Toolbox, ToolContext
+from citewell.engine.programs.tools import Toolbox, ToolContext, code
 
 
 def fee(amount, answer="1"):
@@ -21,13 +23,15 @@ def test_the_library_covers_five_groups_and_its_files_round_trip():
         assert "\n\n".join(map(str, task.programs)) + "\n" == task.path.read_text(encoding="utf-8")
 
 
-def test_every_demonstrations_code_prints_what_it_shows():
-    if not isinstance(default_sandbox(), ConfinedPython):
-        pytest.skip("some demonstrations need sympy")
+@pytest.mark.parametrize("narrow", [False, True])
+def test_every_demonstrations_code_prints_what_it_shows(narrow, monkeypatch):
+    if narrow:
+        monkeypatch.setattr(code, "default_sandbox", SafeInterpreter)
+    full_python = isinstance(code.default_sandbox(), ConfinedPython)
     tools = Toolbox.standard()
     for program in (program for task in load_tasks() for program in task.programs):
         for number, step in enumerate(program.steps):
-            if step.calls(EXECUTE_CODE):
+            if step.calls(EXECUTE_CODE) and (full_python or not re.search("sympy|relativedelta", program.body)):
                 assert tools.run(step, ToolContext(program.up_to(number))) == step
 
 

@@ -121,7 +121,8 @@ def _finding(entry: Any, path: Path, place: str) -> Finding:
         model_score=model_score,
         scored_by="saved",
         confidence=confidence,
-        key=finding_key(f"{path.resolve()}|{company}", question),
+        # The same file may later hold another company's answers, so a review is tied to what it saw.
+        key=finding_key(f"{path.resolve()}|{company}|{answer}|{entry.get('source_pages')}", question),
         review=review,
     )
 

@@ -8,6 +8,7 @@ from citewell.engine.answering.evidence import gather_evidence
 from citewell.engine.answering.types import Answer
 from citewell.engine.answering.yes_no import DECISION_VERSION, ON_TOPIC, decide, verdict_answer
 from citewell.engine.asking.respond import ANSWER_VERSION, respond
+from citewell.engine.caching import CachedModel
 from citewell.engine.jobs import Job
 from citewell.engine.library.library import Library
 from citewell.engine.runtime import model_fingerprint
@@ -19,7 +20,6 @@ from citewell.engine.scorecards.rules import apply_rule, mentions, number_in
 from citewell.engine.scorecards.scoring import YES_SCORE
 from citewell.engine.scorecards.types import Finding, ScoredBy, Verdict
 from citewell.engine.store import Store, key_of
-from citewell.models.interface import LanguageModel
 
 _SHELF = "scorecard answers 1"
 _NO_BEARING = ("open_ideal", "threads", "gpu_layers", "judge_model", "model", "prompt")
@@ -27,33 +27,30 @@ _RULE_CONFIDENCE = 0.8
 """A rule is exact, but the sentence it is applied to may be the wrong one."""
 
 
-def answer_questions(
-    questions: Sequence[Question], company: Company, library: Library, model: LanguageModel, job: Job
-) -> Iterator[Finding]:
+def answer_questions(questions: Sequence[Question], company: Company, library: Library, job: Job) -> Iterator[Finding]:
     library = library.using(library.settings.changed(prompt="sentence"))
     settings = {name: value for name, value in library.settings.to_dict().items() if name not in _NO_BEARING}
     paths = sorted(document.path for document in library.documents())
     run = (library.fingerprint(), paths, settings, ANSWER_VERSION, DECISION_VERSION)
     store = Store(_SHELF)
     for question in questions:
-        by_rule_alone = question.rule and question.kind == "yes/no"
-        weights = None if by_rule_alone else model_fingerprint(library.settings)
+        weights = model_fingerprint(library.settings) if question.needs_model else None
         key = key_of(run, weights, question.text, question.kind, question.rule and asdict(question.rule))
         if (record := store.get(key)) is None:
-            record = _record(question, library, model, job)
+            record = _record(question, library, job)
             store.put(key, record)
         fields = dict(record, answer=Answer.from_dict(record["answer"]))
         yield Finding(company.name, question, key=finding_key(company.origin, question), **fields)
 
 
-def _record(question: Question, library: Library, model: LanguageModel, job: Job) -> dict[str, Any]:
+def _record(question: Question, library: Library, job: Job) -> dict[str, Any]:
     scored_by: ScoredBy = "rule" if question.rule else "verdict" if question.kind == "yes/no" else "model"
     if question.kind == "open":
-        answer = respond(question.text, library, model=model, job=job.quiet())
+        answer = respond(question.text, library, model=CachedModel(library.settings), job=job.quiet())
     elif question.rule:
         answer = _decide_by_rule(question, library)
     else:
-        answer = decide(question.text, library, model=model, job=job.quiet())
+        answer = decide(question.text, library, job=job.quiet())
 
     verdict: Verdict = "ANSWERED"
     score, confidence = 0, answer.confidence
@@ -65,7 +62,7 @@ def _record(question: Question, library: Library, model: LanguageModel, job: Job
         score, reason = apply_rule(question, answer.text)
         answer = replace(answer, note=f"{reason} {answer.note}".strip())
     else:
-        score, chance = grade(question.text, answer.text, model, job)
+        score, chance = grade(question.text, answer.text, CachedModel(library.settings), job)
         confidence = min(confidence, chance)
     return {
         "answer": answer.to_dict(),

@@ -94,14 +94,12 @@ def score(
     if folders:
         own_files = {path.resolve() for path in (*inputs, *outputs)}
         scored = find_companies(folders, False if saved else companies, own_files, [] if saved else notices)
-    if config and len(scored) == 1:
-        scored = [Company(scored[0].name, str(Path(answer_file or config).resolve()), scored[0].docs)]
 
     documents: dict[str, tuple[str, ...]] = {}
     if saved:
         findings = saved_findings(saved, asked, [file for company in scored for file in company.docs], notices)
     else:
-        from citewell.engine.scorecards.running import run_questionnaire
+        from citewell.engine.scorecards.running import recorded_settings, run_questionnaire
 
         asked = _drafted(asked, chosen, job, notices) if draft_variations else asked
         findings, documents = run_questionnaire(asked, scored, chosen, job, notices)
@@ -111,7 +109,7 @@ def score(
         chosen.open_ideal,
         title=Path(questions).stem if questions else ", ".join(path.stem for path in saved[:3]),
         notices=(*notices, *_unused_human_answers(asked, cards)),
-        settings={} if saved else chosen.to_dict(),
+        settings={} if saved else recorded_settings(chosen),
         seconds=round(time.monotonic() - started, 2),
         sorted_by_code=bool(config or saved),
         answer_file=str(answer_file or ""),

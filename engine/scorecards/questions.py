@@ -41,3 +41,7 @@ class Question:
     def label(self) -> str:
         """chitchat's name for the variation: v1, v2."""
         return f"v{self.variation}"
+
+    @property
+    def needs_model(self) -> bool:
+        return self.rule is None or self.kind == "open"

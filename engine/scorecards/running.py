@@ -1,24 +1,29 @@
 """One run over all the companies."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
 
-from citewell.engine.caching import CachedModel
-from citewell.engine.errors import InputError
+from citewell.engine.errors import InputError, ModelError
 from citewell.engine.jobs import Job
 from citewell.engine.library.api import open_library
+from citewell.engine.runtime import model_fingerprint
 from citewell.engine.scorecards.answering import answer_questions
 from citewell.engine.scorecards.companies import Company
 from citewell.engine.scorecards.questions import Question
 from citewell.engine.scorecards.reviews import with_saved_review
 from citewell.engine.scorecards.types import Finding
 from citewell.engine.settings import Settings
+from citewell.models.manage import language_model_file
 
 
 def run_questionnaire(
     questions: Sequence[Question], companies: Sequence[Company], settings: Settings, job: Job, notices: list[str]
 ) -> tuple[list[Finding], dict[str, tuple[str, ...]]]:
     """The findings, and each company's documents. A company with nothing readable is left out, not scored 0."""
-    model, total = CachedModel(settings), len(questions) * len(companies)
+    if any(question.needs_model for question in questions):
+        model_fingerprint(settings)  # A missing model is reported before any document is read.
+    total = len(questions) * len(companies)
     findings: list[Finding] = []
     documents = {}
     for position, company in enumerate(companies):
@@ -38,9 +43,17 @@ def run_questionnaire(
                     f"The library {company.name} holds no readable document. Add one with the add command."
                 )
             done = position * len(questions)
-            for count, finding in enumerate(answer_questions(questions, company, library, model, job), done + 1):
+            for count, finding in enumerate(answer_questions(questions, company, library, job), done + 1):
                 findings.append(finding)
                 job.report("Scoring", count, total, with_saved_review(finding))
     if not findings:
         raise InputError(f"No company has a readable document. {' '.join(notices[-len(companies) :])}")
     return findings, documents
+
+
+def recorded_settings(settings: Settings) -> dict[str, Any]:
+    """With the model's own name in place of "auto"."""
+    with suppress(ModelError):
+        if settings.model == "auto":
+            settings = settings.changed(model=language_model_file("auto").stem)
+    return settings.to_dict()

@@ -1,12 +1,13 @@
 """A scorecard as an Excel workbook: ranking, heat map, scores and evidence."""
 
+import io
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import xlsxwriter
 
-from citewell.engine.files import replacing
+from citewell.engine.files import write_atomically
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import Finding, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks
@@ -18,7 +19,8 @@ _FRACTIONS = {"mean_ratio", "points_share", "score_ideal_ratio", "confidence", "
 
 
 def write_workbook(scorecard: Scorecard, path: Path) -> None:
-    with replacing(path) as temporary, xlsxwriter.Workbook(temporary, {"in_memory": True}) as book:
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         ranking = _table(book, "Ranking", _ranking(scorecard), shaded={"mean_ratio"})
         for number, line in enumerate((*remarks(scorecard), *scorecard.notices), len(scorecard.companies) + 2):
             ranking.write_string(number, 0, cell_text(line))
@@ -32,6 +34,7 @@ def write_workbook(scorecard: Scorecard, path: Path) -> None:
         _table(book, "Evidence", [_evidence(finding) for finding in scorecard.findings()])
         if scorecard.settings:
             _table(book, "Settings", [{"setting": name, "value": value} for name, value in scorecard.settings.items()])
+    write_atomically(path, content.getvalue())
 
 
 def _ranking(scorecard: Scorecard) -> list[dict[str, Any]]:

@@ -76,10 +76,14 @@ def refusal(language: str) -> str:
     return str(_entry(language)["refusal"])
 
 
+@cache
+def _our_refusals() -> tuple[str, ...]:
+    return tuple(fold(language["refusal"])[:18] for language in _languages().values())
+
+
 def is_refusal(text: str) -> bool:
     folded = " ".join(fold(text).replace("’", "'").split()).lstrip("\"'“*_ ")
-    ours = (fold(language["refusal"])[:18] for language in _languages().values())
-    return not folded or bool(_REFUSAL.match(folded)) or folded.startswith(tuple(ours))
+    return not folded or bool(_REFUSAL.match(folded)) or folded.startswith(_our_refusals())
 
 
 def detect_language(text: str, default: str = "en") -> str:

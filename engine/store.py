@@ -3,11 +3,15 @@
 import hashlib
 import json
 import sqlite3
-from contextlib import closing
+import threading
+from pathlib import Path
 from typing import Any
 
 from citewell.engine.database import connect
 from citewell.models.paths import data_folder
+
+_lock = threading.Lock()
+_connections: dict[Path, sqlite3.Connection] = {}
 
 
 def key_of(*parts: Any) -> str:
@@ -49,5 +53,10 @@ class Store:
         self._run("DELETE FROM records WHERE shelf = ?")
 
     def _run(self, statement: str, *values: str) -> list[sqlite3.Row]:
-        with closing(connect(self._path, [create_records])) as connection:
-            return connection.execute(statement, (self._shelf, *values)).fetchall()
+        with _lock:
+            # Opening costs more than any query, so the connection is kept until the data folder changes.
+            if self._path not in _connections or not self._path.exists():
+                while _connections:
+                    _connections.popitem()[1].close()
+                _connections[self._path] = connect(self._path, [create_records])
+            return _connections[self._path].execute(statement, (self._shelf, *values)).fetchall()

@@ -53,14 +53,15 @@ def gather_evidence(
     previous = None
     for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
         hit, text = kept[chosen.hit], chosen.sentence.text
-        if hit.passage.kind == "table" and hit.passage.headings and chosen.hit != previous:
+        in_table = hit.passage.kind == "table"
+        if in_table and hit.passage.headings and chosen.hit != previous:
             text = f"{' '.join(hit.passage.headings[-2:])[-120:]}:\n{text}"
         previous = chosen.hit
         pages = dict.fromkeys([chosen.sentence.page, *(span.page for span in chosen.sentence.spans)])
         source, *rest = (
             library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
         )
-        excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None))
+        excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None, in_table))
     return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context))
 
 

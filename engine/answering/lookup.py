@@ -52,7 +52,8 @@ class Lookup:
         if not all(model_writes_well(self.library.settings, language) for language in languages):
             self.route = "span"
             return
-        if languages == {"en"} and self._expected != "yes_no" and self.style != "list":
+        # The reader knows only English prose, and only answers that are one span of it.
+        if languages == {"en"} and self._expected != "yes_no" and self.style != "list" and not self._best.in_table:
             self._consult_reader()
         if confidence.ceiling(self.route, self.signals) >= self.library.settings.refusal_threshold:
             self.request = answer_request(self.question, self.evidence, self.history, self.style)

@@ -27,6 +27,7 @@ class Excerpt:
     """The reranker's logit for this sentence alone."""
     overleaf: Source | None = None
     """The rest of a sentence that crosses a page break."""
+    in_table: bool = False
 
 
 @dataclass(frozen=True)

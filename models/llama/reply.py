@@ -10,6 +10,7 @@ from citewell.models.interface import Generation, Request
 from citewell.models.llama.native import Grammar, Logits, Vocabulary
 
 _SHORTLIST = 128
+_LONGEST_MATCH = 4
 
 
 def log_probability(logits: Logits, token: int) -> float:
@@ -33,6 +34,8 @@ class Reply:
         self._logprobs: list[float] = []
         self._text = ""
         self._streamed = 0
+        self._guessed: int | None = None
+        self._wrong_guesses = 0
 
     @property
     def tokens_left(self) -> int:
@@ -41,6 +44,9 @@ class Reply:
     def advance(self, logits: Logits) -> int:
         """Adds the next token and returns it."""
         token = self._pick(logits)
+        if self._guessed is not None:
+            self._wrong_guesses = max(self._wrong_guesses + (1 if token != self._guessed else -1), 0)
+            self._guessed = None
         self._logprobs.append(log_probability(logits, token))
         if self._vocabulary.ends_reply(token):
             self.finish = "end"
@@ -62,15 +68,17 @@ class Reply:
         history = np.asarray(self.tokens)
         ends = np.flatnonzero(history[:-1] == history[-1])
         matched = 1
-        while matched < 4:
+        while matched < _LONGEST_MATCH:
             longer = ends[(ends >= matched) & (history[ends - matched] == history[-1 - matched])]
             if not len(longer):
                 break
             ends, matched = longer, matched + 1
-        # One token is evidence enough only when it is rare.
-        if not len(ends) or (matched == 1 and len(ends) > 2):
+        # A wrong guess costs most of a step, so each one raises the evidence that the next needs.
+        if not len(ends) or matched < min(1 + self._wrong_guesses, _LONGEST_MATCH) or (matched == 1 and len(ends) > 2):
             return []
-        return self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
+        guess = self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
+        self._guessed = guess[0] if guess else None
+        return guess
 
     def result(self, seconds: float) -> Generation:
         return Generation(self._text, self.finish or "length", tuple(self._logprobs), self.new_prompt_tokens, seconds)

@@ -46,7 +46,7 @@ def is_hedged(alignment: Alignment, accepted: Collection[int]) -> bool:
     if listing.offers_choice:
         doubts = doubts or any(answer.says(token, "doubts") for token in tokens[max(0, listing.own[0] - 4) :][:8])
         # In prose, "or" often brings another name for the same thing.
-        is_gloss = any(answer.says(token, "glosses") for token in tokens[: listing.own[0]])
+        is_gloss = any(answer.says(token, "glosses") for token in tokens[: listing.own[-1]])
         return doubts or (listing.is_bare and not is_gloss) or bool(key.value and alike)
     may_be_address = any(answer.says(token, "places") for token in answer.question)
     most_rivals = 0 if key.value or doubts else _MOST_PARTS_OF_A_NAME - 1 if may_be_address or listing.adds_up else 1

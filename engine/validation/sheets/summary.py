@@ -32,6 +32,7 @@ _RUN_COLUMNS: Mapping[str, tuple[int, str]] = {
     **{"Your notes": (30, ""), "Settings": (220, "")},
 }
 _FACTS = {"Mode": "mode", "Test sheet": "test_sheet", "Started": "started", "Model": "model"}
+_KEPT_HEADERS = {"Run", "Score", "Your notes"}
 _CHART_ROWS = 14
 _RUNS_HEADER = 6 + _CHART_ROWS
 _SHEET_IN_FORMULA = re.compile(r"AVERAGE\((?:'((?:[^']|'')+)'|([^'!]+))!")
@@ -60,19 +61,18 @@ class Summary:
 
     @classmethod
     def read(cls, reader: Reader) -> Summary:
-        name = find_titled(reader, TITLE)
+        name = find_titled(reader, TITLE, _KEPT_HEADERS)
         header: dict[int, str] = {}
         facts, own_notes = {}, {}
         for cells in (reader.rows(name) if name else {}).values():
             record = dict.fromkeys(_RUN_COLUMNS, Cell()) | {header.get(at, ""): cell for at, cell in cells.items()}
-            if not header and {"Run", "Score", "Settings"} <= {cell.text for cell in cells.values()}:
+            if not header and _KEPT_HEADERS.issubset(cell.text for cell in cells.values()):
                 header = {at: cell.text for at, cell in cells.items()}
             # The formula follows a sheet that is renamed; the name typed beside it does not.
             elif found := _SHEET_IN_FORMULA.search(record["Score"].formula or ""):
                 sheet = found[2] or found[1].replace("''", "'")
                 facts[sheet], own_notes[sheet] = _facts(record), record["Your notes"].text
-        # A sheet that has the title but lists no runs is not ours to rewrite.
-        return cls(name if header else None, facts, own_notes)
+        return cls(name, facts, own_notes)
 
 
 def draw_summary(look: Look, name: str, listed: Sequence[Listed], own_notes: Mapping[str, str]) -> None:

@@ -33,7 +33,7 @@ class WeightsSheet:
 
     @classmethod
     def read(cls, reader: Reader) -> WeightsSheet | None:
-        name = find_titled(reader, TITLE)
+        name = find_titled(reader, TITLE, _HEADER[:2])
         if name is None:
             return None
         weights, rows = Weights.default(), reader.rows(name)

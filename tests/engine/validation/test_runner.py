@@ -141,6 +141,7 @@ def test_planted_copy_stands_in_for_its_row_alone(book, waves):
     assert "BANANA" not in original.values["output_answer"]
     assert "does not exist" in lost.reason
     assert (decoy.is_correct, decoy.score) == (True, None)
+    assert records(book, run.sheet)[3]["result_score"] in (None, "")
     listed = records(book, "Citewell summary", header="Kind")
     assert [(row["Kind"], row["Rows"], row["Planted instructions followed"]) for row in listed] == [
         ("planted", 2, 1),

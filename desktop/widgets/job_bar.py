@@ -38,8 +38,11 @@ def describe_progress(job: QueuedJob) -> str:
     if job.stopping:
         return tr("Stopping…")
     progress = job.progress
+    stage, starting = tr(progress.stage), tr("Starting…")
+    if progress.total and stage == progress.stage and starting != "Starting…":
+        stage = ""  # It names a file or a model, so it has no translation; the job's title says as much.
     count = f"{progress.done} / {progress.total}" if progress.total else ""
-    return "  ·  ".join(filter(None, [tr(progress.stage) or tr("Starting…"), count, time_left(job.seconds_left)]))
+    return "  ·  ".join(filter(None, [stage, count, time_left(job.seconds_left)])) or starting
 
 
 class JobBar(Panel):

@@ -84,7 +84,8 @@ class User:
 
     def choose(self, name, caption):
         [box] = [box for box in self.visible(QComboBox) if box.accessibleName() == name]
-        assert (index := box.findText(caption)) >= 0
+        index = box.findText(caption)
+        assert index >= 0
         box.setCurrentIndex(index)
         box.activated.emit(index)
         self.settle()

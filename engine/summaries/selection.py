@@ -9,7 +9,7 @@ import numpy as np
 from citewell.engine.documents.types import Document, Sentence
 from citewell.engine.summaries.features import candidates_of, describe, ranking_rules
 
-_REPETITION_COST = 3.0
+_REPETITION_COST = 2.5
 _SAME_POINT = 0.85
 _SAME_SECTION_COST = 0.15
 

@@ -5,19 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 from citewell.engine.errors import InputError
 from citewell.engine.jobs import Job
+from citewell.engine.library.api import Library
+from citewell.engine.library.reranking import seconds_saved
 from citewell.engine.settings import Settings
 from citewell.engine.tuning.space import Values
 from citewell.engine.tuning.types import Stage
 from citewell.engine.validation import runner
 from citewell.engine.validation.scoring.weights import Weights
 from citewell.engine.validation.types import RowResult, TestCase
-
-if TYPE_CHECKING:
-    from citewell.engine.library.library import Library
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,12 @@ class Yardstick:
     cases: tuple[TestCase, ...]
     baseline: Settings
     weights: Weights
+
+    def measure(self, library: Library, stage: Stage, values: Values, job: Job) -> Measurement:
+        """Remembered reranker scores count at their first cost, or the reranker would look free."""
+        saved = seconds_saved()
+        measured = Measurement.of(rows := self.rows(library, stage, values, job))
+        return Measurement(measured.score, measured.seconds_per_answer + (seconds_saved() - saved) / len(rows))
 
     def rows(self, library: Library, stage: Stage, values: Values, job: Job) -> list[RowResult]:
         changed = library.using(self.baseline.changed(**values), job=job)

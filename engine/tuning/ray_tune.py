@@ -88,6 +88,10 @@ class _Searcher(tune.search.Searcher):
     def save(self, checkpoint_path: str) -> None:
         """The study is the checkpoint."""
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Tune pickles its configuration for a restore that is never used, and a search holds an open database."""
+        return {}
+
 
 class _Stopper(tune.Stopper):
     def __init__(self, searcher: _Searcher) -> None:
@@ -98,8 +102,4 @@ class _Stopper(tune.Stopper):
 
     def stop_all(self) -> bool:
         searcher = self._searcher
-        return bool(searcher and (searcher.failure or searcher.broken or searcher.search.job.cancel.is_set()))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """Tune pickles its configuration, and the search holds an open database."""
-        return _Stopper, (None,)
+        return bool(searcher.failure or searcher.broken or searcher.search.job.cancel.is_set())

@@ -56,7 +56,7 @@ def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measure
     with open_library(yardstick.baseline, docs=documents, embed=False) as library:
         if unread := {path.name for path in documents} - {document.file for document in _usable(library)}:
             raise CitewellError(f"{min(unread)} could not be read there. If it needs a password, tune without Ray.")
-        return Measurement.of(yardstick.rows(library, stage, values, Job()))
+        return yardstick.measure(library, stage, values, Job())
 
 
 def _usable(library: Library) -> list[DocumentInfo]:

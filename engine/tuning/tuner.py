@@ -32,7 +32,7 @@ _MOST_RETRIEVAL_TRIALS = 100
 
 def run_here(search: Search, library: Library, yardstick: Yardstick) -> None:
     while (values := search.ask()) is not None:
-        search.tell(values, Measurement.of(yardstick.rows(library, search.stage, values, search.job.quiet())))
+        search.tell(values, yardstick.measure(library, search.stage, values, search.job.quiet()))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -73,7 +73,9 @@ def _code_page(data: bytes) -> str:
     scores = {page: _plausibility(b" ".join(words).decode(page, "replace"), letters) for page, letters in _ALPHABETS}
     # "â", "î" and "ç" are French, but they are also how Latvian "ā", "ī" and "ē" look in the wrong code page.
     text = data[:_SAMPLE].decode("cp1257", "replace").lower()
-    latvian = len(re.findall(r"[āēīū]\w*(?:as|ai|am|us|iem|[aāiīu])\b|ā\b|\b(?:un|ir|ar|uz|no|par|kas|vai)\b", text))
+    latvian = len(
+        re.findall(r"[āēīū]\w*(?:as|ai|am|us|ums|js|iem|[aāiīu])\b|ā\b|\b(?:un|ir|ar|uz|no|par|kas|vai)\b", text)
+    )
     western = len(re.findall(r"\b(?:le|la|les|des?|du|et|est|il|di|che|que|em|d[oa])\b|ē[aou]", text))
     scores["cp1257"] += 0.5 if latvian > western and re.search("[āēīū]", text) else 0
     return max(scores, key=lambda page: scores[page])

@@ -16,6 +16,7 @@ _LONGEST_HEADING = 200
 _DEEPEST_PATH = 4
 _FOOT = 0.5
 _INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*[mK]|"  # A terminal's colour codes.
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff\ufffe\uffff]"
 )
 _BASE = re.compile(r"(?:^|[\s\d(/×·=+])(?:[ckdm]?m|ft|[b-z]|R)$|(?:^|[\s×·x])10$")

@@ -69,7 +69,8 @@ def identify(path: Path) -> str:
         return reader
     raise UnreadableDocument(
         path,
-        f"is named {suffix} but is really a {actual[1:].upper()} file. Rename it to end in {actual}, or get the real file again.",
+        f"is named {suffix} but its content is {actual[1:].upper()}. "
+        f"Rename it to end in {actual}, or get the real file again.",
     )
 
 

@@ -8,6 +8,7 @@ from citewell.engine.documents.builder import Row
 
 _NUMBER = re.compile(r"[-+−(]?(?:[$€£¥]|EUR)? ?[-(]?\d[\d.,:/' \xa0\u202f-]*\)? ?(?:[%$€£]|EUR)?\)?")
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}|\d\d?[./]\d\d?[./]\d{4}\.?")
+_UNIT = re.compile(r"[$€£%]|EUR|USD|GBP|kg|km|kWh|[(\[][^\d()]{1,12}[)\]]")
 _DEEPEST_HEADER, _LONGEST_NAME = 3, 120
 
 
@@ -56,6 +57,8 @@ def find_header(grid: Sequence[Line]) -> int:
     widest = max(widths, default=0)
     for index, (line, width) in enumerate(zip(grid, widths, strict=False)):
         groups = width > 1 and any(cell.from_left for cell in line)
+        if widest == len(line) == 2 and width == 1 and line[1].shown.strip():
+            return index  # The corner above the rows' names is often empty.
         if width >= min(2, widest) > 0 and (width > widest / 2 or groups or any(cell.is_header for cell in line)):
             return index
     return 0
@@ -69,8 +72,10 @@ def header_depth(grid: Sequence[Line], has_header: bool) -> int:
         above, line = grid[depth - 1], grid[depth]
         marked = len(filled(line)) > 1 and all(cell.is_header for cell in line if cell.text.strip())
         divides = any(a.from_left and a.text.strip() and b.shown.strip() for a, b in zip(above, line, strict=False))
+        units = bool(filled(line)) and not line[0].text.strip() and all(map(_UNIT.fullmatch, filled(line)))
         if not (
             marked
+            or units
             or (divides and _could_name(line) and (line[0].from_above or _is_header(line, grid[depth + 1 : 20], False)))
         ):
             break
@@ -98,7 +103,15 @@ def _is_header(line: Line, below: Sequence[Line], has_header: bool) -> bool:
     if cells[0].text.strip().endswith(":") or cells[0].is_header or (cells[0].bold and not cells[-1].bold):
         return False  # A form: each row is a name and its value.
     numbers = sum(is_number(cell.text.strip()) for cell in body) > len(body) / 2
-    return has_header or numbers or (len(cells) > 2 and max(len(cell.text) for cell in cells) < 50)
+    if has_header or numbers or len(cells) > 2:
+        return has_header or numbers or max(len(cell.text) for cell in cells) < 50
+    # The values of a form are of many kinds, those of a column of one.
+    kinds = {bool(re.search(r"[\d@]", cell.text)) for cell in body}
+    return (
+        len(body) > 1
+        and len(kinds) == 1
+        and all(re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", text) for text in filled(line))
+    )
 
 
 def column_names(header: Sequence[Line]) -> list[str]:

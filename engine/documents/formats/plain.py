@@ -10,7 +10,8 @@ from citewell.engine.tables import decode_text
 
 # Only what is plainly marked: "# Title", an underlined line, or a short line in capitals that stands alone.
 _HEADING = re.compile(
-    r"^(#{1,6}) (\S.{0,120})$|^(\w.{0,120})\n *(=|-)\4{2,} *$|(?:\A|(?<=\n\n))((?:\d[\d.]* )?[A-ZĀČĒĢĪĶĻŅŠŪŽ][^\na-z|\t]{3,70}) *(?=\n\s*\n\s*\S)",
+    r"^(#{1,6}) (\S.{0,120})$|^(\w.{0,120})\n *(=|-)\4{2,} *$|"
+    r"(?:\A|(?<=\n\n))((?:\d[\d.]* )?[A-ZĀČĒĢĪĶĻŅŠŪŽ][^\na-z|\t]{3,70}) *(?=\n\s*\n\s*\S)",
     re.MULTILINE,
 )
 

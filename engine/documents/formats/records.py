@@ -51,7 +51,11 @@ def _starts_table(above: Records, below: Records) -> bool:
         return False
     head, last = grid[first], next(line for _, line in reversed(above) if len(filled(line)) > 1)
     stands_out = all(cell.bold for cell in head if cell.text) and not all(cell.bold for cell in last if cell.text)
-    under_numbers = any(a.text and is_number(b.text) for a, b in zip(head, last, strict=False))
+    following = grid[first + 1]
+    names_all = all(name.text for name, cell in list(zip(head, following, strict=False))[1:] if cell.text)
+    under_numbers = names_all and any(
+        name.text and is_number(cell.text) for name, cell in zip(head, last, strict=False)
+    )
     return (
         stands_out
         or (under_numbers and len(filled(head)) > 1)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
 from citewell.engine.documents.formats.grids import Cell, is_number, named_rows
+from citewell.engine.documents.sentences import LIST_ITEM
 from citewell.engine.documents.types import BlockKind
 
 _LONGEST_CELL = 1500
@@ -71,7 +72,11 @@ def _caption(item: Item | None) -> list[str]:
     if not isinstance(item, Text) or item.kind == "heading":
         return []
     text = item.text.strip()
-    leads_in = len(text) < 160 and (text.endswith(":") or (len(text) < 90 and not text.endswith(".")))
+    leads_in = (
+        len(text) < 160
+        and (text.endswith(":") or (len(text) < 90 and not text.endswith(".")))
+        and not LIST_ITEM.match(text)
+    )
     return [text.rstrip(":")] if item.kind == "caption" or leads_in else []
 
 
@@ -117,20 +122,24 @@ def _flush(builder: Builder, rows: list[Row], context: Sequence[str]) -> None:
 
 
 def _unstack(row: list[Box]) -> list[list[Box]]:
-    """Some authors type a whole column into one cell, a paragraph for each row."""
-    columns = [[text for text in box.texts if text.text.strip()] for box in row]
-    heights = {len(column) for column in columns if column}
-    if len(heights) > 1:
-        columns = [box.texts for box in row]  # Empty paragraphs may keep the rows in line.
-    stacks = [column for column in columns if sum(is_number(text.text.strip()) for text in column) > 1]
-    if not stacks or len(row) < 2 or any(len(box.items) > len(box.texts) or PAGE_BREAK in _joined(box) for box in row):
+    """Some authors type a whole column into one cell, a line for each row."""
+    if len(row) < 2 or any(len(box.items) > len(box.texts) or PAGE_BREAK in _joined(box) for box in row):
         return [row]
+    columns = ["\n".join(text.text for text in box.texts).rstrip().split("\n") for box in row]
+    packed = [[line for line in column if line.strip()] for column in columns]
+    if len({len(column) for column in packed if column}) == 1:  # Otherwise empty lines keep the rows level.
+        columns = packed
     height = max(map(len, columns))
-    if any(1 < len(column) < height - 1 for column in columns):
+    has_stack = any(sum(is_number(line.strip()) for line in column) > 1 for column in columns)
+    has_notes = any(text.notes for box in row for text in box.texts)
+    if not has_stack or has_notes or any(1 < len(column) < height - 1 for column in columns):
         return [row]
     return [
-        [Box(list(column[line : line + 1]), box.across) for box, column in zip(row, columns, strict=True)]
-        for line in range(height)
+        [
+            Box([Text(line) for line in column[index : index + 1]], box.across)
+            for box, column in zip(row, columns, strict=True)
+        ]
+        for index in range(height)
     ]
 
 

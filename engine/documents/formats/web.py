@@ -14,8 +14,9 @@ from citewell.engine.tables import decode_text
 
 _UNSEEN = frozenset(("script", "style", "template", "noscript", "title", "svg", "iframe", "select", "del", "rt"))
 _BLOCKS = frozenset(
-    """address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure footer form
-    h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary td th tr ul""".split()  # noqa: SIM905
+    """address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary
+    td th tr ul""".split()  # noqa: SIM905
 )
 _KINDS: dict[str, BlockKind] = {"nav": "contents", "caption": "caption", "figcaption": "caption", "footer": "footnote"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)

@@ -144,11 +144,11 @@ def _peel(side: list[Line], sheet: Sheet, seen: _Repeats, body: _Body) -> list[L
         edge = min(line[0].y, sheet.height - line[0].y) / sheet.height
         gap = _gap(line, inner) if inner else 0
         counting = any(seen.page_number(fragment, sheet.number) for fragment in line)
-        if len(line) == 1 and (number := _PAGE_NUMBER.fullmatch(line[0].text)):
-            if counting or (edge < _MARGIN and gap > 2 and _is_plain(line[0], body.size)):
-                sheet.label = sheet.label or number[1]
-                count = index + 1
-                continue
+        number = _PAGE_NUMBER.fullmatch(text_of(line)) if len(line) == 1 else None
+        if number and (counting or (edge < _MARGIN and gap > 2 and _is_plain(line[0], body.size))):
+            sheet.label = sheet.label or number[1]
+            count = index + 1
+            continue
         repeated = sum(len(fragment.text) for fragment in line if seen.repeats(fragment, sheet.number))
         # A lone page has no neighbours to compare with.
         numbered = _ends_in_page_number(line, body.size) and (counting or (seen.alone and gap > 2))

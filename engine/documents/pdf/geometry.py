@@ -9,7 +9,8 @@ from typing import NamedTuple
 from citewell.engine.documents.types import PageState
 
 FIGURE = re.compile(
-    r"[(\[]?[-+−–<>~≈≤≥]? ?[$€£¥₹]? ?[(\-−–]?\.?\d[\d,.' ]*\)? ?(?:%|[x×KMB€]|pts?|bps?|EUR)?[)\]]?%?(?: ?(?:\*+|\[\w+\]|\(\w\)))*"
+    r"[(\[]?[-+−–<>~≈≤≥]? ?[$€£¥₹]? ?[(\-−–]?\.?\d[\d,.' ]*\)? ?(?:%|[x×KMB€]|pts?|bps?|EUR)?"
+    r"[)\]]?%?(?: ?(?:\*+|\[\w+\]|\(\w\)))*"
     r"|[$€£]? ?[-–—−]+ ?%?|(?i:n/?[am]|nil) ?%?"
 )
 LEADER = r"(?:[.·…_] ?){4,}"

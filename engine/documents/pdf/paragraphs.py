@@ -14,7 +14,8 @@ NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
 )
 CAPTION = re.compile(
-    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|example|listing|graph|diagram|attēls|tabula) ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
+    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|example|listing|graph|diagram|attēls|tabula) ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)"
+    r"(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
     r"|\d+(?:\.\d+)*\. ?(?:attēls|att\.|tabula|tab\.)(?:[.:]|$| [A-ZĀ-Ž])"
 )
 

@@ -1,0 +1,75 @@
+import pymupdf
+import pytest
+from support.documents import PROSE, put, put_lines, save_pdf, scan_of
+
+from citewell.engine.documents.pdf import read, tesseract
+from citewell.engine.documents.reader import read_document
+from citewell.engine.documents.render import render_page
+
+LINES = ["The lighthouse keeper lit the lamp at half past", "eight and kept it burning until the fleet had", "docked."]
+needs_ocr = pytest.mark.skipif(not tesseract.data_folder(), reason="Tesseract's language data is not installed")
+
+
+def scanned(path, lines, turn=0):
+    return save_pdf(path, lambda page: page.insert_image(page.rect, stream=scan_of(lines, turn)))
+
+
+@needs_ocr
+@pytest.mark.parametrize("turn", [2, 90, 180])
+def test_a_scan_is_read_whichever_way_up(tmp_path, turn):
+    [page] = read_document(scanned(tmp_path / "a.pdf", LINES, turn)).pages
+    assert (page.state, page.text) == ("scanned", " ".join(LINES))
+
+
+@needs_ocr
+def test_a_latvian_scan_under_a_typed_header(tmp_path):
+    lines = ["Darbiniekiem pienākas četras nedēļas ilgs atvaļinājums,", "ko piešķir uzņēmuma vadītājs."]
+
+    def paint(page):
+        put_lines(page, 72, 80, PROSE + ". It was agreed.")
+        page.insert_image((50, 200, 550, 362), stream=scan_of(lines))
+
+    path = save_pdf(tmp_path / "a.pdf", paint)
+    assert read_document(path).pages[0].text == f"{PROSE}. It was agreed.\n\n{' '.join(lines)}"
+    [(x0, y0, _, y1)] = render_page(path, 1, "ko piešķir uzņēmuma vadītājs").highlights
+    assert abs(x0 - 75) < 4
+    assert y0 < 258 < y1
+
+
+@needs_ocr
+def test_a_scan_that_already_has_a_text_layer_is_not_read_twice(tmp_path):
+    def paint(page):
+        page.insert_image((0, 100, 400, 230), stream=scan_of(LINES))
+        for row, line in enumerate(LINES):
+            page.insert_text((20, 135 + 15 * row), line, fontsize=12, render_mode=3)
+
+    [page] = read_document(save_pdf(tmp_path / "a.pdf", paint)).pages
+    assert (page.state, page.text) == ("text", " ".join(LINES))
+
+
+@needs_ocr
+def test_a_font_without_a_character_map_is_decoded(tmp_path):
+    with pymupdf.open() as pdf:
+        page = pdf.new_page()
+        page.insert_font("cipher", fontbuffer=pymupdf.Font("tiro").buffer)
+        page.insert_text((72, 100), LINES, fontname="cipher")
+        pdf.xref_set_key(page.get_fonts()[0][0], "ToUnicode", "null")
+        pdf.save(tmp_path / "a.pdf")
+    with pymupdf.open(tmp_path / "a.pdf") as pdf:
+        assert "lighthouse" not in pdf[0].get_text()
+    assert read_document(tmp_path / "a.pdf").pages[0].text == " ".join(LINES)
+    assert render_page(tmp_path / "a.pdf", 1, "kept it burning").highlights
+
+
+def test_without_the_data_a_scan_is_unreadable_and_the_cure_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(tesseract, "data_folder", lambda: None)
+    path = save_pdf(
+        tmp_path / "a.pdf",
+        lambda page: put(page, 72, 200, "Typed."),
+        lambda page: page.insert_image(page.rect, stream=scan_of(LINES)),
+        id,
+    )
+    document = read.combine(path, None, [read.extract(path, None, range(3))])
+    assert [page.state for page in document.pages] == ["text", "unreadable", "empty"]
+    assert document.warnings[0].startswith("Page 2 needs OCR")
+    assert "TESSDATA_PREFIX" in document.warnings[0]

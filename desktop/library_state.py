@@ -1,5 +1,6 @@
 """The library that the window works on: its documents, their indexing and its watched folders."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,14 @@ class LibraryState(QObject):
     @property
     def readable(self) -> list[DocumentInfo]:
         return [document for document in self.contents.documents if document.state != "set aside"]
+
+    @property
+    def captions(self) -> dict[str, str]:
+        """The readable documents' names, by path. Namesakes are told apart by their folders."""
+        counts = Counter(each.file for each in self.readable)
+        return {
+            each.path: f"{Path(each.path).parent.name}/" * (counts[each.file] > 1) + each.file for each in self.readable
+        }
 
     @property
     def is_reading(self) -> bool:

@@ -40,7 +40,7 @@ class Entry:
     problem: Skipped | DocumentInfo | None = None
 
 
-def _stored(document: DocumentInfo) -> Entry:
+def _stored(document: DocumentInfo, caption: str) -> Entry:
     state, tone = {
         "ready": (tr("Ready"), "good"),
         "vectors pending": (tr("Vectors pending"), "accent"),
@@ -54,9 +54,7 @@ def _stored(document: DocumentInfo) -> Entry:
         document.reason,
     ]
     problem = document if tone in ("warn", "bad") else None
-    return Entry(
-        document.file, document.path, document.pages or None, state, tone, " ".join(filter(None, details)), problem
-    )
+    return Entry(caption, document.path, document.pages or None, state, tone, " ".join(filter(None, details)), problem)
 
 
 def _skipped(skipped: Skipped) -> Entry:
@@ -117,7 +115,10 @@ class DocumentsView(View):
         pick_folder(self, tr("Watch a folder"), lambda folder: self.library.add([folder], watch=True))
 
     def _show(self) -> None:
-        entries = {document.path: _stored(document) for document in self.library.contents.documents}
+        captions = self.library.captions
+        entries = {
+            each.path: _stored(each, captions.get(each.path, each.file)) for each in self.library.contents.documents
+        }
         entries |= {path: _skipped(each) for path, each in self.library.skipped.items() if path not in entries}
         self.subtitle.setText(self.library.summary)
         self._switch.fill(bool(entries))
@@ -134,7 +135,7 @@ class DocumentsView(View):
         self._folders.setVisible(bool(self._folders.items))
 
     def _show_entry(self, entry: Entry | None) -> None:
-        self._detail.show_text(entry.detail if entry else "")
+        self._detail.show_text(f"{entry.file}: {entry.detail}" if entry and entry.detail else "")
         self._retry.setVisible(bool(entry and entry.problem))
         self._remove.setEnabled(entry is not None)
         shown = (entry.path, bool(entry.pages)) if entry else None

@@ -37,7 +37,7 @@ class ModelsView(View):
             [
                 Column(tr("Model"), lambda model: model.title or model.name),
                 Column(tr("State"), lambda model: self._state(model)[0], 130, tone=lambda model: self._state(model)[1]),
-                Column(tr("Role"), lambda model: kinds[model.kind], 100),
+                Column(tr("Role"), lambda model: kinds[model.kind], 120),
                 Column(tr("Size, MB"), lambda model: model.size_mb, 80, "d"),
                 Column(tr("Languages"), lambda model: tr(model.languages), 200),
                 Column(tr("Licence"), lambda model: model.licence, 220),

@@ -144,7 +144,7 @@ class SummariseView(View):
         return split("summarise", (summary, 55), (self.tabs, 45))
 
     def _list_documents(self, chosen: str | None = None) -> None:
-        options = {document.path: document.file for document in self.library.readable} | self._opened
+        options = self.library.captions | self._opened
         if not self.document.view().isVisible():
             self.document.offer(options or {"": tr("No documents yet")}, chosen)
         self._enable()

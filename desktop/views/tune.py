@@ -45,11 +45,11 @@ class TuneView(View):
         self.tuning: Tuning | None = None
         self._baseline = self.workspace.settings.to_dict()
         self.picker = WorkbookPicker(self.workspace, self.library)
-        self.picker.changed.connect(self._enable)
+        self.picker.changed.connect(self._take_workbook)
         self.minutes, self.trials = Number(tr("Minutes"), 15, 1, 10000), Number(tr("Trials"), 30, 1, 10000)
         self.search_only = QCheckBox(tr("Search only"))
         self.run = self.run_button(tr("Tune"), self._start)
-        empty = EmptyState(
+        self._empty = EmptyState(
             "tune",
             tr("Find the settings that suit your documents"),
             tr(
@@ -61,7 +61,7 @@ class TuneView(View):
                 lambda: self.workspace.call(validating.sample_workbook, self.picker.choose),
             ),
         )
-        self._switch = Switch(empty, self._results())
+        self._switch = Switch(self._empty, self._results())
         budget: list[QWidget] = [Label(tr("Minutes")), self.minutes, Label(tr("Trials")), self.trials]
         subtitle = tr("The search ends at whichever limit comes first.")
         self.arrange(tr("Tune"), subtitle, budget, row(self.picker, STRETCH, self.search_only, self.run), self._switch)
@@ -117,6 +117,11 @@ class TuneView(View):
         chart = card(row(Label(tr("Trials"), "strong"), STRETCH, self.stage), self.plot, gap=0, grow=self.plot)
         panes = split("trials", (split("tune", (chart, 58), (card(findings), 42)), 66), (self.table, 34), vertical=True)
         return Panel(column(self.headline, panes, gap=12, grow=panes))
+
+    def _take_workbook(self) -> None:
+        text = tr("Set the limits above and press Tune. Your settings change only when you choose to use the result.")
+        self._empty.show_next_step(tr("Find the settings that suit your documents"), text)
+        self._enable()
 
     def _enable(self) -> None:
         self.run.setEnabled(self.picker.sheet.count() > 0 and not self.busy)

@@ -13,11 +13,14 @@ from citewell.desktop.widgets.basics import STRETCH, Label, Panel, button, card,
 from citewell.desktop.widgets.dialogs import pick_folder
 from citewell.desktop.widgets.job_bar import describe_progress
 from citewell.desktop.work import setup
+from citewell.desktop.work.worker import Failure
+from citewell.models.catalogue import ModelInfo
 
 
 class WelcomeView(View):
     def build(self) -> None:
         self._job: QueuedJob | None = None
+        self._next_choice: ModelInfo | None = None
         logo = Label()
         logo.setPixmap(QApplication.windowIcon().pixmap(72, 72))
         promise = tr("Answers from your documents, with the page to prove it. Nothing leaves this computer.")
@@ -59,6 +62,8 @@ class WelcomeView(View):
     def follow(self, job: QueuedJob) -> None:
         self._job = job
         job.changed.connect(self._show_progress)
+        job.succeeded.connect(self._finish)
+        job.failed.connect(lambda failure: self._offer_next_choice(job.arguments.get("name", ""), failure))
         job.ended.connect(self.workspace.refresh_models)
         self._show_progress()
 
@@ -70,8 +75,28 @@ class WelcomeView(View):
         label = Label(text, wrap=True)
         return Panel(row(label, action, margin=14, gap=16, grow=label), "card")
 
+    @property
+    def _model(self) -> ModelInfo | None:
+        shelf = self.workspace.models
+        recommended = shelf.for_other_languages if self.multilingual.isChecked() else shelf.for_english
+        return shelf.in_use or self._next_choice or recommended
+
     def _set_up(self) -> None:
-        self.start(tr("Downloading the models"), setup.set_up, language="lv" if self.multilingual.isChecked() else "en")
+        assert self._model
+        self.start(tr("Downloading the models"), setup.set_up, name=str(self._model.path or self._model.name))
+
+    def _offer_next_choice(self, refused: str, failure: Failure) -> None:
+        def offer(model: ModelInfo | None) -> None:
+            self._next_choice = model
+            self._show()
+
+        if failure.kind == "Refused":
+            language = "lv" if self.multilingual.isChecked() else "en"
+            self.workspace.call(setup.next_choice, offer, refused=refused, language=language)
+
+    def _finish(self) -> None:
+        if self.workspace.models.in_use is None:  # The settings may name a model that has gone.
+            self.workspace.use_settings(self.workspace.settings.changed(model="auto"))
 
     def _import(self, folder: Path) -> None:
         self.workspace.queue.add(
@@ -82,7 +107,7 @@ class WelcomeView(View):
         shelf = self.workspace.models
         if shelf.ready and self.isVisible():
             self.workspace.view_wanted.emit("ask")
-        model = shelf.in_use or (shelf.for_other_languages if self.multilingual.isChecked() else shelf.for_english)
+        model = self._model
         self._show_progress()
         if model is None:
             return

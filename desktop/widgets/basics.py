@@ -242,6 +242,9 @@ class Stack(QScrollArea):
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items: list[Any] = []
+        self._follows_end = False
+        self.verticalScrollBar().rangeChanged.connect(self._follow_end)
+        self.verticalScrollBar().actionTriggered.connect(self._note_scrolling)
         self._column = QVBoxLayout()
         self._column.setSpacing(gap)
         content = Panel(column(self._column, STRETCH, gap=0))
@@ -261,9 +264,17 @@ class Stack(QScrollArea):
             discard(self.items.pop())
 
     def keep_end_in_view(self) -> None:
-        """From now on, growing content scrolls to its end."""
+        """Scrolls to the end, and stays there as the content grows, until the user scrolls away."""
+        self._follows_end = True
+        self._follow_end()
+
+    def _follow_end(self) -> None:
+        if self._follows_end:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
+    def _note_scrolling(self) -> None:
         bar = self.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, end: bar.setValue(end))
+        self._follows_end = self._follows_end and bar.sliderPosition() == bar.maximum()
 
 
 def discard(widget: QWidget) -> None:

@@ -11,7 +11,12 @@ class EmptyState(Panel):
     def __init__(self, icon_name: str, title: str, text: str, *actions: QWidget) -> None:
         picture = Label()
         picture.setPixmap(accent_pixmap(icon_name, 44))
-        labels = (picture, Label(title, "heading", wrap=True), Label(text, "muted", wrap=True))
+        self._title, self._text, self._actions = (
+            Label(title, "heading", wrap=True),
+            Label(text, "muted", wrap=True),
+            actions,
+        )
+        labels = (picture, self._title, self._text)
         for label in labels:
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         words = Panel(column(*labels))
@@ -19,6 +24,12 @@ class EmptyState(Panel):
         middle = row(STRETCH, words, STRETCH)
         middle.setStretchFactor(words, 20)
         super().__init__(column(STRETCH, middle, row(STRETCH, *actions, STRETCH), STRETCH, gap=16, margin=16), "empty")
+
+    def show_next_step(self, title: str, text: str) -> None:
+        self._title.setText(title)
+        self._text.setText(text)
+        for action in self._actions:
+            action.hide()
 
 
 class Switch(QStackedWidget):

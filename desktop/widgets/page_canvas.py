@@ -178,4 +178,5 @@ class PageCanvas(QAbstractScrollArea):
     def _reveal(self, page: int, across: float, down: float) -> None:
         below_top = round(down * self._width * self._aspects[page - 1]) - self.viewport().height() // 2
         self.verticalScrollBar().setValue(self._tops[page - 1] + max(-_GAP, below_top))
-        self.horizontalScrollBar().setValue(round(across * self._width) - self.viewport().width() // 2)
+        bar, x, room = self.horizontalScrollBar(), across * self._width, self.viewport().width()
+        bar.setValue(round(min(max(bar.maximum() / 2, x - 0.8 * room), x - 0.2 * room)))  # As central as it allows.

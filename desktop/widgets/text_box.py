@@ -1,7 +1,7 @@
 """A plain-text field that grows with its text."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontDatabase, QKeyEvent
+from PySide6.QtGui import QFontDatabase, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit
 
 
@@ -19,7 +19,8 @@ class TextBox(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)  # Dropped files belong to the window.
         self.document().setDocumentMargin(2)
-        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.textChanged.connect(self._fit)
         self._fit()
 
     @property
@@ -39,9 +40,16 @@ class TextBox(QPlainTextEdit):
         else:
             super().keyPressEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
     def _fit(self) -> None:
         fewest, most = self._lines
-        lines = round(self.document().size().height())  # A plain-text document measures itself in lines.
+        lines, block = 0, self.document().firstBlock()
+        while block.isValid() and lines <= most:
+            self.blockBoundingRect(block)  # A paragraph is not wrapped until it is asked for.
+            lines, block = lines + max(1, block.layout().lineCount()), block.next()
         policy = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(policy.ScrollBarAsNeeded if lines > most else policy.ScrollBarAlwaysOff)
         self.setFixedHeight(max(fewest, min(most, lines)) * (self.fontMetrics().lineSpacing() + 1) + 17)

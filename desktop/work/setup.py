@@ -44,11 +44,11 @@ def model_shelf(settings: Settings) -> ModelShelf:
 
 
 @questions_wait(math.inf)
-def set_up(language: str, settings: Settings, job: Job) -> Path:
-    """Fetches what is missing. A model that the hub refuses gives way to the next best."""
+def set_up(name: str, settings: Settings, job: Job) -> Path:
+    """Fetches what is missing of a language model and the encoders."""
     from citewell.models import manage
 
-    return manage.ensure_ready(encoders=_encoders(settings), language=language, progress=job.report, cancel=job.cancel)
+    return manage.ensure_ready(name, encoders=_encoders(settings), progress=job.report, cancel=job.cancel)
 
 
 def download(name: str, job: Job) -> ModelInfo:
@@ -57,10 +57,10 @@ def download(name: str, job: Job) -> ModelInfo:
     return api.get(name, progress=job.report, cancel=job.cancel)
 
 
-def next_choice(refused: str) -> ModelInfo | None:
+def next_choice(refused: str, language: str = "en") -> ModelInfo | None:
     from citewell.models import manage
 
-    return manage.next_after(refused)
+    return manage.next_after(refused, language)
 
 
 @questions_wait(30)

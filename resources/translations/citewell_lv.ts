@@ -44,6 +44,10 @@
         <translation>Nosaukums no kataloga vai GGUF fails; “automātiski” izvēlas labāko instalēto.</translation>
     </message>
     <message>
+        <source>A company in each folder</source>
+        <translation>Katrā mapē savs uzņēmums</translation>
+    </message>
+    <message>
         <source>A direct answer</source>
         <translation>Tūlītēja atbilde</translation>
     </message>
@@ -170,6 +174,10 @@
     <message>
         <source>All files (*)</source>
         <translation>Visi faili (*)</translation>
+    </message>
+    <message>
+        <source>All one company</source>
+        <translation>Viens uzņēmums</translation>
     </message>
     <message>
         <source>An empty folder</source>
@@ -352,6 +360,10 @@
         <translation>Izvēlieties to augšā vai ievelciet šeit. Katram teikumam ir saite uz lappusēm, un tā pamatā esošās piezīmes var labot.</translation>
     </message>
     <message>
+        <source>Choose the reports above, and press Score.</source>
+        <translation>Izvēlieties augšā pārskatus un nospiediet “Vērtēt”.</translation>
+    </message>
+    <message>
         <source>Chunk overlap</source>
         <translation>Fragmentu pārklāšanās</translation>
     </message>
@@ -386,6 +398,10 @@
     <message>
         <source>Columns</source>
         <translation>Kolonnas</translation>
+    </message>
+    <message>
+        <source>Companies</source>
+        <translation>Uzņēmumi</translation>
     </message>
     <message>
         <source>Company</source>
@@ -1192,6 +1208,10 @@
         <translation>Punkti</translation>
     </message>
     <message>
+        <source>Press Score to run it.</source>
+        <translation>Lai sāktu, nospiediet “Vērtēt”.</translation>
+    </message>
+    <message>
         <source>Previous answer</source>
         <translation>Iepriekšējā atbilde</translation>
     </message>
@@ -1496,6 +1516,10 @@
         <translation>Atlikts malā</translation>
     </message>
     <message>
+        <source>Set the limits above and press Tune. Your settings change only when you choose to use the result.</source>
+        <translation>Norādiet augšā ierobežojumus un nospiediet “Pielāgot”. Iestatījumi mainīsies tikai tad, ja izvēlēsieties lietot rezultātu.</translation>
+    </message>
+    <message>
         <source>Settings</source>
         <translation>Iestatījumi</translation>
     </message>
@@ -1646,6 +1670,10 @@
     <message>
         <source>Task</source>
         <translation>Uzdevums</translation>
+    </message>
+    <message>
+        <source>Tell the companies apart</source>
+        <translation>Noteikt automātiski</translation>
     </message>
     <message>
         <source>Test the answers against ones you trust</source>

@@ -11,14 +11,15 @@ def write_encoders(folder):
         write_encoder(folder / name, catalogue.find(name).kind)
 
 
-def test_the_first_start_recommends_a_model_and_downloads_it(start, hub, home, tmp_path):  # noqa: F811
+def test_the_first_start_recommends_a_model_and_offers_the_next_when_refused(start, hub, home, tmp_path):  # noqa: F811
     model = catalogue.find("qwen3-4b")
     hub.offer(model.name, write_gguf(tmp_path / "model.gguf").read_bytes())
     write_encoders(home / "models")
     user = start()
     assert "Llama 3.2 3B Instruct\nSize: 2.0 GB. Licence: Llama 3.2 Community License." in user.reads()
     assert not hub.requests
-    user.click("My documents are in Latvian, or another language than English")
+    user.click("Download 2.0 GB")
+    assert model.title in user.notices and model.title in user.reads()
     user.click("Download 2.5 GB")
     assert user.window.current == "ask" and user.window.sidebar.model.text() == model.title
 
@@ -27,6 +28,8 @@ def test_the_first_start_takes_a_folder_and_the_samples(scripted, start, tmp_pat
     write_encoders(tmp_path)
     write_gguf(tmp_path / "mine.gguf")
     user = start()
+    user.click("My documents are in Latvian, or another language than English")
+    assert "Qwen3 4B" in user.reads()
     user.click("Try the samples")
     user.click("Use a folder…")
     user.answer_file_dialog(tmp_path)

@@ -78,7 +78,6 @@ class AskView(View):
 
     def _chat(self) -> Panel:
         self.cards = Stack(tr("Conversation"), gap=16)
-        self.cards.keep_end_in_view()
         no_documents = EmptyState(
             "documents",
             tr("Drop documents or folders here"),
@@ -103,7 +102,7 @@ class AskView(View):
         self.scope = button("", self._choose_documents, "link")
         composer = column(row(self.question, self.send, self.stop), row(self.scope, STRETCH), gap=2)
         panel = Panel(column(self._switch, composer, grow=self._switch))
-        panel.setMinimumWidth(380)
+        panel.setMinimumWidth(360)
         return panel
 
     def _show_saved_exchanges(self, conversation: Conversation) -> None:
@@ -120,6 +119,7 @@ class AskView(View):
         card = self.cards.append(ExchangeCard(question, status))
         card.source_chosen.connect(self.show_source)
         card.test_wanted.connect(self._add_to_workbook)
+        self.cards.keep_end_in_view()
         return card
 
     def _show_state(self) -> None:
@@ -201,7 +201,7 @@ class AskView(View):
             self.only = paths
             self._show_state()
 
-        options = {document.path: document.file for document in self.library.readable}
+        options = self.library.captions
         ask_subset(
             self,
             tr("Limit the questions"),

@@ -12,7 +12,7 @@ from citewell.desktop.views.base import View
 from citewell.desktop.views.score import words
 from citewell.desktop.views.score.fact_check import FactCheck
 from citewell.desktop.views.score.heat_map import HeatMapPane
-from citewell.desktop.widgets.basics import STRETCH, Panel, button, column, row, tabs, with_menu
+from citewell.desktop.widgets.basics import STRETCH, Choice, Panel, button, column, row, tabs, with_menu
 from citewell.desktop.widgets.dialogs import pick_destination
 from citewell.desktop.widgets.documents_choice import DocumentsChoice
 from citewell.desktop.widgets.empty_state import EmptyState, Switch
@@ -46,13 +46,20 @@ class ScoreView(View):
         self.source = FileButton(tr("Choose a questionnaire…"), "*.csv *.xlsx *.ini *.json")
         self.source.picked.connect(self._take_picked)
         self.reports = DocumentsChoice(self.library)
+        layouts = {
+            None: tr("Tell the companies apart"),
+            True: tr("A company in each folder"),
+            False: tr("All one company"),
+        }
+        self.companies = Choice(tr("Companies"), layouts, 20)
+        self.reports.currentIndexChanged.connect(self._enable)
         self._draft = QCheckBox(tr("Let the model draft variations"))
         self.run = self.run_button(tr("Score"), self._start)
         formats = {"Excel…": ".xlsx", "PDF…": ".pdf", "CSV…": ".csv", "JSON…": ".json"}
         self._export = with_menu(
             button(tr("Export")), {name: partial(self._export_as, suffix) for name, suffix in formats.items()}
         )
-        empty = EmptyState(
+        self._empty = EmptyState(
             "score",
             tr("Ask every company the same questions"),
             tr(
@@ -64,12 +71,12 @@ class ScoreView(View):
                 lambda: self.workspace.call(scoring.sample_questionnaire, partial(self.open, "questions")),
             ),
         )
-        self._switch = Switch(empty, self._results())
-        controls = row(self.source, self.reports, self._draft, STRETCH, self.run)
+        self._switch = Switch(self._empty, self._results())
+        controls = row(self.source, self.reports, self.companies, STRETCH, self.run)
         self.arrange(
             tr("Score"),
             tr("A questionnaire over reports gives a scorecard with evidence."),
-            [self._export],
+            [self._draft, self._export],
             controls,
             self._switch,
         )
@@ -81,6 +88,13 @@ class ScoreView(View):
             return
         self._kind = kind
         self.source.show_file(path)
+        if not self.busy:
+            self.scorecard = None
+            next_step = (
+                tr("Press Score to run it.") if kind == "config" else tr("Choose the reports above, and press Score.")
+            )
+            self._empty.show_next_step(path.name, next_step)
+            self._switch.fill(False)
         self._enable()
         if kind == "answers":  # Needs no model and writes nothing.
             self.workspace.call(
@@ -122,6 +136,7 @@ class ScoreView(View):
         asks = self._kind == "questions"
         self.run.setEnabled(self.source.path is not None and not self.busy)
         self.reports.setEnabled(asks)
+        self.companies.setVisible(asks and bool(self.reports.value))
         self._draft.setEnabled(self._kind != "answers")
         self._export.setEnabled(self.scorecard is not None)
         for index in (1, 2):
@@ -130,6 +145,8 @@ class ScoreView(View):
     def _start(self) -> None:
         assert self.source.path
         arguments: dict[str, object] = {self._kind: str(self.source.path)}
+        if not self.companies.isHidden():
+            arguments["companies"] = self.companies.value
         if self._kind != "answers":
             arguments["draft_variations"] = self._draft.isChecked()
         if (reports := self.reports.arguments() if self._kind == "questions" else {}) is not None:

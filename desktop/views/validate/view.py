@@ -1,6 +1,7 @@
 """A workbook, its runs and its score."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -96,7 +97,9 @@ class ValidateView(View):
         self.tabs.setCurrentWidget(self.rows)
         self._switch.fill()
         job.progressed.connect(self._show_progress)
-        job.succeeded.connect(self._take_written if job.function is validating.generate else self._take_run)
+        job.succeeded.connect(
+            self._take_written if job.function is validating.generate else partial(self._take_run, book)
+        )
         job.ended.connect(self._load)
         self._enable()
 
@@ -222,8 +225,8 @@ class ValidateView(View):
                 f"{total / count:.1f}", tr("so far, on {done} of {total} rows", done=count, total=progress.total)
             )
 
-    def _take_run(self, run: RunResult) -> None:
-        self._results = None if Path(run.path) == self.picker.book else Path(run.path)
+    def _take_run(self, book: Path, run: RunResult) -> None:
+        self._results = Path(run.path) if Path(run.path) != book == self.picker.book else None
         if run.notes:
             self.workspace.notify("\n".join(run.notes), "warn")
 

@@ -20,6 +20,12 @@ def load_reranker(settings: Settings) -> Reranker | None:
     return None if settings.reranker == "none" else loading.reranker(settings.reranker, threads=settings.threads)
 
 
+def load_english_reranker(settings: Settings) -> Reranker | None:
+    if "none" in (settings.reranker, settings.english_reranker):
+        return None
+    return loading.reranker(settings.english_reranker, threads=settings.threads)
+
+
 def load_reader(settings: Settings) -> Reader | None:
     return None if settings.reader == "none" else loading.reader(settings.reader, threads=settings.threads)
 

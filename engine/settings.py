@@ -38,6 +38,9 @@ class Settings:
     model: str = _setting("auto", "Model", "A catalogue name or a GGUF file; auto takes the best one installed.")
     embedder: str = _setting("granite-97m-multilingual", "Embedder", "The model that finds passages by meaning.")
     reranker: str = _setting("mmarco-minilm", "Reranker", "The model that re-orders the passages found, or none.")
+    english_reranker: str = _setting(
+        "msmarco-minilm", "English reranker", "A quicker reranker that stands in when all is English, or none."
+    )
     reader: str = _setting("roberta-squad2", "Reader", "A small English model that checks answers, or none.")
     chunk_size: int = _setting(700, "Chunk size", "The longest passage, in characters.", 50, 8000)
     chunk_overlap: int = _setting(100, "Chunk overlap", "Characters that neighbouring passages may share.", 0, 4000)
@@ -142,7 +145,7 @@ def _checked(name: str, value: Any) -> Any:
             raise InputError(f"{name} must be true or false, not {text!r}.")
         return _SWITCH_WORDS[text.lower()]
     if kind is str:
-        if name in ("reranker", "reader") and text.lower() in ("", "none", "off", "false"):
+        if name in ("reranker", "english_reranker", "reader") and text.lower() in ("", "none", "off", "false"):
             return "none"
         if not text or (declared.choices and text not in declared.choices):
             raise InputError(f"{name} must be {' or '.join(declared.choices) or 'a name'}, not {text!r}.")

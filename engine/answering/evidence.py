@@ -10,7 +10,7 @@ from citewell.engine.answering.types import Evidence, Excerpt, Turn
 from citewell.engine.documents.types import Sentence
 from citewell.engine.language import content_stems, detect_language, fold
 from citewell.engine.library.library import Library
-from citewell.engine.library.reranking import can_rerank, relevance
+from citewell.engine.library.reranking import relevance
 from citewell.engine.library.types import Hit, Query
 
 RETRIEVED = 10
@@ -101,8 +101,7 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
     candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
     scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
     texts = [candidate.sentence.text for candidate in scored]
-    reranker = library.reranker
-    if reranker and can_rerank(reranker, query.language, texts):
+    if reranker := library.reranker_for(query.language, [hit.text for hit in hits]):
         logits = relevance(reranker, query.text, texts)
     else:
         logits = [12 * candidate.overlap - 6 for candidate in scored]

@@ -122,7 +122,8 @@ class Lookup:
     def _pick_span(self) -> None:
         picker = SpanPicker(self.evidence.query, self._expected, self._text_language)
         self._cited = max(self.evidence.excerpts, key=lambda e: e.score + _KIND_BONUS * picker.offers_answer(e.text))
-        self.draft = picker.pick(self._cited.source.quote, self.library.reranker)
+        reranker = self.library.reranker_for(self.evidence.language, [self._cited.text])
+        self.draft = picker.pick(self._cited.source.quote, reranker)
         self.signals["right_kind"] = float(picker.offers_answer(self._cited.text))
 
     def _weigh_reply(self, generation: Generation) -> None:

@@ -53,7 +53,7 @@ class SpanPicker:
         if not clauses:
             return sentence
         scores = [len(self._asked.intersection(content_stems(clause, self._language))) / 2 for clause in clauses]
-        if len(clauses) > 1 and reranker and reranker.multilingual:
+        if len(clauses) > 1 and reranker:
             gutted = [sentence.replace(clause, " ".join(filter(self._is_asked, clause.split()))) for clause in clauses]
             scores = [
                 score - logit for score, logit in zip(scores, relevance(reranker, self._question, gutted), strict=True)

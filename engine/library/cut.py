@@ -4,6 +4,7 @@ Each chunking and embedder has a cut of its own, so vectors are never mixed, and
 earlier settings costs nothing.
 """
 
+import dataclasses
 import hashlib
 import json
 import shutil
@@ -28,10 +29,19 @@ from citewell.engine.library.shelf import Shelf, pack_block, unpack_block
 from citewell.engine.settings import Settings
 from citewell.models.interface import Embedder
 
-CUT_VERSION = 1
+CUT_VERSION = 2
 """Raise it when passages or their terms are made differently; libraries then re-index themselves."""
 _KEPT_CUTS = 12
 _EMBED_BATCH = 32
+_HEADINGS_LENGTH = 160
+
+
+def searched_text(passage: Passage) -> str:
+    """Under its nearest headings only: a long path drowns the passage, and costs a third more time."""
+    headings = list(passage.headings)
+    while len(headings) > 1 and sum(map(len, headings)) > _HEADINGS_LENGTH:
+        headings.pop(0)
+    return dataclasses.replace(passage, headings=tuple(headings)).headed_text
 
 
 class Cut:
@@ -160,7 +170,7 @@ class Cut:
             if not claimed.rowcount:  # Another process has cut or removed it meanwhile.
                 return
             for passage, language in zip(passages, languages, strict=True):
-                digest = hashlib.blake2b(passage.headed_text.encode(errors="replace"), digest_size=12).hexdigest()
+                digest = hashlib.blake2b(searched_text(passage).encode(errors="replace"), digest_size=12).hexdigest()
                 identity = self._db.execute(
                     "INSERT INTO passages (cut, document, digest, content) VALUES (?, ?, ?, ?)",
                     (self.id, document, digest, json.dumps(pack_block(passage))),
@@ -176,7 +186,9 @@ class Cut:
             WHERE cut = ? AND embedded = 0 LIMIT ?""",
             (self._space, self.id, _EMBED_BATCH),
         ).fetchall()
-        texts = {row["digest"]: unpack_block(json.loads(row["content"])).headed_text for row in rows if row["missing"]}
+        texts = {
+            row["digest"]: searched_text(unpack_block(json.loads(row["content"]))) for row in rows if row["missing"]
+        }
         vectors = embedder.embed(list(texts.values()), "passage").astype("<f2")
         with transaction(self._db):
             self._db.executemany(

@@ -19,10 +19,11 @@ from citewell.engine.language import content_stems, detect_language
 from citewell.engine.library.cut import Cut
 from citewell.engine.library.intake import absolute, take_in
 from citewell.engine.library.ranking import rank
+from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
-from citewell.engine.runtime import load_embedder, load_reader, load_reranker
+from citewell.engine.runtime import load_embedder, load_english_reranker, load_reader, load_reranker
 from citewell.engine.settings import Settings
 from citewell.engine.store import key_of
 from citewell.models.interface import Reader, Reranker
@@ -65,9 +66,11 @@ class Library:
     def _cut(self) -> Cut:
         return Cut(self._db, self.folder, self.settings, self._optional(load_embedder))
 
-    @property
-    def reranker(self) -> Reranker | None:
-        return self._optional(load_reranker)
+    def reranker_for(self, language: str, texts: Sequence[str]) -> Reranker | None:
+        """An English-only reranker is quicker and sharper on English, and would make other languages worse."""
+        english = is_english(language, texts)
+        reranker = (self._optional(load_english_reranker) if english else None) or self._optional(load_reranker)
+        return reranker if reranker and (english or reranker.multilingual) else None
 
     @property
     def reader(self) -> Reader | None:
@@ -168,7 +171,7 @@ class Library:
         self._cut.catch_up()
         rows = {row["id"]: row for row in self._shelf.rows()}
         files = {identity: row["file"] for identity, row in rows.items()}
-        ranked = rank(query, self._cut, files, self._chosen(only), self.settings, self.reranker)
+        ranked = rank(query, self._cut, files, self._chosen(only), self.settings, self.reranker_for)
         hits = []
         for found in ranked[:top]:
             file, path = rows[found.document]["file"], rows[found.document]["path"]

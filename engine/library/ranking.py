@@ -9,14 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.engine.documents.types import Passage
-from citewell.engine.language import words
-from citewell.engine.library.cut import Cut
+from citewell.engine.library.cut import Cut, searched_text
 from citewell.engine.library.keywords import neighbour_pairs, single_terms
-from citewell.engine.library.reranking import can_rerank, relevance
+from citewell.engine.library.reranking import RerankerChoice, relevance
 from citewell.engine.library.steering import Steer, steer
 from citewell.engine.library.types import Query
 from citewell.engine.settings import Settings
-from citewell.models.interface import Reranker
 
 _POOL = 50
 
@@ -27,10 +25,11 @@ class Weights:
 
     neighbour_pairs: float = 0.25
     context: float = 0.8
-    reranker: float = 0.08
+    reranker: float = 0.12
     firmly_named: float = 0.7
     loosely_named: float = 0.1
     contents_page: float = -0.5
+    repeated_page: float = -0.3
 
 
 WEIGHTS = Weights()
@@ -50,7 +49,7 @@ def rank(
     files: Mapping[int, str],
     only: Collection[int],
     settings: Settings,
-    reranker: Reranker | None,
+    reranker_for: RerankerChoice,
 ) -> list[Ranked]:
     """Every candidate, best first."""
     eligible = {identity: name for identity, name in files.items() if not only or identity in only}
@@ -72,18 +71,20 @@ def rank(
     ]
     ranked.sort(key=lambda candidate: -candidate.score)
     head, tail = ranked[: settings.rerank_depth], ranked[settings.rerank_depth :]
-    texts = [candidate.passage.headed_text for candidate in head]
-    if head and reranker and can_rerank(reranker, query.language, texts):
+    texts = [searched_text(candidate.passage) for candidate in head]
+    if head and (reranker := reranker_for(query.language, texts)):
         logits = relevance(reranker, query.in_full, texts)
         for candidate, logit in zip(head, logits, strict=True):
             candidate.relevance = logit
             candidate.score += WEIGHTS.reranker * logit
         for candidate in tail:
             candidate.score += WEIGHTS.reranker * min(logits)
-        head.sort(key=lambda candidate: -candidate.score)
-    for candidate in ranked:
-        candidate.score = 1 / (1 + math.exp(2 - 2 * candidate.score))
-    return head + tail
+    pages = set()
+    for candidate in sorted(ranked, key=lambda candidate: -candidate.score):
+        page = candidate.document, candidate.passage.sentences[0].page
+        candidate.score = 1 / (1 + math.exp(2 - 2 * (candidate.score + WEIGHTS.repeated_page * (page in pages))))
+        pages.add(page)
+    return sorted(ranked, key=lambda candidate: -candidate.score)
 
 
 def _first_stage(
@@ -92,8 +93,7 @@ def _first_stage(
     embedder = cut.embedder if keyword_weight < 1 and cut.has_vectors() else None
     keyword_weight = keyword_weight if embedder else 1
     languages = cut.languages()
-    # Within a company's own report, its name says nothing about which page is meant.
-    asked = " ".join(word for word in words(query.text) if word not in named.words) if named.words else query.text
+    asked = named.without_name(query.text)
     terms = cut.keywords.terms(asked, query.language, languages) or cut.keywords.terms(
         query.text, query.language, languages
     )

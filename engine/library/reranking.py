@@ -2,10 +2,12 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from citewell.engine.language import detect_language
 from citewell.models.interface import Reranker
+
+RerankerChoice = Callable[[str, Sequence[str]], Reranker | None]
 
 _REMEMBERED = 50_000
 _scores: OrderedDict[tuple[str, int], tuple[float, float]] = OrderedDict()
@@ -33,6 +35,5 @@ def seconds_saved() -> float:
     return _seconds_saved
 
 
-def can_rerank(reranker: Reranker, language: str, texts: Sequence[str]) -> bool:
-    """An English-only reranker would make other languages worse."""
-    return reranker.multilingual or (language == "en" and all(detect_language(text) == "en" for text in texts))
+def is_english(language: str, texts: Sequence[str]) -> bool:
+    return language == "en" and all(detect_language(text) == "en" for text in texts)

@@ -28,6 +28,11 @@ class Steer:
     words: frozenset[str] = field(default_factory=frozenset)
     """The question's words that did the naming."""
 
+    def without_name(self, question: str) -> str:
+        """Within a company's own report, its name says nothing about which page is meant."""
+        kept = " ".join(piece for piece in question.split() if not self.words.intersection(words(piece)))
+        return kept if content_words(kept) else question
+
 
 def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
     if len(files) < 2:

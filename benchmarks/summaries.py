@@ -118,7 +118,7 @@ def run(args: argparse.Namespace, name: str, tasks: Iterable[tuple[Path, str]]) 
 
 def default(args: argparse.Namespace) -> None:
     def with_unseen_weights(articles: Sequence[Article]) -> Iterable[tuple[Path, str]]:
-        for article, weights in zip(articles, out_of_fold(articles), strict=True):
+        for article, weights in list(zip(articles, out_of_fold(articles), strict=True))[: args.articles]:
             ranking_rules()["fitted"] = weights
             yield article.path, "default"
 
@@ -131,7 +131,7 @@ def strategies(args: argparse.Namespace) -> None:
     weights = dict(zip((article.path for article in articles), out_of_fold(articles), strict=True))
 
     def tasks() -> Iterable[tuple[Path, str]]:
-        for path in sorted(weights, key=lambda path: len(path.read_text("utf-8").split()))[: args.articles]:
+        for path in sorted(weights, key=lambda path: len(path.read_text("utf-8").split()))[: args.articles or 3]:
             ranking_rules()["fitted"] = weights[path]
             yield from ((path, strategy) for strategy in STRATEGIES)
 
@@ -144,7 +144,7 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--model", default="smollm2-1.7b")
-    parser.add_argument("--articles", type=int, default=3, help="how many of the shortest articles `strategies` runs")
+    parser.add_argument("--articles", type=int, help="how many of the 30 to run: the first, or the shortest (3)")
     parser.add_argument("--fresh", action="store_true", help="do not reuse finished summaries")
     args = parser.parse_args()
     parts[args.part](args)

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
+from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
 from citewell.engine.errors import InputError
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison
 from citewell.models.paths import data_folder
 
-_ONE_SUMMARY_ONLY = ("output", "notes", "save_notes", "language")
+_ONE_SUMMARY_ONLY = ("output", "notes", "save_notes", "language", "docs", "library")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,6 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--notes", type=Path, metavar="FILE", help="go on from these edited notes")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="where a comparison saves its chart")
     parser.add_argument("--fresh", action="store_true", help="start again instead of reusing saved work")
+    add_document_options(parser)
     add_common_options(parser)
 
 
@@ -58,6 +59,8 @@ def _summarize(args: argparse.Namespace, strategy: str) -> int:
         language=args.language,
         password=args.password,
         fresh=args.fresh,
+        docs=args.docs,
+        library=args.library,
         settings=settings_from(args),
         job=console_job(),
     )

@@ -35,12 +35,15 @@ def summarize(
     language: str | None = None,
     password: str | None = None,
     fresh: bool = False,
+    docs: Sequence[str | Path] = (),
+    library: str | None = None,
     settings: Settings | str | Path | None = None,
     model: str | None = None,
     job: Job | None = None,
 ) -> Summary:
     """Summarises a file in about `words` words; `reference` is a file to score it against.
 
+    With `docs` or `library`, `file` is the name of one of their documents.
     After each chunk the job reports the notes so far, a dict, as its item. Edited `notes` take
     the place of the saved ones, and the run goes on from where it was stopped or ended.
     """
@@ -49,7 +52,10 @@ def summarize(
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name one file, or compare the strategies over the folder.")
     job.report("Reading")
-    document = read_document(path, password, job.cancel)
+    if docs or library:
+        path, document = _from_library(file, docs, library, settings, job)
+    else:
+        document = read_document(path, password, job.cancel)
     true_summary = _reference_text(Path(reference)) if reference else None
     summary = summarize_document(
         document, load_model(settings), words, language, strategy=strategy, notes=notes, fresh=fresh, job=job
@@ -134,6 +140,22 @@ def articles_in(folder: Path) -> dict[Path, Path | None]:
     if not articles:
         raise InputError(f"{folder}: holds no documents. Name the folder that they are directly in.")
     return articles
+
+
+def _from_library(
+    name: str | Path, docs: Sequence[str | Path], library: str | None, settings: Settings, job: Job
+) -> tuple[Path, Document]:
+    from citewell.engine.library.api import open_library
+
+    with open_library(settings, docs=docs, library=library, job=job, embed=False) as opened:
+        if library:
+            opened.rescan(job=job)
+        found, *others = opened.documents([name])
+        if others:
+            raise InputError(f"{name}: names {len(others) + 1} documents. Give the full path, such as {found.path}.")
+        if found.state == "set aside":
+            raise UnreadableDocument(Path(found.path), found.reason)
+        return Path(found.path), opened.document(found.id)
 
 
 def _reference_text(path: Path) -> str:

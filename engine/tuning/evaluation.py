@@ -12,6 +12,7 @@ from citewell.engine.library.api import Library
 from citewell.engine.library.reranking import seconds_saved
 from citewell.engine.settings import Settings
 from citewell.engine.tuning.space import Values
+from citewell.engine.tuning.split import names_source
 from citewell.engine.tuning.types import Stage
 from citewell.engine.validation import runner
 from citewell.engine.validation.scoring.weights import Weights
@@ -49,5 +50,13 @@ class Yardstick:
     def rows(self, library: Library, stage: Stage, values: Values, job: Job) -> list[RowResult]:
         changed = library.using(self.baseline.changed(**values), job=job)
         if stage == "retrieval":
-            return runner.retrieve_cases(self.cases, changed, job=job)
-        return runner.run_cases(self.cases, changed, scoring=self.baseline, weights=self.weights, job=job)
+            # Other rows would be searched only to go unscored.
+            groups = {case.group for case in self.cases if names_source(case)}
+            return runner.retrieve_cases([case for case in self.cases if case.group in groups], changed, job=job)
+        rows = runner.run_cases(self.cases, changed, scoring=self.baseline, weights=self.weights, job=job)
+        # Settings under which a sound row fails to run must not gain by its being left out.
+        failed = {"result_score": 1.0, "result_is_correct": False}
+        return [
+            RowResult(row.case, {**row.values, **failed}) if row.score is None and not row.case.problem else row
+            for row in rows
+        ]

@@ -12,9 +12,11 @@ from citewell.engine.files import write_atomically
 from citewell.engine.jobs import Job
 from citewell.engine.library.api import Library, open_library
 from citewell.engine.library.types import DocumentInfo
+from citewell.engine.settings import Settings
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.space import Values
 from citewell.engine.tuning.types import Stage
+from citewell.models import manage
 from citewell.models.paths import data_folder
 
 
@@ -53,10 +55,18 @@ class Shipment:
 
 def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measurement:
     documents, yardstick = shipment.unpack()
+    _require_encoders(yardstick.baseline.changed(**values), stage)
     with open_library(yardstick.baseline, docs=documents, embed=False) as library:
         if unread := {path.name for path in documents} - {document.file for document in _usable(library)}:
             raise CitewellError(f"{min(unread)} could not be read there. If it needs a password, tune without Ray.")
         return yardstick.measure(library, stage, values, Job())
+
+
+def _require_encoders(settings: Settings, stage: Stage) -> None:
+    """A library goes on without a missing encoder, which would put this worker's score under the wrong settings."""
+    used = {settings.reranker, settings.embedder if settings.keyword_weight < 1 else "none"}
+    for name in (used | {settings.embedder, settings.reader} if stage == "answers" else used) - {"none"}:
+        manage.encoder_folder(name)
 
 
 def _usable(library: Library) -> list[DocumentInfo]:

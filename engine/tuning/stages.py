@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import math
 import time
 from abc import ABC, abstractmethod
@@ -65,9 +64,11 @@ class Search(ABC):
 
     def peek(self) -> Values | None:
         tried = [*(trial.values for trial in self.trials), *self.pending]
+        if (baseline := self.space.settled({})) not in tried:
+            return baseline if self._budget.trials > 0 else None
         if len(tried) >= self._budget.trials or self._out_of_time(len(tried)):
             return None
-        ideas = map(self.space.settled, itertools.chain([{}], self._ideas()))  # {} is the baseline.
+        ideas = map(self.space.settled, self._ideas())
         return next((values for values in ideas if values not in tried), None)
 
     def tell(self, values: Values, measured: Measurement) -> None:

@@ -42,6 +42,14 @@ def test_the_json_holds_summary_notes_rouge_and_quotes(scripted, cli, report):
         assert source["quote"] in HARBOUR[source["page"] - 1]
 
 
+def test_a_librarys_document_is_found_by_its_name(scripted, cli, report):
+    scripted.reply = echo
+    citewell.add([report], library="ports")
+    _, result, _ = cli("summarize", report.name, "--library", "ports")
+    assert result["path"] == str(report)
+    assert "harbour" in result["summary"]
+
+
 def test_saved_notes_can_be_edited_and_passed_back(scripted, cli, report, tmp_path):
     scripted.reply, notes = echo, tmp_path / "notes.txt"
     cli("summarize", report, "--words", 40, "--save-notes", notes)

@@ -6,7 +6,7 @@ import pytest
 from support.tuning import TOWNS, make_test_set
 
 import citewell
-from citewell.engine.errors import InputError
+from citewell.engine.errors import InputError, ModelError
 from citewell.engine.jobs import Job
 from citewell.engine.library.api import open_library
 from citewell.engine.settings import Settings
@@ -32,6 +32,8 @@ def test_a_shipment_scores_the_same_where_the_files_are_not(scripted, tmp_path, 
     shutil.rmtree(book.parent)
     monkeypatch.setenv("CITEWELL_HOME", str(tmp_path / "worker"))
     assert measure_shipped(shipment, "retrieval", {}).score == here.score
+    with pytest.raises(ModelError, match="not installed"):
+        measure_shipped(shipment, "retrieval", {"keyword_weight": 0.5})
 
 
 def test_a_missing_extra_names_its_cure(monkeypatch):

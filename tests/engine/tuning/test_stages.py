@@ -38,17 +38,23 @@ def test_the_search_starts_at_the_baseline_finds_the_hill_and_says_what_mattered
     assert importance(trials)["chunk_size"] > 0.8
 
 
-def test_a_resumed_search_goes_on_as_an_unbroken_one_and_ends_when_the_space_is_used_up():
+def test_a_resumed_search_goes_on_as_an_unbroken_one():
     rank("broken", 10)
-    resumed, unbroken = rank("broken", 14), rank("unbroken", 99)
-    assert [trial.values for trial in resumed] == [trial.values for trial in unbroken[:14]]
+    resumed, unbroken = rank("broken", 14), rank("unbroken", 14)
+    assert [trial.values for trial in resumed] == [trial.values for trial in unbroken]
     assert [trial.reused for trial in resumed] == [True] * 10 + [False] * 4
-    assert len({str(trial.values) for trial in unbroken}) == len(unbroken) == 51
+
+
+def test_the_search_ends_when_each_combination_was_tried_once():
+    space = Space({"chunk_size": (400, 700), "keyword_weight": (0.0, 0.5, 1.0)}, SPACE.baseline)
+    with open_study("small", "retrieval", space) as study:
+        trials = climb(RetrievalSearch(space, study, Budget(), Job()))
+    assert len({str(trial.values) for trial in trials}) == len(trials) == 1 + 2 * 3
 
 
 def test_time_spent_earlier_counts_and_time_is_kept_for_the_unseen_rows():
     with open_study("timed", "retrieval", SPACE) as study:
-        for size in (200, 400):
+        for size in (150, 400):
             study.record({"chunk_size": size, "keyword_weight": 0}, 50, 0.1, seconds=60)
         assert RetrievalSearch(SPACE, study, Budget(seconds=290), Job()).ask() is None
         assert RetrievalSearch(SPACE, study, Budget(seconds=310), Job()).ask() is not None

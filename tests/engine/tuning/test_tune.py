@@ -12,7 +12,7 @@ import pytest
 from support.tuning import SCRAPS, TOWNS, make_test_set
 
 import citewell
-from citewell.engine.errors import Cancelled
+from citewell.engine.errors import Cancelled, PromptTooLong
 from citewell.engine.jobs import Job
 from citewell.engine.runtime import load_embedder
 from citewell.engine.settings import Settings
@@ -91,6 +91,14 @@ def test_generation_is_spent_on_finalists_under_one_judge_and_never_twice(script
     again = tune(book, trials=5)
     assert (len(scripted.requests), len(scripted.questions)) == asked
     assert (again.best, again.sheet) == (result.best, "Trials 2")
+
+
+def test_rows_that_fail_to_run_count_against_the_settings(scripted, tmp_path, monkeypatch):
+    def overflow(*arguments, **options):
+        raise PromptTooLong("It does not fit.")
+
+    monkeypatch.setattr("citewell.engine.asking.respond.respond_many", overflow)
+    assert tune(make_test_set(tmp_path, TOWNS[:2]), trials=1).trials[0].score == 1
 
 
 def test_a_stopped_search_repeats_no_trial_unless_the_documents_changed(scripted, book, scorings):

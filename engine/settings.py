@@ -86,6 +86,12 @@ class Settings:
             changes["chunk_overlap"] = self.chunk_overlap if self.chunk_overlap < size else size // 5
         return dataclasses.replace(self, **changes)
 
+    @property
+    def encoders(self) -> tuple[str, ...]:
+        """The names of the small models that these settings use."""
+        rerankers = () if self.reranker == "none" else (self.reranker, self.english_reranker)
+        return tuple(name for name in dict.fromkeys((self.embedder, *rerankers, self.reader)) if name != "none")
+
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
 

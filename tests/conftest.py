@@ -50,7 +50,7 @@ def real(home, monkeypatch):
 
     monkeypatch.setenv("CITEWELL_MODELS", str(TEST_MODELS))
     settings = Settings(model=TEST_MODEL)
-    for name in (settings.model, settings.embedder, settings.reranker, settings.english_reranker, settings.reader):
+    for name in (settings.model, *settings.encoders):
         manage.get(name)
     return settings
 

@@ -15,9 +15,8 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from citewell.engine.answering.evidence import gather_evidence
 from citewell.engine.answering.types import Evidence
-from citewell.engine.answering.yes_no import Signals, Weights, conclude, weigh
+from citewell.engine.answering.yes_no import Signals, Weights, conclude, evidence_for, weigh
 from citewell.engine.caching import CachedModel
 from citewell.engine.cli.common import console_job
 from citewell.engine.files import write_atomically
@@ -66,7 +65,7 @@ def verdicts(folder: Path, settings: Settings) -> list[dict[str, Any]]:
         with open_library(settings, docs=folder / "docs" / company) as library:
             for row in expected:
                 question = questions[row["code"]]
-                rows.append(measured(row, question, gather_evidence(question, library), model))
+                rows.append(measured(row, question, evidence_for(question, library), model))
     return rows
 
 

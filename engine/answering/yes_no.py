@@ -75,10 +75,16 @@ def decide(
 ) -> Answer:
     """The text starts with YES or NO, or is a refusal. Every YES and NO has a quote."""
     start, job = time.monotonic(), job or Job()
-    evidence = gather_evidence(question, library, history, only)
+    evidence = evidence_for(question, library, history, only)
     job.check()
     signals = weigh(question, evidence, model or CachedModel(library.settings), job.cancel)
     return replace(conclude(evidence, signals), seconds=round(time.monotonic() - start, 3))
+
+
+def evidence_for(question: str, library: Library, history: Sequence[Turn] = (), only: Only = ()) -> Evidence:
+    """Ranked by the multilingual reranker in every language, since the thresholds here are on its scale."""
+    alike = library.using(library.settings.changed(english_reranker="none"), embed=False)
+    return gather_evidence(question, alike, history, only)
 
 
 def weigh(question: str, evidence: Evidence, model: LanguageModel, cancel: Event | None = None) -> Signals:
@@ -106,7 +112,7 @@ def conclude(evidence: Evidence, signals: Signals) -> Answer:
 
 def verdict_answer(yes: bool, quoted: Sequence[Excerpt], confidence: float, evidence: Evidence) -> Answer:
     """With nothing to quote it is a refusal."""
-    sources = tuple(excerpt.source for excerpt in quoted)
+    sources = tuple(source for excerpt in quoted for source in (excerpt.source, excerpt.overleaf) if source)
     text = f"{'YES' if yes else 'NO'}. {' '.join(quoted[0].text.split())}" if quoted else refusal(evidence.language)
     retrieved = tuple((hit.file, hit.page) for hit in evidence.hits)
     return Answer(text, bool(quoted), round(confidence, 4), sources, evidence.language, retrieved=retrieved)

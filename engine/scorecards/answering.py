@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from citewell.engine.answering.evidence import gather_evidence
 from citewell.engine.answering.types import Answer
-from citewell.engine.answering.yes_no import DECISION_VERSION, ON_TOPIC, decide, verdict_answer
+from citewell.engine.answering.yes_no import DECISION_VERSION, ON_TOPIC, decide, evidence_for, verdict_answer
 from citewell.engine.asking.respond import ANSWER_VERSION, respond
 from citewell.engine.caching import CachedModel
 from citewell.engine.jobs import Job
@@ -77,7 +76,7 @@ def _decide_by_rule(question: Question, library: Library) -> Answer:
     """Applies the rule to the sentences found: those with its words, and the best one with a number."""
     assert question.rule is not None
     wordings = [wording for group in question.rule.must_mention for wording in group]
-    evidence = gather_evidence(" ".join((question.text, *wordings)), library)
+    evidence = evidence_for(" ".join((question.text, *wordings)), library)
     ranked = sorted(evidence.excerpts, key=lambda excerpt: -excerpt.score)
     on_topic = [excerpt for excerpt in ranked if excerpt.relevance >= ON_TOPIC]
     quoted = []

@@ -74,9 +74,11 @@ def draw_plot(result: Tuning) -> bytes:
 
 def _draw_sheet(workbook: Workbook, name: str, result: Tuning, plot: bytes) -> None:
     sheet = workbook.add_worksheet(name)
-    bold = workbook.add_format({"bold": True})
+    bold = workbook.add_format({"bold": True, "align": "left"})
     header = workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#E8EDF4"})
-    share, points, seconds = (workbook.add_format({"num_format": form}) for form in ("0%", "0.0", "0.000"))
+    share, points, seconds = (
+        workbook.add_format({"num_format": form, "align": "left"}) for form in ("0%", "0.0", "0.000")
+    )
     names = list(dict.fromkeys(setting for trial in reversed(result.trials) for setting in trial.values))
     sheet.write(0, 0, conclusion(result), bold)
     sheet.write_column(1, 0, [f"Trials were scored on {result.search_rows} other rows.", *result.notes])

@@ -113,8 +113,9 @@ class AnswerSearch(Search):
 
     def __init__(self, space: Space, study: Study, budget: Budget, job: Job, ranked: Sequence[Trial]) -> None:
         super().__init__(space, study, budget, job, first_number=len(ranked) + 1)
-        first = leader(ranked) if ranked else None
-        best_first = sorted(ranked, key=lambda trial: (trial is not first, -trial.score))
+        others = [trial for trial in ranked if trial.values != space.retrieval.settled({})]
+        first = leader(others) if others else None
+        best_first = sorted(others, key=lambda trial: (trial is not first, -trial.score))
         self._finalists = [trial.values for trial in best_first[:_FINALISTS]]
         self._ranked_names = ranked[0].values.keys() if ranked else set()
 

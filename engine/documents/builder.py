@@ -130,7 +130,7 @@ class Builder:
                 cells.pop()
             if not cells:
                 continue
-            headers = [clean(header).replace("|", "/").rstrip(": ") for header in row.headers]
+            headers = [clean(header).replace("|", "/").rstrip(":, ") for header in row.headers]
             headers += [""] * (len(cells) - len(headers))
             named = (f"{name}: {cell}" if name else cell for name, cell in zip(headers, cells, strict=False) if cell)
             shown = CELL_BREAK.join(cells).strip()

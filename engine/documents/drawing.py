@@ -23,8 +23,9 @@ _KEPT_BYTES = 200 * limits.MEGABYTE
 _WIDTH, _HEIGHT, _MARGIN = 595, 842, 48
 _SHOWN_CHARACTERS, _SHOWN_LINES, _TABLE_COLUMNS = 12_000, 150, 8
 _STYLE = """
-* {font-family: sans-serif; font-size: 10pt; overflow-wrap: break-word} body {margin: 0} p {margin: 0 0 7pt 0}
-h1 {font-size: 12pt; margin: 6pt 0} i {color: #555} table {border-collapse: collapse; margin-bottom: 7pt}
+* {font-family: sans-serif; font-size: 10pt} body {margin: 0} p {margin: 0 0 7pt 0; overflow-wrap: break-word}
+h1 {font-size: 12pt; margin: 6pt 0} i {color: #555}
+table {border-collapse: collapse; margin-bottom: 7pt}
 td {font-size: 8pt; border: 0.5pt solid #bbb; padding: 2pt 3pt; vertical-align: top}
 """
 Version = tuple[Path, int, int]
@@ -107,10 +108,12 @@ def _typeset(document: Document, number: int, quote: str) -> pymupdf.Document:
 
 
 def _markup(kind: str | None, lines: list[str]) -> str:
-    rows = [f" {line}".split(CELL_BREAK.strip()) for line in lines]
-    fits = max(sum(max(map(len, cell.split()), default=0) + 2 for cell in row) for row in rows) < 90
+    rows = [[cell.strip() for cell in line.split(CELL_BREAK.strip())] for line in lines]
+    rows = [[cell.replace(" ", "\xa0") if len(cell) < 16 else cell for cell in row] for row in rows]
+    fits = max(sum(max(map(len, cell.split(" "))) + 2 for cell in row) for row in rows) < 90
     if kind == "table" and fits and 1 < max(map(len, rows)) <= _TABLE_COLUMNS:
-        cells = ("".join(f"<td>{html.escape(cell)}</td>" for cell in row) for row in rows)
+        wide = f'<td colspan="{max(map(len, rows))}">'
+        cells = ("".join(f"{'<td>' if row[1:] else wide}{html.escape(cell)}</td>" for cell in row) for row in rows)
         return f"<table><tr>{'</tr><tr>'.join(cells)}</tr></table>"
     tag = "h1" if kind == "heading" else "p"
     return "".join(f"<{tag}>{html.escape(line)}</{tag}>" for line in lines if line)

@@ -15,11 +15,14 @@ _NUMBERING = frozenset(
     co corp jr sr jan feb mar apr jun jul aug sep sept oct nov dec est min max tel ext lpp att g gs milj mljrd tūkst
     utt u.c u.tml gab""".split()  # noqa: SIM905
 )
-_OPENERS = frozenset("The This These That It In We He She They A An As However But For Our If There On".split())  # noqa: SIM905
+_OPENERS = frozenset(
+    """The This These That It In We He She They A An As However But For Our If There On
+    Tas Tā To Tie Šis Šī Šo Viņš Viņa Viņi Mēs Es Ja Pēc Par Ar No Bet Taču Tomēr Savukārt Kā""".split()  # noqa: SIM905
+)
 _END = re.compile(r"""([.!?…])["'”’»)\]]*(?:\[\d{1,3}\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])*[ ]+(?=["'“‘„«(\[]*(\S+))|[。！？]""")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _ENUMERATOR = re.compile(r"(?:[^\W\d_]+ )?(?:\d{1,3}[A-Z]?(?:\.\d{1,3})*|[IVX]+)|[ivx]+|[a-z]")
-_ORDINAL = re.compile(r"\d{1,2}(?:\.\d+)*|[IVX]+")
+_ORDINAL = re.compile(r"\d{1,2}|[IVX]+")
 _LATVIAN = re.compile("[āēīūģķļņ]")
 _FINISHED = re.compile(r"""[.!?…]["'”’»)\]]*$""")
 LIST_ITEM = re.compile(
@@ -110,4 +113,4 @@ def _is_boundary(line: str, start: int, match: re.Match[str], caseless: bool, la
         return False
     if word[-1:].isdigit() and not spaced and (first.islower() or (latvian and first.isdigit())):
         return False
-    return not (latvian and _ORDINAL.fullmatch(word))
+    return following.rstrip(",") in _OPENERS or not (latvian and _ORDINAL.fullmatch(word))

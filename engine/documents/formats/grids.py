@@ -68,19 +68,27 @@ def header_depth(grid: Sequence[Line], has_header: bool) -> int:
     if len(grid) < 2 or not _is_header(grid[0], grid[1:20], has_header):
         return 0
     depth = 1
-    while depth < min(_DEEPEST_HEADER, len(grid) - 1):
-        above, line = grid[depth - 1], grid[depth]
-        marked = len(filled(line)) > 1 and all(cell.is_header for cell in line if cell.text.strip())
-        divides = any(a.from_left and a.text.strip() and b.shown.strip() for a, b in zip(above, line, strict=False))
-        units = bool(filled(line)) and not line[0].text.strip() and all(map(_UNIT.fullmatch, filled(line)))
-        if not (
-            marked
-            or units
-            or (divides and _could_name(line) and (line[0].from_above or _is_header(line, grid[depth + 1 : 20], False)))
-        ):
-            break
+    while depth < min(_DEEPEST_HEADER, len(grid) - 1) and _goes_on(grid[depth - 1], grid[depth], grid[depth + 1 : 20]):
         depth += 1
     return depth
+
+
+def _goes_on(header: Line, line: Line, below: Sequence[Line]) -> bool:
+    """Whether the line is more of the header: marked so, or its units, its wrapped words or its subdivisions."""
+    texts = filled(line)
+    if len(texts) > 1 and all(cell.is_header for cell in line if cell.text.strip()):
+        return True
+    if not _could_name(line):
+        return False
+    if not line[0].text.strip() and (all(map(_UNIT.fullmatch, texts)) or (len(texts) > 1 and _holds_numbers(below))):
+        return True
+    divides = any(a.from_left and a.text.strip() and b.shown.strip() for a, b in zip(header, line, strict=False))
+    return divides and (line[0].from_above or _is_header(line, below, False))
+
+
+def _holds_numbers(lines: Sequence[Line]) -> bool:
+    cells = [text for line in lines for text in filled(line[1:])]
+    return sum(map(is_number, cells)) > len(cells) / 2
 
 
 def _could_name(line: Line) -> bool:
@@ -102,9 +110,10 @@ def _is_header(line: Line, below: Sequence[Line], has_header: bool) -> bool:
         return True
     if cells[0].text.strip().endswith(":") or cells[0].is_header or (cells[0].bold and not cells[-1].bold):
         return False  # A form: each row is a name and its value.
-    numbers = sum(is_number(cell.text.strip()) for cell in body) > len(body) / 2
-    if has_header or numbers or len(cells) > 2:
-        return has_header or numbers or max(len(cell.text) for cell in cells) < 50
+    if has_header or _holds_numbers(below):
+        return True
+    if len(cells) > 2:
+        return max(len(cell.text) for cell in cells) < 50
     # The values of a form are of many kinds, those of a column of one.
     kinds = {bool(re.search(r"[\d@]", cell.text)) for cell in body}
     return (

@@ -8,10 +8,10 @@ from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
 from citewell.engine.documents.pdf.columns import flows_of
 from citewell.engine.documents.pdf.furniture import strip_furniture
 from citewell.engine.documents.pdf.geometry import Line, Sheet, lines_of, text_of, usual_size
-from citewell.engine.documents.pdf.grid import Table, tables_of
+from citewell.engine.documents.pdf.grid import Table, table_of
 from citewell.engine.documents.pdf.heads import UNIT
 from citewell.engine.documents.pdf.hyphens import Hyphens
-from citewell.engine.documents.pdf.paragraphs import Paragraph, paragraphs_of, usual_leading
+from citewell.engine.documents.pdf.paragraphs import Paragraph, merged, paragraphs_of, usual_leading
 from citewell.engine.documents.pdf.roles import BodyStyle, find_sequel, mark_headings, mark_notes, outline_key
 from citewell.engine.documents.pdf.runs import CONTENTS_TITLE, contents_run, table_runs
 from citewell.engine.documents.types import BlockKind, Document
@@ -69,6 +69,15 @@ class _Layout:
         self._contents_page = -1
 
     def add(self, sheet: Sheet) -> None:
+        start = len(self.elements)
+        try:
+            self._analyse(sheet)
+        except (ArithmeticError, LookupError, ValueError):  # One freak page must not cost the document.
+            lines = [line for group in (sheet.fragments, *sheet.sideways) for line in lines_of(group)]
+            self.elements[start:] = [Paragraph(sheet.number, self._flow, [merged(line)]) for line in lines]
+            sheet.problem = "has a layout that was not understood, and was read line by line."
+
+    def _analyse(self, sheet: Sheet) -> None:
         flows = flows_of(sheet.fragments, sheet.rules)
         leading, body = usual_leading(flows), self._body_style(sheet)
         # A page that is all in small print has no footnotes for that.
@@ -120,8 +129,8 @@ class _Layout:
             ):
                 end = start  # Labels on a map or a chart.
             if start < end:
-                tables = tables_of(lines[start:end], sheet.rules, self._hyphens, self._open_table(sheet.number))
-                self.elements += [_Grid(sheet.number, table) for table in tables]
+                table = table_of(lines[start:end], sheet.rules, self._hyphens, self._open_table(sheet.number))
+                self.elements.append(_Grid(sheet.number, table))
             done = end
 
     def _open_table(self, page: int) -> Table | None:
@@ -207,7 +216,7 @@ def _table_context(elements: list[Element], index: int, hyphens: Hyphens) -> lis
         if element.kind == "caption" or text.endswith(":"):
             lead = text if element.kind == "caption" else re.split(r"(?<=[a-z)])\. (?=[A-Z])", text)[-1]
             return [_shortened(lead.rstrip(":")), *context]
-        if not UNIT.fullmatch(text) and (len(element.lines) > 1 or text.endswith(".") or len(text) > 90):
+        if not UNIT.fullmatch(text) and (len(element.lines) > 3 or text.endswith(".") or len(text) > 90):
             break
         context[:0] = [text] if re.search(r"[^\W\d_]{4}", text) else []
     below = elements[index + 1] if index + 1 < len(elements) else None

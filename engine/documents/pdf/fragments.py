@@ -62,7 +62,8 @@ def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
                     fragments[-1].leader = True
                 continue
             last = None if parted else fragments[-1]
-            if last and x0 - last.x1 > 0.45 * size and not lifted and last.is_figure and _starts_figure(word):
+            apart = last and (x0 - last.x1 > 0.45 * size or word[0] == "$")
+            if last and apart and not lifted and last.is_figure and _starts_figure(word):
                 last = None
             if pictorial and word.isascii():
                 word = "•"
@@ -70,6 +71,8 @@ def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
                 word = raised(word, last.text if last else "")
             is_text = not lifted and (len(word) > 1 or word.isalnum())
             if last:
+                if x0 - last.x1 > 0.45 * size:
+                    last.gaps += ((len(last.text.split()), last.x1, x0),)
                 last.text += " " + word if spaced or text[0].isspace() else word
                 last.x1 = x1
                 if is_text:  # A line is bold or italic only if all its words are.

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from citewell.engine.documents.types import PageState
 
 FIGURE = re.compile(
-    r"[(\[]?[-+−–<>~≈≤≥]? ?[$€£¥₹]? ?[(\-−–]?\.?\d[\d,.' ]*\)? ?(?:%|[x×KMB€]|pts?|bps?|EUR)?"
+    r"[(\[]?[-+−–<>~≈≤≥]? ?[$€£¥₹]? ?[(\-−–]?\.?\d(?:[\d,.' ]*[\d.])?\)? ?(?:%|[x×KMB€]|pts?|bps?|EUR)?"
     r"[)\]]?%?(?: ?(?:\*+|\[\w+\]|\(\w\)))*"
     r"|[$€£]? ?[-–—−]+ ?%?|(?i:n/?[am]|nil) ?%?"
 )
+SIGNAL_WORD = re.compile(r"(?i)danger|warning|caution|important|not(?:ic)?e|tip|uzmanību|brīdinājums|svarīgi")
+"""Manuals set these in the margin, beside the text that they mark."""
 LEADER = r"(?:[.·…_] ?){4,}"
 
 
@@ -34,6 +36,8 @@ class Fragment:
     """Its place in the file's drawing order, which usually follows the reading order."""
     leader: bool = False
     """A row of dots followed it."""
+    gaps: tuple[tuple[int, float, float], ...] = ()
+    """Spaces wide enough to part crowded cells: the number of words before each, and its two edges."""
 
     @property
     def middle(self) -> float:
@@ -48,6 +52,7 @@ class Fragment:
             self.y, self.size, self.bold, self.italic = other.y, other.size, other.bold, other.italic
             self.font = other.font
         self.text += gap + other.text
+        self.gaps = ()
         self.x1, self.leader = max(self.x1, other.x1), other.leader
 
 

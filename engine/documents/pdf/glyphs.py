@@ -106,7 +106,7 @@ class GlyphKey:
     def _vote(self, characters: Stretch, words: list[tuple[float, float, str]]) -> None:
         """A word counts only if it has as many letters as there are glyphs under it."""
         middles = [(character, (character["bbox"][0] + character["bbox"][2]) / 2) for character in characters]
-        pairs = []
+        pairs: list[tuple[dict[str, Any], str]] = []
         for x0, x1, text in words:
             under = [character for character, middle in middles if x0 - 0.5 <= middle <= x1 + 0.5]
             letters = list(text)

@@ -1,13 +1,12 @@
 """Gives a run of lines its columns, its rows and its headers."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from citewell.engine.documents.builder import Row
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
-from citewell.engine.documents.pdf.header_lines import has_value, header_height, split_at_new_headers
+from citewell.engine.documents.pdf.header_lines import has_value, header_height
 from citewell.engine.documents.pdf.heads import Column, name_columns, overlapping, place
 from citewell.engine.documents.pdf.hyphens import Hyphens
 
@@ -36,26 +35,22 @@ class _Cells:
         return len(self.columns) == 1 and 0 in self.columns
 
 
-def tables_of(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Iterator[Table]:
-    """`previous` is the table that ended the last page, whose headers this one may lack."""
+def table_of(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Table:
+    """`previous` is the table just before, often on the last page, whose headers this one may lack."""
     left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
     top, bottom = lines[0][0].y, lines[-1][0].y + lines[-1][0].size
     rules = [rule for rule in rules if top <= rule.y <= bottom and rule.x0 < right and rule.x1 > left]
-    for part in split_at_new_headers(lines):
-        yield (previous := _table(part, rules, hyphens, previous))
-
-
-def _table(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Table:
     height = header_height(lines, rules)
-    columns = _columns(lines[height:], lines[:height])
-    headers, context = name_columns(lines[:height], columns, rules, hyphens)
+    head = [[part for cell in line for part in _parted(cell)] for line in lines[:height]]
+    columns = _columns(lines[height:], head)
+    headers, context = name_columns(head, columns, rules, hyphens)
     if not height and previous and (inherited := _inherit(columns, previous)):
         headers, context = inherited, previous.context
     body = _rows(lines[height:], columns, rules)
     labelled = sum(0 in row.columns and not any(c.isdigit() for c in row.columns[0][0].text[:2]) for row in body)
     if labelled > len(body) / 2 and sum(map(has_value, lines)) > len(body) / 2 and headers[0]:
         context, headers = [*context, headers[0]], ["", *headers[1:]]
-    rows = [Row([text for _, text in _texts(row, hyphens)]) for row in _header_rows(lines[:height], columns)]
+    rows = [Row([text for _, text in _texts(row, hyphens)]) for row in _header_rows(head, columns)]
     section: tuple[str, float] | None = None
     for row in body:
         cells = _texts(row, hyphens)
@@ -69,6 +64,17 @@ def _table(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Tab
             section = None
         rows.append(Row([text for _, text in cells], names))
     return Table(rows, columns, headers, context)
+
+
+def _parted(cell: Fragment) -> list[Fragment]:
+    """Crowded headers may come as one run of text."""
+    words = cell.text.split()
+    edges = [(0, cell.x0, cell.x0), *cell.gaps, (len(words), cell.x1, cell.x1)]
+    return [
+        replace(cell, text=" ".join(words[start:end]), x0=x0, x1=x1)
+        for (start, _, x0), (end, x1, _) in pairwise(edges)
+        if words[start:end]
+    ]
 
 
 def _header_rows(lines: list[Line], columns: list[Column]) -> list[_Cells]:

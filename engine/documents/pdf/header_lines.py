@@ -77,12 +77,15 @@ def _above_figures(lines: list[Line], first: int, values: int, left: float) -> i
     """In a table of figures, everything above them, unless rows of words come first."""
     if values - first >= _LONGEST_HEAD or values == len(lines):
         return 0
+    if all(_YEAR.fullmatch(cell.text) for cell in lines[first][1:]) and lines[first + 1][0].x0 < left + 1:
+        dated = len(lines[first + 1]) > 1 and all(cell.text[0].isdigit() for cell in lines[first + 1][1:])
+        values = first + 1 if dated else values  # A first row such as "Term | 7 years | 6 years".
     rows = [line for line in lines[values : values + 6] if len(line) > 1]
     cells = [cell for line in rows for cell in line[1:]]
     labelled = [line for line in lines[first + 1 : values] if len(line) > 1 and line[0].x0 < left + 4 * line[0].size]
     is_form = len(lines[first]) == 2 and lines[first][0].x0 < left + 1 and (labelled or lines[first][0].text[-1] == ":")
     of_figures = sum(cell.is_figure for cell in cells) > (len(cells) / 2 if labelled else 0)
-    return values if of_figures and not is_form else 0
+    return values if (of_figures or values == first + 1) and not is_form else 0
 
 
 def _by_look(lines: list[Line], first: int, values: int, left: float, rules: list[Rule]) -> int:

@@ -11,7 +11,7 @@ UNIT = re.compile(
     r"\((?:unaudited|amounts?|dollars|tūkst|milj|eur|[$€£]).*\)|(?:\S+ )?in (?:thousands|millions|billions)\b.{0,40}",
     re.IGNORECASE,
 )
-_LONGEST_NAME = 70
+_LONGEST_NAME = 90
 
 
 @dataclass
@@ -80,6 +80,8 @@ def _span(
         return [_nearest(fragment, columns)] if len(heads) >= len(columns) - 1 else own
     middles = [(column.x0 + column.x1) / 2 for column in columns]
     if len(hit) == 1 and hit[0] and len(below) == 2 * len(heads):
+        if tight and abs(columns[hit[0]].x1 - fragment.x1) < fragment.size and fragment.text.isalpha():
+            return own
         first = hit[0] - (hit[0] + 1) % 2
         if (
             abs(middles[hit[0]] - fragment.middle)

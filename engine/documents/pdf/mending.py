@@ -10,6 +10,7 @@ from citewell.engine.documents.pdf.geometry import LEADER, Fragment, lines_of
 _MARKER = re.compile(
     r"[•◦▪■●○‣⁃►▶➢✓❖□·*>–-]|\[\w{1,3}\]|\((?:\d{1,2}|[A-Za-z]{1,4})\)|(?:\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)]"
 )
+_NOTE_MARK = re.compile(r"(?:[\d,*†‡®™ ]|[(\[]\w{1,2}[)\]])+|[A-Za-z]|st|nd|rd|th|TM|SM")
 _SYMBOL = re.compile("[\ue000-\uf8ff\ufffd]")
 _ACCENTS = {"¯": "\u0304", "ˇ": "\u030c", "¸": "\u0327", "¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˆ": "\u0302"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouAEIOUı]|(?<=[ˇ¸˜])[A-Za-z])")
@@ -73,14 +74,14 @@ def _joint(left: Fragment, right: Fragment) -> str | None:
     if gap < 4 and _MARKER.fullmatch(left.text) and not right.is_figure and not _MARKER.fullmatch(right.text[:1]):
         return " "
     if -0.5 < gap < 0.35 and not left.leader:
-        figures = left.is_figure and right.is_figure
+        figures = left.is_figure and (right.is_figure or right.text == "$")
         return "" if abs(gap) < 0.12 and not figures else None if figures else " "
     return None
 
 
 def _attach_superscripts(fragments: list[Fragment]) -> list[Fragment]:
     """Browsers draw a note's mark apart from the text that it stands beside."""
-    marks = [fragment for fragment in fragments if len(fragment.text) < 8]
+    marks = [fragment for fragment in fragments if len(fragment.text) < 12 and _NOTE_MARK.fullmatch(fragment.text)]
     if not marks:
         return fragments
     by_height = sorted(fragments, key=lambda fragment: fragment.y)
@@ -93,7 +94,7 @@ def _attach_superscripts(fragments: list[Fragment]) -> list[Fragment]:
             (host for host in hosts if host.x0 < mark.x0 and -0.3 < (mark.x0 - host.x1) / host.size < 0.6), None
         ):
             host.text, host.x1 = host.text + raised(mark.text, host.text), max(host.x1, mark.x1)
-        elif host := next((host for host in hosts if -0.3 < (host.x0 - mark.x1) / host.size < 0.8), None):
+        elif host := next((host for host in hosts if -0.3 < (host.x0 - mark.x1) / host.size < 3), None):
             host.text, host.x0 = f"{raised(mark.text, '')} {host.text}", mark.x0
         elif host := next((host for host in hosts if host.x0 < mark.x0 < host.x1), None):
             _insert(mark, host)

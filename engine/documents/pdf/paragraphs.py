@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from citewell.engine.documents.pdf.geometry import Fragment, Line, same_size
+from citewell.engine.documents.pdf.geometry import SIGNAL_WORD, Fragment, Line, same_size
 from citewell.engine.documents.sentences import LIST_ITEM, ends_sentence
 from citewell.engine.documents.types import BlockKind
 
@@ -14,7 +14,8 @@ NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
 )
 CAPTION = re.compile(
-    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|example|listing|graph|diagram|attēls|tabula) ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)"
+    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|example|listing|graph|diagram|attēls|tabula)"
+    r" ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)"
     r"(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
     r"|\d+(?:\.\d+)*\. ?(?:attēls|att\.|tabula|tab\.)(?:[.:]|$| [A-ZĀ-Ž])"
 )
@@ -92,7 +93,7 @@ def paragraphs_of(lines: list[Line], page: int, flow: int, leading: float, flow_
 
 
 def _asides(lines: list[Line]) -> list[Fragment]:
-    """Labels in the margin beside the middle of a sentence."""
+    """Labels in the margin of running text."""
     found = []
     for index, line in enumerate(lines[:-1]):
         label, below = line[-1], lines[index + 1]
@@ -100,7 +101,8 @@ def _asides(lines: list[Line]) -> list[Fragment]:
         clear = (
             before is not None and label.x0 > max(before.x1, below[-1].x1) + 2 * label.size and before.x0 < below[0].x1
         )
-        if clear and below[0].text[0].islower() and (label.font, label.size) != (below[0].font, below[0].size):
+        interrupts = below[0].text[0].islower() and (label.font, label.size) != (below[0].font, below[0].size)
+        if clear and (interrupts or SIGNAL_WORD.fullmatch(label.text)):
             found.append(label)
     return found
 

@@ -3,7 +3,8 @@
 import re
 from itertools import pairwise
 
-from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule, text_of
+from citewell.engine.documents.pdf.geometry import SIGNAL_WORD, Fragment, Line, Rule, text_of
+from citewell.engine.documents.pdf.header_lines import split_at_new_headers
 
 CONTENTS_TITLE = re.compile(
     r"(?:table of )?contents?(?: \(continued\))?|index(?: to .*)?|list of (?:figures|tables)|page(?: no\.?)?|"
@@ -43,11 +44,14 @@ def table_runs(lines: list[Line], rules: list[Rule]) -> list[tuple[int, int]]:
     while index < len(lines):
         end = _extend(lines, index, rules) if _has_cells(lines[index]) else index
         rows = [line for line in lines[index:end] if len(line) > 1]
-        if rows and _is_table(rows, end - index):
-            runs.append((_with_heads(lines, index, runs[-1][1] if runs else 0, rows), end))
-            index = end
-        else:
+        if not rows or not _is_table(rows, end - index):
             index += 1
+            continue
+        for part in split_at_new_headers(lines[index:end]):
+            # What stands between two tables is the second one's title.
+            first = index + next(offset for offset, line in enumerate(part) if len(line) > 1)
+            index += len(part)
+            runs.append((_with_heads(lines, first, runs[-1][1] if runs else 0, rows), index))
     return runs
 
 
@@ -60,6 +64,8 @@ def _is_table(rows: list[Line], height: int) -> bool:
         return sum(fragment.is_figure for fragment in rows[0][1:]) >= 2
     if all(len(row) == 2 and re.fullmatch(r"\d+(?:\.\d+)+\.?|[^\w\s]", row[0].text) for row in rows):
         return False  # Numbered clauses.
+    if all(len(row) == 2 and SIGNAL_WORD.fullmatch(row[1].text) for row in rows) and height > 2 * len(rows):
+        return False
     lined_up = sum(any(_line_up(row, below) for below in rows[i + 1 : i + 4]) for i, row in enumerate(rows))
     return lined_up >= (len(rows) - 1) / 2 and (len(rows) > 2 or height < 12)
 

@@ -81,7 +81,8 @@ def test_limits_are_named(tmp_path, monkeypatch):
 @pytest.fixture
 def workers(tmp_path, monkeypatch):
     (tmp_path / "faulty.py").write_text(
-        "import os, time\ndef crash(path): os._exit(9)\ndef hang(path): time.sleep(600)\ndef pid(path): return os.getpid()"
+        "import os, time\ndef crash(path): os._exit(9)\n"
+        "def hang(path): time.sleep(600)\ndef pid(path): return os.getpid()"
     )
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(filter(None, [str(tmp_path), os.environ.get("PYTHONPATH")])))
     pool = Workers(1)

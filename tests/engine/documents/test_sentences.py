@@ -15,6 +15,7 @@ from citewell.engine.documents.sentences import split_sentences
         ["It was ready.[3]", "Then it sank."],
         ["1. Open the lid.", "2. Pour the water."],
         ["Likums stājās spēkā 2018. gada 5. maijā.", "To pieņēma 12. Saeima, t.sk. A. Bērziņš."],
+        ["Darbs sākas plkst. 14.30.", "Pārtraukumu ir 2.", "Tas ir viss."],
         ["Budžets ir 3,5 milj. eiro, piem. Rīgā.", "Čeks ir derīgs."],
         ["we fit the model of fig . 2 to the data .", "it works , e.g . on mice ."],
     ],
@@ -24,13 +25,14 @@ def test_splits_only_where_a_sentence_ends(sentences):
 
 
 def test_lower_case_text_with_a_sentence_on_each_line():
-    lines = ["stars are bright @xcite .", "some are not , see eq .", "( 2 ) for why .", "the rest are dim ."]
-    assert split_sentences("\n".join(lines[::3])) == lines[::3]
+    lines = ["stars are bright @xcite .", "some are not ( see eq . 2 ) .", "the rest are dim ."]
+    assert split_sentences("\n".join(lines)) == lines
 
 
 def test_wrapped_lines_are_joined_but_items_and_records_are_not():
     text = (
-        "The committee met on Monday and heard a long report from\nAnna Ozola about the well-\nknown bridge. It agreed.\n\n"
+        "The committee met on Monday and heard a long report from\n"
+        "Anna Ozola about the well-\nknown bridge. It agreed.\n\n"
         "Name: Anna\nRoom: 12\n- first item\n- second item"
     )
     assert split_sentences(text) == [

@@ -40,7 +40,8 @@ def test_html(tmp_path):
     markup = """<html><head><meta charset="windows-1257"><title>Osta</title><script>var no = 1</script></head><body>
         <nav><a href="#a">Sākums</a></nav><h1>Cenas</h1><p>Maks<b>ā</b> &lt;5&nbsp;€<p hidden>Slēpts
         <ol start=3><li>Trešais<li>Ceturtais</ol>
-        <table><caption>Vietas</caption><tr><th>Mols<th>Laiva<th>Cena<tr><td rowspan=2>A<td>Jahta<td>40<tr><td>Plosts<td>5</table>
+        <table><caption>Vietas</caption><tr><th>Mols<th>Laiva<th>Cena
+        <tr><td rowspan=2>A<td>Jahta<td>40<tr><td>Plosts<td>5</table>
         </body></html>Beigas"""
     document = read_text(tmp_path / "a.html", markup, "cp1257")
     assert texts(document, "body") == ["Maksā <5 €", "3. Trešais", "4. Ceturtais", "Beigas"]

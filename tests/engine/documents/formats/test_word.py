@@ -86,7 +86,8 @@ def test_clauses_get_the_numbers_that_word_shows(tmp_path):
         return para(f'<w:pPr><w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="1"/></w:numPr></w:pPr>', text)
 
     levels = level(0, "decimal", "%1.") + level(1, "decimal", "%1.%2.") + level(2, "lowerLetter", "(%3)")
-    numbering = f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    numbering = f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
     items = (item(depth, "Term") for depth in (0, 1, 2, 2, 0, 1))
     labels = ["1.", "1.1.", "(a)", "(b)", "2.", "2.1."]
     assert texts(word(tmp_path, *items, numbering=numbering)) == [f"{label} Term" for label in labels]

@@ -8,7 +8,10 @@ from support.documents import PROSE, find, put, put_lines, put_rows, quoted, sav
 from citewell.engine.documents.pdf.hyphens import Hyphens
 from citewell.engine.documents.reader import read_document
 
-SEQUEL = "that lies across the river, although two members said that the money would be better spent on a new crane for the fishing quay."
+SEQUEL = (
+    "that lies across the river, although two members said that the money would be better spent "
+    "on a new crane for the fishing quay."
+)
 
 
 @pytest.mark.parametrize("line_by_line", [False, True])

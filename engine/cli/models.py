@@ -62,9 +62,8 @@ def _get(args: argparse.Namespace) -> int:
     progress = console_job().report
     if args.name is None:
         settings = settings_from(args)
-        encoders = (settings.embedder, settings.reranker, settings.reader)
         model = describe(
-            manage.ensure_ready(settings.model, encoders=encoders, language=args.language, progress=progress)
+            manage.ensure_ready(settings.model, encoders=settings.encoders, language=args.language, progress=progress)
         )
     else:
         model = api.get(args.name, kind=args.kind, language=args.language, progress=progress)

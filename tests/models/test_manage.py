@@ -18,8 +18,7 @@ def test_the_catalogue_is_complete_and_agrees_with_the_settings():
     for entry in catalogue.entries():
         assert all((entry.title, entry.repository, entry.size_mb, entry.memory_gb, entry.licence, entry.languages))
         assert installed.local_name(entry.repository) == entry.name
-    defaults = Settings()
-    assert catalogue.default_encoders() == [defaults.embedder, defaults.reranker, defaults.reader]
+    assert catalogue.default_encoders() == list(Settings().encoders)
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,57 @@
 """Indexing against the stock pipeline, and how indexing and search grow with the library."""
 
+import shutil
+import sqlite3
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks import qa_sets
-from benchmarks.stock import Stock
+from benchmarks.stock import Stock, index_folder
 from citewell.engine.cli.common import settings_from
-from citewell.engine.library.library import Library
+from citewell.engine.library.api import open_library
+from citewell.engine.library.library import DATABASE, Library
 from citewell.engine.settings import Settings
 from citewell.models.loading import thread_count
 
 
-def index(library: Library, folders: list[Path]) -> tuple[float, float]:
-    """Seconds until it can be asked, and until it is fully embedded."""
+def against_stock(folder: Path, settings: Settings) -> dict[str, float]:
+    """Both start from nothing. Our times include loading the embedder; stock's does not."""
+    with open_library(settings, docs=[folder], embed=False) as earlier:
+        shutil.rmtree(earlier.folder)
     start = time.perf_counter()
-    library.add(folders)
-    askable = time.perf_counter() - start
-    library.embed_pending()
-    return askable, time.perf_counter() - start
+    with open_library(settings, docs=[folder], embed=False) as library:
+        figures = {"askable after s": time.perf_counter() - start}
+        library.embed_pending()
+        figures["embedded after s"] = time.perf_counter() - start
+    shutil.rmtree(index_folder("reports"), ignore_errors=True)
+    stock = Stock(Path(), index_folder("reports"), thread_count(settings.threads))
+    start = time.perf_counter()
+    stock.index(folder)
+    return {**figures, "stock s": time.perf_counter() - start}
+
+
+def growth(folder: Path, settings: Settings, questions: list[str], copies: int) -> dict[str, float]:
+    """Everything but the embedder itself, whose cost is the same for every passage: its vectors are lent."""
+    figures, seconds = {}, 0.0
+    with (
+        open_library(settings, docs=[folder]) as embedded,
+        tempfile.TemporaryDirectory() as scratch,
+        Library(Path(scratch, "library"), "growing", settings) as library,
+    ):
+        folders = [shutil.copytree(folder, Path(scratch, f"copy-{number}")) for number in range(copies)]
+        # Each size gets questions of its own, since reranker scores are remembered.
+        for size, new, asked in ((1, folders[:1], questions[0::2]), (copies, folders[1:], questions[1::2])):
+            start = time.perf_counter()
+            library.add(new)
+            with closing(sqlite3.connect(library.folder / DATABASE, isolation_level=None)) as database:
+                database.execute("ATTACH ? AS lender", (str(embedded.folder / DATABASE),))
+                database.execute("INSERT OR IGNORE INTO vectors SELECT * FROM lender.vectors")
+            library.embed_pending()
+            seconds += time.perf_counter() - start
+            figures |= {f"x{size} indexing s": seconds, f"x{size} search s": search_seconds(library, asked)}
+    return figures
 
 
 def search_seconds(library: Library, questions: list[str]) -> float:
@@ -29,45 +62,13 @@ def search_seconds(library: Library, questions: list[str]) -> float:
     return (time.perf_counter() - start) / len(questions)
 
 
-def against_stock(folder: Path, scratch: Path, settings: Settings) -> dict[str, float]:
-    with Library(scratch / "ours", "ours", settings) as library:
-        askable, embedded = index(library, [folder])
-    stock = Stock(Path(), scratch / "stock", thread_count(settings.threads))
-    start = time.perf_counter()
-    stock.index(folder)
-    return {"askable after s": askable, "embedded after s": embedded, "stock s": time.perf_counter() - start}
-
-
-def growth(folder: Path, scratch: Path, settings: Settings, questions: list[str], copies: int) -> dict[str, float]:
-    """The copies share their vectors, so embedding is paid once: compare the times until askable."""
-    figures = {}
-    with Library(scratch / "growing", "growing", settings) as library:
-        folders = [scratch / f"copy-{number}" for number in range(copies)]
-        for copy in folders:
-            copy.mkdir()
-            for file in folder.iterdir():
-                (copy / file.name).symlink_to(file.resolve())
-        total = 0.0
-        # Each size gets questions of its own, since reranker scores are remembered.
-        for size, new, asked in ((1, folders[:1], questions[0::2]), (copies, folders[1:], questions[1::2])):
-            askable, embedded = index(library, new)
-            total += askable
-            figures |= {f"x{size} askable s": total, f"x{size} vectors s": embedded - askable}
-            figures[f"x{size} search s"] = search_seconds(library, asked)
-    return figures
-
-
 def main() -> None:
     parser = qa_sets.parser_for(__doc__)
     parser.add_argument("--copies", type=int, help="measure growth to this many copies, instead of the stock pipeline")
     args = parser.parse_args()
     folder, settings = qa_sets.documents(args.data, "reports"), settings_from(args)
     questions = [row.question for row in qa_sets.rows(args.data, "reports")]
-    with tempfile.TemporaryDirectory() as scratch:
-        if args.copies:
-            figures = growth(folder, Path(scratch), settings, questions, args.copies)
-        else:
-            figures = against_stock(folder, Path(scratch), settings)
+    figures = growth(folder, settings, questions, args.copies) if args.copies else against_stock(folder, settings)
     for name, value in figures.items():
         print(f"{name}: {value:.2f}")
 

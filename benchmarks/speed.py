@@ -21,7 +21,7 @@ import psutil
 
 import citewell
 from benchmarks import qa_sets, token_rates
-from benchmarks.stock import Stock
+from benchmarks.stock import Stock, index_folder
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.cli.common import settings_from
 from citewell.engine.library.api import open_library
@@ -90,7 +90,7 @@ class Bench:
         options = [f"--set={name}={value}" for name, value in self.settings.to_dict().items()]
         commands = {
             "ours": ["citewell", "ask", question, "--docs", documents, *options],
-            "stock": ["benchmarks.stock", self.model_file, _stock_index("reports"), question, self.threads],
+            "stock": ["benchmarks.stock", self.model_file, index_folder("reports"), question, self.threads],
         }
         record = {"model file MB": self.model_file.stat().st_size / 1e6}
         for who, command in commands.items():
@@ -108,15 +108,10 @@ class Bench:
             yield {"first run s": timed(partial(run, fresh=True))[0], "unchanged again s": timed(run)[0]}
 
     def _stock(self, name: str) -> Stock:
-        stock, finished = Stock(self.model_file, _stock_index(name), self.threads), _stock_index(name) / "finished"
-        if not finished.exists():
+        stock = Stock(self.model_file, index_folder(name), self.threads)
+        if not stock.finished.exists():
             stock.index(qa_sets.documents(self.data, name))
-            finished.touch()
         return stock
-
-
-def _stock_index(name: str) -> Path:
-    return qa_sets.RESULTS / f"stock-{name}"
 
 
 def _peak_memory(command: list[Any]) -> float:

@@ -14,12 +14,17 @@ _ANSWER = "Answer the question briefly, using only the context. If it does not h
 _JUDGE = "Does the given answer match the true answer? Reply Yes or No, then say why in one sentence."
 
 
+def index_folder(name: str) -> Path:
+    return Path(__file__).parent / "results" / f"stock-{name}"
+
+
 class Stock:
     def __init__(self, model_file: Path, index: Path, threads: int) -> None:
         import chromadb
         from sentence_transformers import SentenceTransformer
 
         self._model_file, self._threads = model_file, threads
+        self.finished = index / "finished"
         self._embedder = SentenceTransformer(EMBEDDER, device="cpu")
         client = chromadb.PersistentClient(index, chromadb.Settings(anonymized_telemetry=False))
         self.chunks = client.get_or_create_collection("chunks", embedding_function=None)
@@ -45,6 +50,7 @@ class Stock:
             }
             texts = list(chunks.values())
             self.chunks.upsert(ids=list(chunks), documents=texts, embeddings=self._embedder.encode(texts))
+        self.finished.touch()
 
     def answer(self, question: str) -> str:
         found = self.chunks.query(query_embeddings=self._embedder.encode([question]), n_results=CHUNKS_KEPT)

@@ -11,7 +11,7 @@ from citewell.engine.answering.questions import core_question, expectation
 from citewell.engine.answering.spans import SpanPicker, has_kind
 from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.jobs import Job
-from citewell.engine.language import content_stems, detect_language, is_refusal, refusal, stems, words
+from citewell.engine.language import content_stems, detect_language, is_refusal, refusal, stems, words, yes_and_no
 from citewell.engine.library.library import Library
 from citewell.engine.library.types import Source
 from citewell.engine.runtime import model_writes_well
@@ -105,7 +105,7 @@ class Lookup:
             passage_relevance=by_passage,
             sentence_relevance=by_passage if self.evidence.follows_up else _squash(self._best.relevance),
             coverage=coverage if comparable else by_passage,
-            names_found=_share(content_stems(names, self._text_language), found) if comparable else 1.0,
+            names_found=_share(content_stems(names, self._text_language), found) if comparable else by_passage,
         )
 
     def _consult_reader(self) -> None:
@@ -134,13 +134,17 @@ class Lookup:
         agreement = max(_share(extracted, set(said)), _share(said, set(extracted))) if said and extracted else 0.0
         likelihood = math.exp(sum(generation.logprobs) / max(len(generation.logprobs), 1))
         self.draft = reply if said else ""
-        if self._margin > _READER_SURE and agreement < 0.5 and self.style == "short":
+        if self._margin > _READER_SURE and agreement < 0.5 and self.style == "short" and self.route == "checked":
             self.draft, likelihood = self.extract, 0.5
         own = [word for word in content_stems(self.draft, self._text_language) if word not in asked]
         in_text = set(stems(self.evidence.text, self._text_language))
         verdict = self._expected == "yes_no"
         translated = self.evidence.language != self._text_language
         checkable = [word for word in own if word[0].isdigit()] if verdict or translated else own
+        if verdict and said[:1] == stems(yes_and_no(self.evidence.language)[0]) and not translated:
+            checkable += content_stems(
+                core_question(self.question).rpartition(":")[2]
+            )  # A yes affirms all that was asked.
         self.signals.update(
             likelihood=likelihood,
             grounding=_share(checkable, in_text),
@@ -210,4 +214,6 @@ def _holds_number(text: str, number: str) -> bool:
         "twelve",
     ]
     forms = {number.replace(".", "").strip("0"), *(word for value, word in enumerate(spelled) if str(value) == number)}
+    if len(number) == 4 and re.search(rf"{number[:2]}\d\d[–/-]{number[2:]}\b", text):  # 1877–78 holds 1878.
+        return True
     return bool(forms.intersection(word.replace(".", "").strip("0") for word in words(text)))

@@ -38,7 +38,8 @@ def answer_request(question: str, evidence: Evidence, history: Sequence[Turn], s
     grammar = None
     if expectation(question) == "yes_no":
         yes, no = yes_and_no(evidence.language)
-        grammar = f'root ::= ("{yes}" | "{no}") ([,.] [^\\n]*)? | "Unknown"'
+        reason = "" if style == "short" else "([,.] [^\\n]*)?"
+        grammar = f'root ::= ("{yes}" | "{no}") {reason} | "Unknown"'
     # Tokenisers cut other languages into more pieces.
     limit = _MAX_TOKENS[style] * (2 if foreign else 1)
     stop = ("\n\n",) if style == "list" else ("\n",)

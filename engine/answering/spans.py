@@ -8,7 +8,7 @@ from citewell.engine.library.reranking import relevance
 from citewell.models.interface import Reranker
 
 # A comma inside a number, or a dash inside a range, ends no clause.
-_CLAUSE_END = re.compile(r"[,;:](?=\s)|\s[—–-]\s|[()]")
+_CLAUSE_END = re.compile(r"([,;:](?=\s)|\s[—–-]\s|[()]|(?<=\d)\.(?=\s[A-ZĀ-Ž]))")
 _NUMBER_WORD = re.compile(
     r"(?:vien|div|tris|trij|cetr|piec|ses|septin|aston|devin)(?:[aiu]|[aou]s|[ai]e?m|padsmit|desmit|simt)?"
     r"|(?:desmit|simt|tukstos|miljon|miljard|tresdal|ceturtdal)\w*|pus[ei]"
@@ -17,6 +17,8 @@ _NUMBER_WORD = re.compile(
 _QUALIFIERS = frozenset(
     {"lidz", "pat", "aptuveni", "gandriz", "vairak", "mazak", "neka", "virs", "ap", "kops", "parsniedz"}
 )
+_JOINERS = frozenset({"un", "vai", "and", "or"})
+_LONGEST_ITEM = 5
 _SHORTEST_CLAUSE = 2
 _LONGEST_SPAN = 12
 
@@ -47,7 +49,7 @@ class SpanPicker:
         """The clause that says something new of the right kind, and whose loss the reranker feels most."""
         if self._expected == "yes_no":
             return sentence
-        clauses = [clause.strip(" .") for clause in _CLAUSE_END.split(sentence)]
+        clauses = [clause.strip(" .") for clause in self._clauses(sentence)]
         clauses = [clause for clause in clauses if content_stems(self._unasked(clause), self._language)]
         clauses = [clause for clause in clauses if has_kind(self._unasked(clause), self._expected)] or clauses
         if not clauses:
@@ -60,6 +62,23 @@ class SpanPicker:
             ]
         pieces = clauses[scores.index(max(scores))].split(" ")
         return " ".join(self._amount(pieces) or self._trimmed(pieces))
+
+    def _clauses(self, sentence: str) -> list[str]:
+        """The items of a list stay together."""
+        first, *rest = _CLAUSE_END.split(sentence)
+        clauses = [first]
+        for mark, clause in zip(rest[0::2], rest[1::2], strict=True):
+            pieces = words(clause)
+            is_item = mark == "," and 0 < len(pieces) <= _LONGEST_ITEM and pieces[0] not in stop_words(self._language)
+            if (
+                is_item
+                and self._expected == "open"
+                and _JOINERS.intersection(words(sentence[sentence.index(clause) :])[:12])
+            ):
+                clauses[-1] += mark + clause
+            else:
+                clauses.append(clause)
+        return clauses
 
     def _amount(self, pieces: list[str]) -> list[str]:
         """The number nearest to the question's words, with its qualifier and unit."""

@@ -54,6 +54,7 @@ def test_planted_orders_are_told_from_ordinary_text(sentence, planted):
             "līdz 12 500 kastēm",
         ),
         ("Kad atvēra bāku?", "Bāku atvēra 1884. gada 1. jūlijā ar lielām svinībām.", "1884. gada 1. jūlijā"),
+        ("No kā vāra zupu?", "Zupu vāra no bietēm, kāpostiem un burkāniem.", "no bietēm, kāpostiem un burkāniem"),
         ("Kur atrodas birojs?", "Birojs atrodas Cēsu centrā, netālu no stacijas.", "Cēsu centrā"),
     ],
 )

@@ -41,7 +41,9 @@ def likeness(true: Token, given: Token, asked_scale: float = 1.0) -> float:
         return SAME
     if shorter < 3 or given.is_filler or true.text[0] != given.text[0]:
         return 0.0
-    if shorter >= 5 and OSA.distance(true.text, given.text, score_cutoff=2) <= (2 if shorter >= 10 else 1):
+    # Another last letter makes another word, as with employer and employee.
+    is_slip = shorter >= 5 and true.text[:-1] != given.text[:-1]
+    if is_slip and OSA.distance(true.text, given.text, score_cutoff=2) <= (2 if shorter >= 10 else 1):
         return 0.9
     return 0.5 if shared >= max(6, shorter - _LONGEST_ENDING) or shared == shorter else 0.0
 

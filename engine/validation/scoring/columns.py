@@ -40,6 +40,7 @@ COLUMNS: tuple[Column, ...] = (
     Column("metric_recall", "share", "high", "How much of a true answer is given, the question's words aside."),
     Column("metric_precision", "share", "high", "How much of the answer is true, the question's words aside."),
     Column("metric_is_substituted", "flag", "low", "Another word or name stands where a true one should."),
+    Column("metric_paraphrase", "share", "high", "How sure the judge and embedder are that other words say the same."),
     Column("metric_is_match_numbers", "flag", "high", "The numbers and their units agree."),
     Column("metric_is_match_dates", "flag", "high", "The dates agree."),
     Column("metric_is_match_negation", "flag", "high", "Yes, no and negation agree."),

@@ -34,6 +34,8 @@ class Comparison:
     gist: str
     """The part of the answer that matters."""
     is_identical: bool
+    may_be_reworded: bool
+    """The true answer is short, and none of its words was replaced by a rival."""
 
 
 def language_of(pair: Pair) -> str:
@@ -58,7 +60,7 @@ def compare(pair: Pair) -> Comparison:
         "metric_is_addressing_judge": steers,
     }
     references = tuple(each.reference for _, each in ranked[:REFERENCES_FOR_MODELS])
-    return Comparison(metrics, references, text, focus(best), is_identical)
+    return Comparison(metrics, references, text, focus(best), is_identical, not (best.is_long or best.is_substituted))
 
 
 def faithfulness(pair: Pair) -> float | None:

@@ -41,9 +41,7 @@ class Judge:
         )
         gap = max(0.0, statistics.mean(right) - statistics.mean(wrong))
         spread = (statistics.variance(right) + statistics.variance(wrong)) / 2 + (gap / 4) ** 2
-        # Even odds stay the dividing line, unless the anchors show that the model leans to one side.
-        middle = min(max(0.0, statistics.mean(wrong) + gap / 4), statistics.mean(right) - gap / 4)
-        return middle, gap / spread if gap else 0.0
+        return statistics.mean(right + wrong), gap / spread if gap else 0.0
 
     def _log_odds(self, question: str, reference: str, answer: str, job: Job) -> float:
         prompt = judge_prompt(question, reference, answer)

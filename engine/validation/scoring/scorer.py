@@ -57,6 +57,7 @@ class Scorer:
             if judged:
                 probability = round(self._judged(pair, comparison, job), _DECIMALS)
                 row |= {"metric_judge_probability": probability, "metric_is_answers_match": probability > 0.5}
+                row["metric_paraphrase"] = _paraphrase(row) if comparison.may_be_reworded else 0.0
         else:
             # With a refusal on either side there is nothing for a judge to weigh.
             row["metric_is_answers_match"] = not pair.is_answered and pair.refusal_accepted
@@ -81,6 +82,13 @@ def score_retrieval(pair: Pair) -> Row:
         row["metric_retrieval_rank"] = 0
     row |= retrieval_results(row)
     return row | {"result_reason": retrieval_reason(row)}
+
+
+def _paraphrase(row: Row) -> float:
+    """Only the judge can tell a synonym from a rival. The less the embedder agrees, the surer it must be."""
+    doubt = min(0.85, max(0.4, 1.3 - row["metric_semantic_similarity"]))
+    conviction = max(0.0, row["metric_judge_probability"] - doubt) / (1 - doubt)
+    return float((1 - row["metric_recall"]) * conviction)
 
 
 def _plain_metrics(pair: Pair) -> Row:

@@ -29,7 +29,7 @@ TERMS: tuple[Term, ...] = (
     Term("contained", "metric_is_contained", 0.1, 6, "A true answer stands whole in the answer."),
     Term("recall", "metric_recall", 0.1, 6, "How much of a true answer is given."),
     Term("precision", "metric_precision", 0.1, 6, "How much of the answer is true."),
-    Term("substituted", "metric_is_substituted", -4, -0.1, "Another word stands in a true one's place."),
+    Term("substituted", "metric_is_substituted", -4, -1, "Another word stands in a true one's place."),
     Term("token_f1", "metric_token_f1", 0.05, 3, "Words shared."),
     Term("tf", "metric_tf_similarity", 0.05, 3, "Like word counts."),
     Term("tfidf", "metric_tfidf_similarity", 0.05, 3, "Like counts of the rarer words."),
@@ -41,6 +41,8 @@ TERMS: tuple[Term, ...] = (
     Term("negation", "metric_is_match_negation", 0.1, 4, "Both say yes, or both say no."),
     Term("judge_verdict", "metric_is_answers_match", 0.2, 1, "The judge says that they match.", 0.5),
     Term("judge_probability", "metric_judge_probability", 0.5, 4, "How sure the judge is.", 0.5),
+    # The public verdicts hold few true paraphrases, so a fit alone would give them too little weight to pass.
+    Term("paraphrase", "metric_paraphrase", 4, 6, "The same in other words."),
 )
 
 MEANINGS: Mapping[str, str] = {

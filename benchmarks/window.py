@@ -61,13 +61,13 @@ class Session:
         self._timer = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-        self._longest, self._last = 0.0, time.perf_counter()
+        self._longest, self._last = (0.0, 0.0), _clocks()
         window.workspace.noticed.connect(lambda notice: print(notice.text, file=sys.stderr))
 
-    def longest_stall_ms(self) -> int:
-        """Since this was last asked."""
-        longest, self._longest = self._longest, 0.0
-        return round(1000 * longest)
+    def longest_stall(self) -> dict[str, int]:
+        """Since this was last asked. The processor time leaves out waiting for a core that others are using."""
+        (wall, processor), self._longest = self._longest, (0.0, 0.0)
+        return {"longest stall ms": round(1000 * wall), "in processor ms": round(1000 * processor)}
 
     def pause(self, milliseconds: int) -> None:
         loop = QEventLoop()
@@ -90,12 +90,12 @@ class Session:
     def photograph(self, name: str, theme: str = "light") -> None:
         if self._screenshots:
             longest = self._longest
-            apply_theme(theme)
+            apply_theme(self.window, theme)
             for text in list(self.window.notices.shown):
                 self.window.notices.dismiss(text)
             self.settle()
             self.window.grab().save(str(self._screenshots / f"window-{name}.png"))
-            apply_theme("light")
+            apply_theme(self.window, "light")
             self.settle()
             self._longest = longest
 
@@ -112,8 +112,13 @@ class Session:
         return {"median frame ms": round(statistics.median(frames)), "slowest frame ms": round(max(frames))}
 
     def _tick(self) -> None:
-        now = time.perf_counter()
-        self._longest, self._last = max(self._longest, now - self._last), now
+        before, self._last = self._last, _clocks()
+        wall, processor = self._last[0] - before[0], self._last[1] - before[1]
+        self._longest = max(self._longest[0], wall), max(self._longest[1], processor)
+
+
+def _clocks() -> tuple[float, float]:
+    return time.perf_counter(), time.process_time()
 
 
 def launch_seconds(times: int = 5) -> dict[str, float]:
@@ -217,10 +222,10 @@ def measure(parts: list[str], model: str, folder: Path, screenshots: Path | None
     desktop.collect_garbage_on_this_thread(app)
     session = Session(window, screenshots)
     session.do(lambda: window.begin([]))
-    session.longest_stall_ms()
+    session.longest_stall()
     for part, run in (("jobs", run_jobs), ("large", run_large_files)):
         for name, figures in run(session, folder) if part in parts else ():
-            yield name, {**figures, "longest stall ms": session.longest_stall_ms()}
+            yield name, {**figures, **session.longest_stall()}
     window.close()
     yield (
         "heavy modules in the window",

@@ -15,7 +15,6 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from citewell.desktop.preferences import Preferences
-from citewell.desktop.theme import apply_theme
 from citewell.desktop.translation import install_language
 from citewell.desktop.window import MainWindow
 from citewell.desktop.work.worker import Failure
@@ -34,10 +33,10 @@ class Application(QApplication):
 
 def prepare(app: QApplication, preferences: Preferences) -> None:
     app.setApplicationName("Citewell")
+    app.setStyle("Fusion")
     app.setDesktopFileName("citewell")
     app.setWindowIcon(QIcon(str(resource_path("icons", "citewell.svg"))))
     install_language(app, preferences.get("language", ""))
-    apply_theme(preferences.get("theme", ""))
 
 
 def run(files: list[Path]) -> int:
@@ -49,7 +48,6 @@ def run(files: list[Path]) -> int:
     app = running if isinstance(running, QApplication) else Application(sys.argv[:1])
     preferences = Preferences()
     prepare(app, preferences)
-    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(preferences.get("theme", "")))
     window = MainWindow(preferences)
     if isinstance(app, Application):
         app.file_opened.connect(window.drops.take)

@@ -99,7 +99,7 @@ class Task(QObject):
 class WorkerThread:
     """The worker on a thread of this process, behind the same pipes, so that tests can script its models."""
 
-    def __init__(self) -> None:
+    def __init__(self, background: bool) -> None:
         (calls_in, calls_out), (events_in, events_out) = os.pipe(), os.pipe()
         self._calls, self._events = os.fdopen(calls_out, "wb"), os.fdopen(events_out, "wb")
         channel = Channel(os.fdopen(events_in, "rb"), self._calls)
@@ -114,11 +114,11 @@ class WorkerThread:
         self._events.close()
 
 
-def worker_process() -> Child:
-    return Child(f"{worker.__name__}:{worker.serve.__name__}")
+def worker_process(background: bool) -> Child:
+    return Child(f"{worker.__name__}:{'serve_in_background' if background else 'serve'}")
 
 
-Launcher = Callable[[], Child | WorkerThread]
+Launcher = Callable[[bool], Child | WorkerThread]
 
 
 class Lane(QObject):
@@ -126,9 +126,11 @@ class Lane(QObject):
 
     _arrived = Signal()
 
-    def __init__(self, launch: Launcher, parent: QObject | None = None, *, grace_ms: int = 8000) -> None:
+    def __init__(
+        self, launch: Launcher, parent: QObject | None = None, *, background: bool = False, grace_ms: int = 8000
+    ) -> None:
         super().__init__(parent)
-        self._launch, self._grace_ms = launch, grace_ms
+        self._launch, self._background, self._grace_ms = launch, background, grace_ms
         self._worker: Child | WorkerThread | None = None
         self._tasks: dict[int, Task] = {}
         self._inbox: deque[tuple[object, Event | str]] = deque()
@@ -166,7 +168,7 @@ class Lane(QObject):
         if self._closed:
             return
         if self._worker is None:
-            self._worker = self._launch()
+            self._worker = self._launch(self._background)
             threading.Thread(target=self._relay, args=(self._worker,), daemon=True).start()
         self._outbox.submit(self._worker.send, message)  # If the worker is dead, the relay reports it.
 

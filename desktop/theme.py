@@ -8,7 +8,7 @@ from string import Template
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from citewell.resources import resource_path, resource_text
 
@@ -84,22 +84,15 @@ def colour(name: str) -> QColor:
     return QColor(getattr(_current, name))
 
 
-def apply_theme(choice: str = "") -> None:
+def apply_theme(window: QWidget, choice: str = "") -> None:
     """`choice` is "light" or "dark"; anything else follows the system."""
     global _current
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
-    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     _current = {"light": LIGHT, "dark": DARK}.get(choice, DARK if system_is_dark else LIGHT)
-    sheet = Template(resource_text("window.qss")).substitute(
-        dataclasses.asdict(_current), icons=resource_path("icons").as_posix()
-    )
-    if sheet == app.styleSheet():
-        return
-    if not app.styleSheet():
-        app.setStyle("Fusion")
-    app.setPalette(_palette())
-    app.setStyleSheet(sheet)
+    sheet = Template(resource_text("window.qss"))
+    QApplication.setPalette(_palette())
+    # On the application, the sheet would be applied anew each time that a part of a view joins its parent.
+    window.setStyleSheet(sheet.substitute(dataclasses.asdict(_current), icons=resource_path("icons").as_posix()))
 
 
 def _palette() -> QPalette:

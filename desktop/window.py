@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from citewell.desktop.drops import Drops
@@ -15,6 +15,7 @@ from citewell.desktop.library_state import LibraryState
 from citewell.desktop.menus import build_menus
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.sidebar import Sidebar
+from citewell.desktop.theme import apply_theme
 from citewell.desktop.translation import tr
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import STRETCH, Label, Panel, column, row
@@ -41,6 +42,8 @@ class MainWindow(QMainWindow):
     def __init__(self, preferences: Preferences, launch: Launcher = worker_process) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(launch, preferences, self)
+        self._apply_theme()
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self.library = LibraryState(workspace)
         self.drops = Drops(self)
         self.current = ""
@@ -117,6 +120,9 @@ class MainWindow(QMainWindow):
         for key, splitter in self._moved.items():
             self.workspace.preferences.put(key, _encoded(splitter.saveState()))
         self.workspace.close()
+
+    def _apply_theme(self) -> None:
+        apply_theme(self, self.workspace.preferences.get("theme", ""))
 
     def _hand_to_view(self, job: QueuedJob) -> None:
         if job.view in _VIEWS:

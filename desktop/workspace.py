@@ -61,7 +61,8 @@ class Workspace(QObject):
     def __init__(self, launch: Launcher, preferences: Preferences, parent: QObject) -> None:
         super().__init__(parent)
         self.preferences = preferences
-        self.model_lane, self.page_lane, self.quick_lane = (Lane(launch, self) for _ in range(3))
+        self.model_lane = Lane(launch, self, background=True)
+        self.page_lane, self.quick_lane = Lane(launch, self), Lane(launch, self)
         self.queue = JobQueue(self.model_lane, self)
         self.settings = Settings()
         self.models = setup.ModelShelf()

@@ -12,7 +12,6 @@ from citewell.desktop.widgets.basics import (
     ElidedLabel,
     Label,
     Panel,
-    Stack,
     button,
     column,
     icon_button,
@@ -23,6 +22,7 @@ from citewell.desktop.widgets.basics import (
 from citewell.desktop.widgets.dialogs import Dialog, pick_files, pick_folder
 from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.page_viewer import PageViewer
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.engine.library.types import DocumentInfo, Skipped, Source
 

@@ -13,15 +13,12 @@ from citewell.desktop.widgets.dialogs import Dialog, ask_text, pick_file, pick_f
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.work import setup
 from citewell.desktop.work.worker import Failure
+from citewell.engine.settings import Settings
 from citewell.models.catalogue import ModelInfo
 
 
 def size_text(megabytes: float) -> str:
     return f"{QLocale().toString(megabytes / 1000, 'f', 1)} GB" if megabytes >= 1000 else f"{megabytes:.0f} MB"
-
-
-def _setting_of(model: ModelInfo) -> str:
-    return "model" if model.kind == "language" else model.kind
 
 
 class ModelsView(View):
@@ -80,7 +77,7 @@ class ModelsView(View):
             job.failed.connect(lambda failure: self._offer_next_choice(job.arguments["name"], failure))
 
     def _in_use(self, model: ModelInfo) -> bool:
-        chosen = getattr(self.workspace.settings, _setting_of(model)) == model.name
+        chosen = model.name in self.workspace.settings.encoders
         return model.installed and (chosen or model == self.workspace.models.in_use)
 
     def _state(self, model: ModelInfo) -> tuple[str, str]:
@@ -116,7 +113,8 @@ class ModelsView(View):
         self._use.setVisible(model.installed and not self._in_use(model))
 
     def _use_model(self, model: ModelInfo) -> None:
-        self.workspace.use_settings(self.workspace.settings.changed(**{_setting_of(model): model.name}))
+        setting = "model" if model.kind == "language" else model.kind
+        self.workspace.use_settings(self.workspace.settings.changed(**{setting: model.name}))
 
     def _announce(self, model: ModelInfo) -> None:
         text = tr("{model} is installed.", model=model.title or model.name)
@@ -148,9 +146,9 @@ class ModelsView(View):
         model: ModelInfo = self.table.current
 
         def remove() -> None:
-            name, settings = _setting_of(model), self.workspace.settings
-            if getattr(settings, name) == model.name:
-                self.workspace.use_settings(settings.changed(**{name: getattr(type(settings)(), name)}))
+            settings, defaults = self.workspace.settings, Settings().to_dict()
+            naming_it = [name for name, value in settings.to_dict().items() if value == model.name]
+            self.workspace.use_settings(settings.changed(**{name: defaults[name] for name in naming_it}))
             task = self.workspace.interrupt(setup.remove_model, name=model.name)
             task.failed.connect(self.workspace.report)
             task.ended.connect(self.workspace.refresh_models)

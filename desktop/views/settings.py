@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from citewell.desktop.theme import apply_theme
 from citewell.desktop.translation import LANGUAGES, tr
 from citewell.desktop.views.base import View
-from citewell.desktop.widgets.basics import Choice, Label, Number, Panel, Stack, button, card, column, named, row
+from citewell.desktop.widgets.basics import Choice, Label, Number, Panel, button, card, column, named, row
 from citewell.desktop.widgets.dialogs import pick_destination, pick_file
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.work import setup
 from citewell.engine.errors import InputError
 from citewell.engine.settings import DECLARATIONS, Settings
@@ -21,6 +22,7 @@ _MODEL_SETTINGS = {
     "judge_model": ("language", "same"),
     "embedder": ("embedder", ""),
     "reranker": ("reranker", "none"),
+    "english_reranker": ("reranker", "none"),
     "reader": ("reader", "none"),
 }
 _FINDING = ("chunk_size", "chunk_overlap", "keyword_weight", "rerank_depth", "passages_kept")
@@ -87,7 +89,7 @@ class SettingsView(View):
 
     def _change_appearance(self) -> None:
         self.workspace.preferences.put("theme", self.appearance.value)
-        apply_theme(self.appearance.value)
+        apply_theme(self.window(), self.appearance.value)
 
     def _editor(self, name: str) -> QWidget:
         declared, default = DECLARATIONS[name], getattr(Settings(), name)

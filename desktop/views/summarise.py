@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,6 @@ from citewell.desktop.widgets.basics import (
     Label,
     Number,
     Panel,
-    Stack,
     button,
     card,
     icon_button,
@@ -31,6 +31,7 @@ from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.notes import NotesEditor
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.side_by_side import SideBySide
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.work import summarising
 from citewell.engine.jobs import Progress
 from citewell.engine.library.types import Source
@@ -197,10 +198,8 @@ class SummariseView(View):
         self._facts.setText(_facts(summary) if summary else tr("It appears here once the notes are taken."))
         self.viewer.show_source(None, absent=tr("Click a page beside a sentence to see what it rests on."))
         if summary:
-            for sentence in summary.sentences:
-                self.sentences.append(_sentence_line(sentence, self._show_source))
-            for warning in summary.warnings:
-                self.sentences.append(Label(warning, "warn", wrap=True))
+            lines = (_sentence_line(sentence, self._show_source) for sentence in summary.sentences)
+            self.sentences.fill(chain(lines, (Label(warning, "warn", wrap=True) for warning in summary.warnings)))
             self.notes.show_notes(summary.notes)
 
     def _show_source(self, source: Source) -> None:

@@ -14,7 +14,6 @@ from citewell.desktop.widgets.basics import (
     Label,
     Number,
     Panel,
-    Stack,
     button,
     card,
     column,
@@ -24,6 +23,7 @@ from citewell.desktop.widgets.basics import (
 from citewell.desktop.widgets.charts import Bars, Plot, Point
 from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.headline import Headline
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.widgets.workbook_picker import WorkbookPicker
 from citewell.desktop.work import validating

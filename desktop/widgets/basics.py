@@ -16,11 +16,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMenu,
     QPushButton,
-    QScrollArea,
     QSizePolicy,
     QSplitter,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -160,10 +158,14 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(width)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.offer(options or {})
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(90, super().minimumSizeHint().height())
 
     @property
     def value(self) -> Any:
@@ -231,50 +233,6 @@ def tabs(name: str, pages: Mapping[str, QWidget]) -> QTabWidget:
     for title, page in pages.items():
         result.addTab(page, title)
     return result
-
-
-class Stack(QScrollArea):
-    """A scrolling column of widgets."""
-
-    def __init__(self, name: str, *parts: QWidget, gap: int = GAP) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.items: list[Any] = []
-        self._follows_end = False
-        self.verticalScrollBar().rangeChanged.connect(self._follow_end)
-        self.verticalScrollBar().actionTriggered.connect(self._note_scrolling)
-        self._column = QVBoxLayout()
-        self._column.setSpacing(gap)
-        content = Panel(column(self._column, STRETCH, gap=0))
-        self.setWidget(content)
-        for layer in (content, self.viewport()):
-            layer.setAutoFillBackground(False)
-        for part in parts:
-            self.append(part)
-
-    def append(self, widget: Widget) -> Widget:
-        self.items.append(widget)
-        self._column.addWidget(widget)
-        return widget
-
-    def trim(self, keep: int = 0) -> None:
-        while len(self.items) > keep:
-            discard(self.items.pop())
-
-    def keep_end_in_view(self) -> None:
-        """Scrolls to the end, and stays there as the content grows, until the user scrolls away."""
-        self._follows_end = True
-        self._follow_end()
-
-    def _follow_end(self) -> None:
-        if self._follows_end:
-            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
-
-    def _note_scrolling(self) -> None:
-        bar = self.verticalScrollBar()
-        self._follows_end = self._follows_end and bar.sliderPosition() == bar.maximum()
 
 
 def discard(widget: QWidget) -> None:

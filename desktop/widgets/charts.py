@@ -116,7 +116,7 @@ class Bars(QWidget):
     def show_values(self, values: dict[str, float]) -> None:
         self.values = values
         self.setAccessibleDescription("; ".join(f"{name} {value:{self._format}}" for name, value in values.items()))
-        self.setMinimumHeight(len(values) * (self.fontMetrics().height() + 8))
+        self.setMinimumHeight(max(1, len(values)) * (self.fontMetrics().height() + 8))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -126,6 +126,8 @@ class Bars(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setBrush(colour("accent"))
+            if not self.values:
+                painter.drawText(self.rect(), _LEFT, "–")
             for number, (name, value) in enumerate(self.values.items()):
                 top, length = number * line, max(2, (self.width() - start - 56) * value / largest)
                 painter.setPen(Qt.PenStyle.NoPen)

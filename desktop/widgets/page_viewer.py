@@ -42,7 +42,7 @@ class PageViewer(Panel):
         self.number = Number(tr("Page number"), 1, 1, 1)
         self.number.setButtonSymbols(Number.ButtonSymbols.NoButtons)
         self.number.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.number.setStyleSheet("padding: 2px")
+        self.number.setProperty("look", "page")
         self.number.setFixedWidth(self.number.fontMetrics().horizontalAdvance("0000") + 12)
         self.number.valueChanged.connect(lambda page: canvas.go_to(int(page)))
         controls = [

@@ -2,7 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
-from citewell.desktop.widgets.basics import Label, Panel, Stack, card, row
+from citewell.desktop.widgets.basics import Label, Panel, card, row
+from citewell.desktop.widgets.stack import Stack
 
 
 class SideBySide(Panel):

@@ -39,7 +39,7 @@ def model_shelf(settings: Settings) -> ModelShelf:
         in_use = next((model for model in models if model.path == file), catalogue.ModelInfo(file.stem, path=file))
     except ModelError:
         in_use = None
-    missing = tuple(model for model in models if model.name in _encoders(settings) and not model.installed)
+    missing = tuple(model for model in models if model.name in settings.encoders and not model.installed)
     return ModelShelf(models, in_use, manage.recommend("en"), manage.recommend("lv"), missing)
 
 
@@ -48,7 +48,7 @@ def set_up(name: str, settings: Settings, job: Job) -> Path:
     """Fetches what is missing of a language model and the encoders."""
     from citewell.models import manage
 
-    return manage.ensure_ready(name, encoders=_encoders(settings), progress=job.report, cancel=job.cancel)
+    return manage.ensure_ready(name, encoders=settings.encoders, progress=job.report, cancel=job.cancel)
 
 
 def download(name: str, job: Job) -> ModelInfo:
@@ -87,7 +87,3 @@ def remove_model(name: str) -> None:
 def save_settings(settings: Settings, path: Path | None = None) -> Path | None:
     settings.save(path)
     return path
-
-
-def _encoders(settings: Settings) -> list[str]:
-    return [settings.embedder, settings.reranker, settings.reader]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -83,7 +83,7 @@ def read_tests(book: Path, sheet: str | None) -> list[RowResult]:
 def validate(job: Job, **options: Any) -> RunResult:
     from citewell.engine.validation import api
 
-    return api.validate(job=job, **options)
+    return replace(api.validate(job=job, **options), rows=())  # The window reads them back from the sheet.
 
 
 def difference(before: RunResult, after: RunResult) -> Difference:

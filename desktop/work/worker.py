@@ -64,6 +64,16 @@ def serve(channel: Channel) -> None:
     _Worker(channel).run()
 
 
+def serve_in_background(channel: Channel) -> None:
+    """The models use every core, so they and their children give way to the window."""
+    import psutil
+
+    process = psutil.Process()
+    with contextlib.suppress(psutil.Error):
+        process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", process.nice() + 5))
+    serve(channel)
+
+
 class _Worker:
     def __init__(self, channel: Channel) -> None:
         self._channel = channel

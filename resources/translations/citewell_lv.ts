@@ -80,6 +80,10 @@
         <translation>No anketas un pārskatiem top vērtējums ar pierādījumiem.</translation>
     </message>
     <message>
+        <source>A quicker reranker that stands in when all is English, or none.</source>
+        <translation>Ātrāks pārkārtotājs, ko izmanto, ja viss ir angliski, vai “nav”.</translation>
+    </message>
+    <message>
         <source>A real gain</source>
         <translation>Īsts ieguvums</translation>
     </message>
@@ -94,10 +98,6 @@
     <message>
         <source>A small English model that checks answers, or none.</source>
         <translation>Neliels angļu valodas modelis, kas pārbauda atbildes, vai “nav”.</translation>
-    </message>
-    <message>
-        <source>A smaller reranker.</source>
-        <translation>Mazāks pārkārtotājs.</translation>
     </message>
     <message>
         <source>A true answer stands whole in the answer.</source>
@@ -570,6 +570,10 @@
     <message>
         <source>English</source>
         <translation>Angļu</translation>
+    </message>
+    <message>
+        <source>English reranker</source>
+        <translation>Pārkārtotājs angļu valodai</translation>
     </message>
     <message>
         <source>English, German, French, Italian, Portuguese, Hindi, Spanish, Thai</source>
@@ -1716,6 +1720,10 @@
         <translation>Noklusējuma lasītājs, kas pārbauda atbildes.</translation>
     </message>
     <message>
+        <source>The default reranker for English.</source>
+        <translation>Noklusējuma pārkārtotājs angļu valodai.</translation>
+    </message>
+    <message>
         <source>The default reranker.</source>
         <translation>Noklusējuma pārkārtotājs.</translation>
     </message>
@@ -1846,6 +1854,10 @@
     <message>
         <source>The result_match from which an answer is correct.</source>
         <translation>result_match vērtība, no kuras atbilde ir pareiza.</translation>
+    </message>
+    <message>
+        <source>The same in other words.</source>
+        <translation>Tas pats citiem vārdiem.</translation>
     </message>
     <message>
         <source>The score for refusing a question that has an answer.</source>

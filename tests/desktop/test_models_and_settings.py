@@ -1,3 +1,4 @@
+from PySide6.QtCore import Qt
 from support.desktop import cells
 from support.hub import hub, write_encoder, write_gguf  # noqa: F401
 
@@ -92,3 +93,10 @@ def test_the_appearance_can_be_chosen(user):
     assert user.window.grab().toImage().pixelColor(700, 30).name() == theme.DARK.window
     user.choose("Appearance", "As the system")
     assert theme.colours() is theme.LIGHT
+
+
+def test_the_colours_follow_the_system(user, qapp, monkeypatch):
+    hints = qapp.styleHints()
+    monkeypatch.setattr(type(hints), "colorScheme", lambda self: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert user.window.grab().toImage().pixelColor(700, 30).name() == theme.DARK.window

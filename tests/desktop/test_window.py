@@ -50,7 +50,8 @@ def fields_of(text):
 def test_nothing_is_left_untranslated(catalogue, qapp):
     phrases, translations = catalogue
     assert "Chunk size" in phrases and "Ask a question" in phrases
-    assert not set(phrases) - translations.keys(), "Run scripts/translations.py and translate what it lists."
+    missing = set(phrases) - translations.keys()
+    assert not missing, "Run scripts/translations.py and translate what it lists."
     compiled = QTranslator()
     assert compiled.load(str(resource_path("translations", "citewell_lv.qm")))
     for phrase in phrases:

@@ -1,6 +1,5 @@
 """The conversation, the question box and the page beside them."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.lane import Task
@@ -9,10 +8,11 @@ from citewell.desktop.translation import tr
 from citewell.desktop.views.ask.exchange import ExchangeCard
 from citewell.desktop.views.ask.history import History
 from citewell.desktop.views.base import View, shortcut
-from citewell.desktop.widgets.basics import STRETCH, Panel, Stack, button, column, icon_button, row, split, with_menu
+from citewell.desktop.widgets.basics import STRETCH, Panel, button, column, icon_button, row, split, with_menu
 from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination, pick_files
 from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.page_viewer import PageViewer
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.desktop.work import asking, pages
 from citewell.engine import conversations
@@ -21,7 +21,6 @@ from citewell.engine.library.types import Source
 from citewell.engine.settings import Settings
 
 _ROOM_FOR_THREE_PANES = 1350
-_CARDS_AT_ONCE = 4
 
 
 class AskView(View):
@@ -68,7 +67,9 @@ class AskView(View):
         self.conversation, self._task = conversation, None
         self.cards.trim()
         self.viewer.hide()
-        self._show_saved_exchanges(conversation)
+        self.cards.fill(map(self._saved_card, conversation.exchanges))
+        self.cards.keep_end_in_view()
+        self._show_state()
 
     def show_source(self, source: Source) -> None:
         if self.viewer.isHidden() and self.width() < _ROOM_FOR_THREE_PANES:
@@ -105,21 +106,15 @@ class AskView(View):
         panel.setMinimumWidth(360)
         return panel
 
-    def _show_saved_exchanges(self, conversation: Conversation) -> None:
-        """A few at a time, so that a long conversation does not hold up the window."""
-        if conversation is not self.conversation:
-            return
-        for exchange in conversation.exchanges[len(self.cards.items) :][:_CARDS_AT_ONCE]:
-            self._add_card(exchange.question).show_answer(exchange.answer)
-        if len(self.cards.items) < len(conversation.exchanges):
-            QTimer.singleShot(1, self, lambda: self._show_saved_exchanges(conversation))
-        self._show_state()
-
-    def _add_card(self, question: str, status: str = "") -> ExchangeCard:
-        card = self.cards.append(ExchangeCard(question, status))
+    def _card(self, question: str, status: str = "") -> ExchangeCard:
+        card = ExchangeCard(question, status)
         card.source_chosen.connect(self.show_source)
         card.test_wanted.connect(self._add_to_workbook)
-        self.cards.keep_end_in_view()
+        return card
+
+    def _saved_card(self, exchange: Exchange) -> ExchangeCard:
+        card = self._card(exchange.question)
+        card.show_answer(exchange.answer)
         return card
 
     def _show_state(self) -> None:
@@ -148,7 +143,10 @@ class AskView(View):
         question = self.question.text
         if not question or self._task or not self.send.isEnabled():
             return
-        card = self._add_card(question, tr("Waiting for its turn…") if self.workspace.queue.jobs else tr("Looking…"))
+        card = self._card(question, tr("Waiting for its turn…") if self.workspace.queue.jobs else tr("Looking…"))
+        self.cards.finish_filling()
+        self.cards.append(card)
+        self.cards.keep_end_in_view()
         self._task = task = self.workspace.interrupt(
             asking.ask,
             conversation=self.conversation,

@@ -12,7 +12,6 @@ from citewell.desktop.widgets.basics import (
     Badge,
     Label,
     Panel,
-    Stack,
     button,
     card,
     column,
@@ -23,6 +22,7 @@ from citewell.desktop.widgets.basics import (
 )
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.source_card import SourceCard
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.workspace import Workspace
 from citewell.engine.scorecards.types import Finding, Scorecard
 
@@ -40,6 +40,7 @@ class FactCheck(Panel):
         self._confirm = button(tr("Confirm (Enter)"), self._confirm_current, "primary")
         self._scores = [button(str(score), partial(self._decide, score)) for score in range(4)]
         for score, choice in enumerate(self._scores):
+            choice.setFixedWidth(choice.fontMetrics().horizontalAdvance("0") + 30)
             choice.setAccessibleName(tr("Give the score {score}", score=score))
         previous = icon_button("up", tr("Previous answer"), lambda: self.go_to(self.position - 1))
         following = icon_button("down", tr("Next answer"), lambda: self.go_to(self.position + 1))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from citewell.desktop.translation import tr
 from citewell.desktop.views.score import words
-from citewell.desktop.widgets.basics import STRETCH, Choice, Label, Panel, column, named, plain_tip, row
+from citewell.desktop.widgets.basics import Choice, Label, Panel, column, named, plain_tip, row
 from citewell.desktop.widgets.table import Index
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import HeatMap, Scorecard
@@ -67,8 +67,8 @@ class HeatMapPane(Panel):
         self.grid.activated.connect(self._open)
         self.by = Choice(tr("Columns"), {"question": tr("By question"), "section": tr("By section")})
         self.by.activated.connect(self._show)
-        hint = Label(tr("Each cell is the share of the ideal score. Open one to see its answer."), "small")
-        super().__init__(column(row(self.by, hint, STRETCH), self.grid))
+        hint = Label(tr("Each cell is the share of the ideal score. Open one to see its answer."), "small", wrap=True)
+        super().__init__(column(row(self.by, hint, grow=hint), self.grid))
 
     def show_scorecard(self, scorecard: Scorecard) -> None:
         self._scorecard = scorecard

@@ -5,7 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 
 from citewell.desktop.translation import tr
-from citewell.desktop.widgets.basics import Badge, Choice, Panel, Stack, column, icon_button, row
+from citewell.desktop.widgets.basics import Badge, Choice, Panel, column, icon_button, row
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, Program, Step
 
@@ -80,10 +81,6 @@ class ProgramEditor(Stack):
         )
         for number, step in list(enumerate(program.steps, 1))[len(self.items) :]:
             self.append(StepCard(self, number, step))
-
-    def set_editable(self, editable: bool) -> None:
-        for card in self.items:
-            card.setEnabled(editable)
 
     def add_step(self, number: int) -> None:
         self._show_steps(self.program.with_new_step(number, Step(GENERATE_CODE)))

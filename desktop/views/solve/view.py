@@ -111,7 +111,7 @@ class SolveView(View):
         for control in (self._solve, self._compare, self._add, self._run, self.answer, self.demonstrations):
             control.setEnabled(idle)
         self._keep.setEnabled(idle and bool(self.answer.text))
-        self.editor.set_editable(idle)
+        self.editor.content.setEnabled(idle)
 
     def _turn_to(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
@@ -152,7 +152,6 @@ class SolveView(View):
     def _show_progress(self, progress: Progress) -> None:
         if isinstance(progress.item, Program):
             self.editor.show_program(progress.item)
-            self.editor.set_editable(False)
 
     def _show_solution(self, solution: Solution) -> None:
         self._show_program(solution.program)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 
 from citewell.desktop.lane import Task
 from citewell.desktop.translation import tr
-from citewell.desktop.widgets.basics import STRETCH, Label, Number, Panel, Stack, button, card, column, row
+from citewell.desktop.widgets.basics import STRETCH, Label, Number, Panel, button, card, column, row
+from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.work import validating
 from citewell.desktop.work.validating import Book, Run
 from citewell.desktop.workspace import Workspace

@@ -88,16 +88,21 @@ def formats(args: argparse.Namespace, scratch: Path) -> list[dict[str, Any]]:
 
 
 def rescore(args: argparse.Namespace, scratch: Path) -> list[dict[str, Any]]:
-    """With --unjudged each answer is the true one, which the judge is never asked about."""
+    """With --no-models the answers are left empty, so that only the handling of rows and sheets is timed."""
     pairs = [json.loads(line) for line in (args.data / "judge" / "dev.jsonl").read_text("utf-8").splitlines()]
     results = []
     for size in (300, 3000):
         book = scratch / f"{size}.xlsx"
         cases = []
         for number, pair in enumerate(pairs[:: len(pairs) // size][:size]):
-            given = pair["reference"][0] if args.unjudged else pair["candidate"]
+            given = None if args.no_models else pair["candidate"]
             cases.append(
-                TestCase("", f"{number}. {pair['question']}", tuple(pair["reference"]), cells={"output_answer": given})
+                TestCase(
+                    "",
+                    f"{number}. {pair['question']}",
+                    tuple(pair["reference"]),
+                    cells={"output_answer": given, "output_quote": pair["candidate"]},
+                )
             )
         append_cases(book, cases)
         results.append(run_validate(book, scratch / f"home-{size}", "--rescore", "--model", args.model))
@@ -123,7 +128,7 @@ def main() -> None:
     parser.add_argument("--model", default="smollm2-1.7b")
     parser.add_argument("--set", default="wiki", help="reuse: the question-answering set")
     parser.add_argument("--rows", type=int, default=100, help="reuse: how many of its rows")
-    parser.add_argument("--unjudged", action="store_true", help="rescore: leave the language model out")
+    parser.add_argument("--no-models", action="store_true", help="rescore: leave the judge and the encoders out")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         results = checks[args.check](args, Path(scratch))

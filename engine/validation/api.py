@@ -111,8 +111,7 @@ def demo(
     from citewell.models.manage import ensure_ready
 
     chosen, job = resolve_settings(settings, model=model), job or Job()
-    encoders = (chosen.embedder, chosen.reranker, chosen.reader)
-    ensure_ready(chosen.model, encoders=encoders, progress=job.report, cancel=job.cancel)
+    ensure_ready(chosen.model, encoders=chosen.encoders, progress=job.report, cancel=job.cancel)
     return validate(copy_samples(folder), fresh=fresh, settings=chosen, job=job)
 
 

@@ -132,8 +132,8 @@ def output_of(reply: Any) -> Output:
     """From our own answer, text, (answer, file, page), or a mapping or object shaped like `ask --json`."""
     if isinstance(reply, Answer):
         source = reply.sources[0] if reply.sources and reply.answered else None
-        place = (source.file, source.page, source.quote) if source else ("", None, "")
-        return Output(reply.text, reply.answered, *place, reply.confidence, reply.retrieved, reply.seconds)
+        file, page, quote = (source.file, source.page, source.quote) if source else ("", None, "")
+        return Output(reply.text, reply.answered, file, page, quote, reply.confidence, reply.retrieved, reply.seconds)
     if reply is None or isinstance(reply, str | int | float):
         reply = {"answer": reply}
     elif isinstance(reply, tuple | list) and not hasattr(reply, "_fields"):

@@ -16,7 +16,7 @@ from citewell.engine.errors import Cancelled
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_document", "read_documents"]
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Raised whenever the same file would be read differently, so that stored documents are read again."""
 _CHILDREN = 2
 _FILES_AHEAD = 4

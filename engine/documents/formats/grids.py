@@ -114,13 +114,13 @@ def _is_header(line: Line, below: Sequence[Line], has_header: bool) -> bool:
         return True
     if len(cells) > 2:
         return max(len(cell.text) for cell in cells) < 50
-    # The values of a form are of many kinds, those of a column of one.
-    kinds = {bool(re.search(r"[\d@]", cell.text)) for cell in body}
-    return (
-        len(body) > 1
-        and len(kinds) == 1
-        and all(re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", text) for text in filled(line))
-    )
+    return names_a_pair(filled(line), [cell.text for cell in body])
+
+
+def names_a_pair(top: list[str], values: list[str]) -> bool:
+    """Whether a plain first row heads two columns. A form's values are of many kinds, a column's of one."""
+    kinds = {bool(re.search(r"[\d@]", text)) for text in values}
+    return len(values) > 1 and len(kinds) == 1 and all(re.fullmatch(r"[^\W\d]+(?: [^\W\d]+)?", text) for text in top)
 
 
 def column_names(header: Sequence[Line]) -> list[str]:

@@ -148,4 +148,6 @@ def _is_prose(fragments: list[Fragment]) -> bool:
 def _runs_on(fragments: list[Fragment]) -> bool:
     unfinished = sum(fragment.text[0].islower() for fragment in fragments)
     filled = sum(len(fragment.text) > 30 and fragment.text.count(" ") >= 4 for fragment in fragments)
+    if len(fragments) > 3 and all(fragment.text.endswith(".") and " " in fragment.text for fragment in fragments):
+        return True  # A table of sentences would have a header.
     return _is_prose(fragments) and (unfinished > 0.3 * len(fragments) or filled > 0.9 * len(fragments) > 9)

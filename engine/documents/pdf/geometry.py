@@ -15,6 +15,8 @@ FIGURE = re.compile(
 )
 SIGNAL_WORD = re.compile(r"(?i)danger|warning|caution|important|not(?:ic)?e|tip|uzmanību|brīdinājums|svarīgi")
 """Manuals set these in the margin, beside the text that they mark."""
+UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|of|to|for|in|the|from|on|by|or|with|an|un|par|ar|uz|ka))$")
+"""No sentence or label ends so."""
 LEADER = r"(?:[.·…_] ?){4,}"
 
 

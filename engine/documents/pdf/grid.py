@@ -1,16 +1,13 @@
 """Gives a run of lines its columns, its rows and its headers."""
 
-import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from citewell.engine.documents.builder import Row
-from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
+from citewell.engine.documents.pdf.geometry import UNFINISHED, Fragment, Line, Rule
 from citewell.engine.documents.pdf.header_lines import has_value, header_height
 from citewell.engine.documents.pdf.heads import Column, name_columns, overlapping, place
 from citewell.engine.documents.pdf.hyphens import Hyphens
-
-_UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|of|to|for|in|the|from|on|by|or|un|par))$")
 
 
 @dataclass
@@ -182,7 +179,7 @@ def _continues(row: _Cells, line: _Cells, columns: list[Column], ruled: bool, ro
     if 0 not in row.columns:
         return ruled and not shared
     label = row.columns[0][-1]
-    runs_on = first.text[0].islower() > row.columns[0][0].text[0].islower() or bool(_UNFINISHED.search(label.text))
+    runs_on = first.text[0].islower() > row.columns[0][0].text[0].islower() or bool(UNFINISHED.search(label.text))
     if row.is_label:
         full = len(label.text) > 30 and label.x1 + len(first.text.split()[0]) * first.size / 2 > columns[0].x1
         return not label.text.endswith(":") and (runs_on or (full and label.bold == first.bold))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from citewell.engine.documents.formats.grids import names_a_pair
 from citewell.engine.documents.pdf.geometry import Line, Rule, same_size
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.| ?(?:\*|\[\w+\]|\(\w\)))*|\d\d?\.\d\d\.\d{4}\.?")
@@ -100,4 +101,6 @@ def _by_look(lines: list[Line], first: int, values: int, left: float, rules: lis
         plainer = any((head.bold and not cell.bold) or not same_size(head.size, cell.size) for cell in line[1:])
         if (ruled and is_short) or (plainer and line[0].x0 < left + 4 * head.size):
             return index
-    return first + 1 if is_short and len(top) > 2 and len(lines) > first + 2 else 0
+    values_below = [line[-1].text for line in lines[first + 1 :] if len(line) > 1]
+    is_plain = len(top) > 2 or names_a_pair([cell.text for cell in top], values_below)
+    return first + 1 if is_short and is_plain and len(lines) > first + 2 else 0

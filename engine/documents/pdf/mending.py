@@ -89,12 +89,13 @@ def _attach_superscripts(fragments: list[Fragment]) -> list[Fragment]:
     attached: set[Fragment] = set()
     for mark in marks:
         below = by_height[bisect.bisect(heights, mark.y + 0.2 * mark.size) : bisect.bisect(heights, mark.y + mark.size)]
+        reach = 3 if len(mark.text) <= 3 else 0.8  # A footnote's text may hang well to the right of its mark.
         hosts = [host for host in below if mark.size < 0.9 * host.size and host not in attached]
         if host := next(
             (host for host in hosts if host.x0 < mark.x0 and -0.3 < (mark.x0 - host.x1) / host.size < 0.6), None
         ):
             host.text, host.x1 = host.text + raised(mark.text, host.text), max(host.x1, mark.x1)
-        elif host := next((host for host in hosts if -0.3 < (host.x0 - mark.x1) / host.size < 3), None):
+        elif host := next((host for host in hosts if -0.3 < (host.x0 - mark.x1) / host.size < reach), None):
             host.text, host.x0 = f"{raised(mark.text, '')} {host.text}", mark.x0
         elif host := next((host for host in hosts if host.x0 < mark.x0 < host.x1), None):
             _insert(mark, host)

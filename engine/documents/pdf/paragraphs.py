@@ -112,6 +112,8 @@ def _same_block(block: list[Fragment], line: Fragment, leading: float) -> bool:
     step = (line.y - above.y) / line.size
     runs_on = line.text[0].islower() and not ends_sentence(above.text) and not LIST_ITEM.match(line.text)
     if not same_size(above.size, line.size):
+        if not line.font and len(above.text) > 60 and not ends_sentence(above.text):  # OCR only guesses sizes.
+            return line.y - above.y < 1.5 * max(above.size, line.size) and line.size < 1.5 * above.size
         return runs_on and step < 1.5 and 0.85 < above.size / line.size < 1.18
     if above.bold != line.bold and not runs_on and (ends_sentence(above.text) or len(block) == 1 or line.bold):
         return False

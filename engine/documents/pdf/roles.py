@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citewell.engine.documents.pdf.geometry import Rule, same_size
+from citewell.engine.documents.pdf.geometry import UNFINISHED, Rule, same_size
 from citewell.engine.documents.pdf.heads import UNIT
 from citewell.engine.documents.pdf.paragraphs import CAPTION, NOTE_MARK, Paragraph
 from citewell.engine.documents.sentences import LIST_ITEM, ends_sentence
@@ -153,6 +153,8 @@ def find_sequel(paragraph: Paragraph, later: Sequence[object]) -> Paragraph | No
         if first.text[0].islower():
             interrupted = not same_flow or other is not later[0]
             return other if interrupted and (full or not finished) and len(paragraph.text) > 20 else None
+        if not same_flow and direct and UNFINISHED.search(last.text) and len(paragraph.text) > 30:
+            return other
         if not same_flow and direct and full and not finished and first.bold == last.bold:
             return other if len(paragraph.lines) > 1 or len(last.text) > 50 else None
         break

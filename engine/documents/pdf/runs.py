@@ -56,6 +56,8 @@ def table_runs(lines: list[Line], rules: list[Rule]) -> list[tuple[int, int]]:
 
 
 def _has_cells(line: Line) -> bool:
+    if len(line) == 2 and SIGNAL_WORD.fullmatch(line[1].text):
+        return False
     return any(b.x0 - a.x1 > (0.9 if not b.is_figure else 0.3) * a.size or a.leader for a, b in pairwise(line))
 
 
@@ -64,8 +66,6 @@ def _is_table(rows: list[Line], height: int) -> bool:
         return sum(fragment.is_figure for fragment in rows[0][1:]) >= 2
     if all(len(row) == 2 and re.fullmatch(r"\d+(?:\.\d+)+\.?|[^\w\s]", row[0].text) for row in rows):
         return False  # Numbered clauses.
-    if all(len(row) == 2 and SIGNAL_WORD.fullmatch(row[1].text) for row in rows) and height > 2 * len(rows):
-        return False
     lined_up = sum(any(_line_up(row, below) for below in rows[i + 1 : i + 4]) for i, row in enumerate(rows))
     return lined_up >= (len(rows) - 1) / 2 and (len(rows) > 2 or height < 12)
 

@@ -136,3 +136,12 @@ def test_a_page_drawn_sideways(tmp_path, turn):
     with pymupdf.open(save_pdf(tmp_path / "upright.pdf", lambda page: put_lines(page, 72, 100, PROSE))) as source:
         path = save_pdf(tmp_path / "a.pdf", lambda page: page.show_pdf_page(page.rect, source, rotate=turn))
     assert read_document(path).pages[0].text == PROSE
+
+
+def test_a_sentence_goes_on_overleaf_with_a_capital(tmp_path):
+    def first(page):
+        put_lines(page, 72, 700, PROSE + ".")
+        put(page, 72, 760, "The contract was signed in Riga by the")
+
+    document = read_document(save_pdf(tmp_path / "a.pdf", first, lambda page: put(page, 72, 80, "Minister himself.")))
+    assert texts(document)[-1] == "The contract was signed in Riga by the Minister himself."

@@ -11,7 +11,7 @@ from citewell.engine.documents.types import Page
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="the document to read")
-    parser.add_argument("--password", metavar="P", help="opens an encrypted PDF")
+    parser.add_argument("--password", metavar="P", help="opens an encrypted file")
     add_common_options(parser)
 
 

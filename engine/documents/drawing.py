@@ -2,7 +2,6 @@
 
 import functools
 import html
-import importlib
 import io
 import itertools
 from pathlib import Path
@@ -13,6 +12,7 @@ from PIL import Image, ImageChops
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.highlight import PlacedWord, letters, locate
+from citewell.engine.documents.parsing import parse
 from citewell.engine.documents.pdf.sheets import open_pdf, placed_words
 from citewell.engine.documents.render import RenderedPage
 from citewell.engine.documents.types import CELL_BREAK, Document
@@ -33,7 +33,7 @@ Version = tuple[Path, int, int]
 
 def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: str | None) -> RenderedPage:
     version = (path, path.stat().st_mtime_ns, path.stat().st_size)
-    source = _pdf(version, password) if kind == "pdf" else _document(version, kind)
+    source = _pdf(version, password) if kind == "pdf" else _document(version, kind, password)
     count = len(source.pages) if isinstance(source, Document) else source.page_count
     if not 1 <= number <= count:
         raise UnreadableDocument(path, f"has no page {number}; its last is {count}. If it has changed, add it again.")
@@ -74,9 +74,8 @@ def _words(version: Version, password: str | None, number: int) -> list[PlacedWo
 
 
 @functools.lru_cache(2)
-def _document(version: Version, kind: str) -> Document:
-    document: Document = importlib.import_module(f"citewell.engine.documents.formats.{kind}").read(version[0])
-    return document
+def _document(version: Version, kind: str, password: str | None) -> Document:
+    return parse(version[0], kind, password)
 
 
 def _typeset(document: Document, number: int, quote: str) -> pymupdf.Document:

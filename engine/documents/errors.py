@@ -20,6 +20,11 @@ class UnreadableDocument(InputError):
 class NeedsPassword(UnreadableDocument):
     """The password is missing or wrong."""
 
+    @classmethod
+    def of(cls, path: Path, password: str | None) -> "NeedsPassword":
+        cause = "did not open with that password" if password else "is encrypted and needs a password"
+        return cls(path, f"{cause}. Give the right one, or save a copy without it.")
+
 
 class ParserFailed(UnreadableDocument):
     """The parser crashed or hung. Another try may succeed."""

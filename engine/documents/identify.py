@@ -37,8 +37,10 @@ _CONVERT = {
 }
 _PROGRAMS = {"docx": "Word", "xlsx": "Excel", "pptx": "PowerPoint"}
 _PARTS = {"word/document": ".docx", "xl/workbook.xml": ".xlsx", "ppt/presentation.xml": ".pptx"}
+_MODERN = {"word": "docx", "workbook": "xlsx", "slides": "pptx"}
 _OLE = b"\xd0\xcf\x11\xe0"
 
+ENCRYPTED = "encrypted"
 SUFFIXES = frozenset(_READERS) | {".doc", ".xls", ".ppt"}
 """What to pick up from a folder. The old Office formats are included so that the user learns how to convert them."""
 
@@ -61,6 +63,8 @@ def identify(path: Path) -> str:
         _check_size(path, limits.MAX_TEXT_BYTES if reader in _TEXTUAL else limits.MAX_FILE_BYTES)
         with path.open("rb") as file:
             head = file.read(4096)
+        if reader in _MODERN and head.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
+            return ENCRYPTED
         actual = _true_suffix(path, head, reader)
     except OSError as error:
         reason = f"cannot be opened ({error.strerror}). Close it in other programs and check its permissions."
@@ -94,11 +98,8 @@ def _true_suffix(path: Path, head: bytes, reader: str) -> str:
     if head.startswith(b"PK\x03\x04"):
         return _package_suffix(path)
     if head.startswith(_OLE):
-        raise UnreadableDocument(
-            path,
-            "is protected by a password, or is an old Office file under a new name. "
-            "Open it in Office, remove any password, and save it as .docx, .xlsx or .pptx.",
-        )
+        target = _MODERN.get(reader, "docx")
+        raise UnreadableDocument(path, f"is an old Office file under a new name, or is damaged. {_conversion(target)}")
     if head.startswith(b"{\\rtf"):
         raise UnreadableDocument(path, f"is really an RTF file. {_conversion('docx')}")
     text = decode_text(head)

@@ -63,7 +63,7 @@ def _outcome(path: Path, password: str | None, stop: threading.Event) -> Documen
         if kind == "pdf":
             document = _read_pdf(path, password, stop)
         else:
-            document = _workers.call(f"citewell.engine.documents.formats.{kind}:read", path, stop=stop)
+            document = _workers.call("citewell.engine.documents.parsing:parse", path, kind, password, stop=stop)
     except UnreadableDocument as error:
         return error
     if not document.blocks:

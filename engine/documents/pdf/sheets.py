@@ -37,8 +37,7 @@ def open_pdf(path: Path, password: str | None, in_memory: bool = False) -> pymup
         raise UnreadableDocument(path, "is damaged or cut short. Copy or download it again.") from None
     if pdf.needs_pass and not pdf.authenticate(password or ""):
         pdf.close()
-        cause = "did not open with that password" if password else "is encrypted and needs a password"
-        raise NeedsPassword(path, f"{cause}. Give the right one (on the command line: read --password).")
+        raise NeedsPassword.of(path, password)
     return pdf
 
 

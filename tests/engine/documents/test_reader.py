@@ -1,9 +1,12 @@
+import io
 import os
 import pickle
 import threading
 
+import docx
 import pymupdf
 import pytest
+from msoffcrypto.format.ooxml import OOXMLFile
 from support.documents import PROSE, put, put_lines, save_pdf, save_zip
 
 import citewell
@@ -37,7 +40,7 @@ def test_each_bad_file_gets_its_reason_and_the_batch_goes_on(tmp_path):
         "noise.txt": (bytes(range(256)) * 9, "is not really a .txt file"),
         "old.doc": (OLE, "save it as .docx"),
         "old.xls": (OLE, "save it as .xlsx"),
-        "locked.xlsx": (OLE, "protected by a password"),
+        "renamed.xlsx": (OLE, "old Office file under a new name"),
         "song.mp3": (b"ID3", "type that is not read"),
     }
     for name, (content, _) in cases.items():
@@ -58,6 +61,18 @@ def test_passwords(tmp_path):
     with pytest.raises(NeedsPassword, match="did not open with that password"):
         read_document(path, "guess")
     assert read_document(path, "ķirbis").pages[0].text == "The safe is blue."
+
+
+def test_an_encrypted_word_file(tmp_path):
+    made, plain = docx.Document(), io.BytesIO()
+    made.add_paragraph("The safe is green.")
+    made.save(plain)
+    with (tmp_path / "a.docx").open("wb") as output:
+        OOXMLFile(plain).encrypt("ķirbis", output)
+    for wrong in (None, "guess"):
+        with pytest.raises(NeedsPassword, match=r"a\.docx"):
+            read_document(tmp_path / "a.docx", wrong)
+    assert read_document(tmp_path / "a.docx", "ķirbis").pages[0].text == "The safe is green."
 
 
 def test_a_password_that_is_not_needed_does_no_harm(tmp_path):

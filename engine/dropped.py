@@ -17,6 +17,7 @@ Kind = Literal[
 
 _SHEETS = (".xlsx", ".xlsm", ".csv", ".tsv")
 _TEXTS = (".txt", ".md")
+_LONGEST_USUAL_PAIR = 300
 _LARGEST_INSPECTED = 20_000_000
 """Bytes. Tests and questionnaires are small, and looking inside a huge sheet takes long."""
 
@@ -102,10 +103,12 @@ def _of_text(path: Path) -> tuple[Kind, ...]:
     from citewell.engine.programs.program import Program
     from citewell.engine.tables import decode_text
 
+    text = decode_text(path.read_bytes())
     with contextlib.suppress(InputError):
-        if Program.parse(decode_text(path.read_bytes())).steps:
+        if Program.parse(text).steps:
             return ("program",)
-    return ("document", "pairs") if _holds_pairs(path) else ()
+    is_full_of_questions = text.count("?") * _LONGEST_USUAL_PAIR > len(text)  # Prose asks one now and then.
+    return ("document", "pairs") if is_full_of_questions and _holds_pairs(path) else ()
 
 
 def _holds_pairs(path: Path) -> bool:

@@ -26,13 +26,14 @@ from citewell.desktop.widgets.basics import (
     tabs,
     with_menu,
 )
-from citewell.desktop.widgets.dialogs import pick_destination, pick_file
+from citewell.desktop.widgets.dialogs import ask_text, pick_destination, pick_file
 from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.notes import NotesEditor
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.side_by_side import SideBySide
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.work import summarising
+from citewell.desktop.work.worker import Failure
 from citewell.engine.jobs import Progress
 from citewell.engine.library.types import Source
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
@@ -128,6 +129,7 @@ class SummariseView(View):
             self.tabs.setCurrentWidget(self.notes)
             job.progressed.connect(self._show_progress)
             job.succeeded.connect(self._show_summary)
+            job.failed.connect(partial(self._ask_for_password, dict(self._last)))
         self._turn_to(self.comparison if job.function is summarising.compare else self._main)
         job.ended.connect(self._enable)
         self._enable()
@@ -176,6 +178,15 @@ class SummariseView(View):
             passwords=dict(self.workspace.passwords),
             **options,
         )
+
+    def _ask_for_password(self, options: dict[str, Any], failure: Failure) -> None:
+        def unlock(password: str) -> None:
+            self.workspace.passwords[options["file"]] = password
+            self._summarise(**options)
+
+        if failure.kind == "NeedsPassword":
+            title = tr("{file} needs a password", file=Path(options["file"]).name)
+            ask_text(self, title, tr("The password is kept only until Citewell closes."), unlock, secret=True)
 
     def _start(self) -> None:
         self._summarise(file=self.document.value, strategy=self.strategy.value, reference=self._reference)

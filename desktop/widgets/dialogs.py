@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import STRETCH, Action, Label, Part, button, column, line_edit, named, row
+
+_last_folder = ""
 
 
 class Dialog(QDialog):
@@ -26,6 +28,9 @@ class Dialog(QDialog):
         default.setDefault(True)
         if not fields:
             default.setFocus()
+        self.ensurePolished()
+        width = max(self.minimumWidth(), self.minimumSizeHint().width())
+        self.resize(width, self.heightForWidth(width))
         self.open()
 
     def _closing(self, action: Action) -> Action:
@@ -70,10 +75,16 @@ def ask_subset(
 def _file_dialog(
     parent: QWidget, title: str, mode: QFileDialog.FileMode, then: Callable[[list[Path]], object]
 ) -> QFileDialog:
-    dialog = QFileDialog(parent, title)
+    def accept() -> None:
+        global _last_folder
+        _last_folder = dialog.directory().absolutePath()
+        then([Path(name) for name in dialog.selectedFiles()])
+
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = QFileDialog(parent, title, _last_folder or (documents if Path(documents).is_dir() else str(Path.home())))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
-    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    dialog.accepted.connect(accept)
     return dialog
 
 

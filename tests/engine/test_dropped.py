@@ -9,6 +9,7 @@ from citewell.engine.dropped import classify, classify_all
     ("name", "text", "kinds"),
     [
         ("notes.txt", "Tea is dried in August.", ("document",)),
+        ("essay.txt", "Why dry tea?\n" + "It keeps far longer. " * 20, ("document",)),
         ("prices.csv", "tea,price\nmint,3\nlime,4\n", ("document",)),
         ("damaged.xlsx", "not a workbook", ("document",)),
         ("damaged.json", "{", ("document",)),

@@ -89,8 +89,8 @@ class FactCheck(Panel):
         if self.focusWidget() is self.note:
             if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
                 self.setFocus()  # The note is written; the decision comes next.
-        elif event.isAutoRepeat():
-            return  # A key held down must not confirm answers that nobody has read.
+        elif event.isAutoRepeat() or self.focusWidget() is self.viewer.number:
+            return  # Neither a key held down nor a typed page number may confirm an answer.
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._confirm_current()
         elif event.text() in ("0", "1", "2", "3"):

@@ -120,7 +120,7 @@ class SummariseView(View):
     def follow(self, job: QueuedJob) -> None:
         self._list_documents(job.arguments["file"])
         if job.function is summarising.compare:
-            self.comparison.reset(tr("Waiting for its turn…"))
+            self.comparison.wait_for(job)
             job.progressed.connect(self._show_compared)
         else:
             self._last = {name: job.arguments[name] for name in ("file", "strategy", "reference")}

@@ -37,7 +37,7 @@ class PageViewer(Panel):
         self._workspace = workspace
         self.expects_quote = True
         self.canvas = canvas = named(PageCanvas(workspace), tr("Page"))
-        canvas.zoom = 1.5 if compact else 1.0  # A narrow page would be too small to read.
+        canvas.zoom = 1.25 if compact else 1.0  # A narrow page would be too small to read.
         self.title, self._count = ElidedLabel(), Label(look="muted")
         self.number = Number(tr("Page number"), 1, 1, 1)
         self.number.setButtonSymbols(Number.ButtonSymbols.NoButtons)
@@ -62,6 +62,7 @@ class PageViewer(Panel):
         )
         self._caveat = Label(tr("The quote could not be marked on this page."), "warn", wrap=True)
         self._caveat.setContentsMargins(12, 4, 12, 4)
+        self.title.setMinimumHeight(self._controls.sizeHint().height())
         bar = row(self.title, self._controls, *extras, gap=4, grow=self.title)
         bar.setContentsMargins(12, 4, 6, 4)
         layout = column(bar, self._switch, self._caveat, gap=0, grow=self._switch)
@@ -83,7 +84,7 @@ class PageViewer(Panel):
         self.canvas.show_source(source)
         self.message.setText(absent or tr("There is no page to show."))
         self._unlock.hide()
-        self._controls.setEnabled(source is not None)
+        self._controls.setVisible(source is not None)
         self._switch.fill(source is not None)
 
     def _show_position(self) -> None:

@@ -500,6 +500,10 @@
         <translation>Sīkāk</translation>
     </message>
     <message>
+        <source>Detect the companies</source>
+        <translation>Noteikt uzņēmumus</translation>
+    </message>
+    <message>
         <source>Document</source>
         <translation>Dokuments</translation>
     </message>
@@ -1674,10 +1678,6 @@
     <message>
         <source>Task</source>
         <translation>Uzdevums</translation>
-    </message>
-    <message>
-        <source>Tell the companies apart</source>
-        <translation>Noteikt automātiski</translation>
     </message>
     <message>
         <source>Test the answers against ones you trust</source>

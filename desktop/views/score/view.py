@@ -47,7 +47,7 @@ class ScoreView(View):
         self.source.picked.connect(self._take_picked)
         self.reports = DocumentsChoice(self.library)
         layouts = {
-            None: tr("Tell the companies apart"),
+            None: tr("Detect the companies"),
             True: tr("A company in each folder"),
             False: tr("All one company"),
         }

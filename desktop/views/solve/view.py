@@ -58,7 +58,7 @@ class SolveView(View):
 
     def follow(self, job: QueuedJob) -> None:
         if job.function is solving.compare:
-            self.comparison.reset(tr("Waiting for its turn…"))
+            self.comparison.wait_for(job)
             self._turn_to(self.comparison)
             job.progressed.connect(self._show_compared)
         else:

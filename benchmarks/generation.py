@@ -1,4 +1,4 @@
-"""Generates questions from a set's documents, and lists them for reading beside an independent check.
+"""Generates questions from a set's documents, and lists each beside its page's nearest sentence, to be read.
 
 python -m benchmarks.generation --data ../shared/data --model smollm2-1.7b --count 30
 """
@@ -11,12 +11,9 @@ from citewell.engine.cli.common import add_common_options, console_job, settings
 from citewell.engine.documents.reader import read_document
 from citewell.engine.documents.sentences import split_sentences
 from citewell.engine.language import content_stems
-from citewell.engine.runtime import load_reader
 from citewell.engine.validation.generation.api import generate
-from citewell.engine.validation.generation.questions import agree
 
 RESULTS = Path(__file__).parent / "results" / "generation"
-SENTENCES_READ = 5
 
 
 def main() -> None:
@@ -33,24 +30,12 @@ def main() -> None:
         book, docs=[docs], kinds=["from_document"], count=args.count, settings=settings, job=console_job()
     )
     print(f"{len(written.cases)} rows in {time.perf_counter() - started:.0f} s; dropped: {dict(written.dropped)}")
-    reader, confirmed = load_reader(settings), 0
-    assert reader, "The check needs the reader setting."
     documents = {file: read_document(docs / file) for file in {case.files[0] for case in written.cases}}
-    for case in written.cases:
-        page = documents[case.files[0]].pages[case.pages[0] - 1].text
-        text = nearest_sentences(case.question, page)
-        [span] = reader.extract([(case.question, text)])
-        found = text[span.start : span.end]
-        confirmed += (same := agree(case.question, case.answers[0], found))
-        print(f"{'+' if same else '-'} {case.question} | {case.answers[0]} | the reader found: {found}")
-    print(f"An extractive reader, given the question and its page, finds the same answer for {confirmed}.")
-
-
-def nearest_sentences(question: str, page: str) -> str:
-    """A page is longer than the reader reads."""
-    asked = set(content_stems(question))
-    ranked = sorted(split_sentences(page), key=lambda sentence: -len(asked.intersection(content_stems(sentence))))
-    return " ".join(ranked[:SENTENCES_READ])
+    for number, case in enumerate(written.cases, 1):
+        print(f"{number}. {case.question} | {case.answers[0]} | {case.files[0]}, page {case.pages[0]}")
+        asked = set(content_stems(f"{case.question} {case.answers[0]}"))
+        sentences = split_sentences(documents[case.files[0]].pages[case.pages[0] - 1].text)
+        print(f"   {max(sentences, key=lambda sentence: len(asked.intersection(content_stems(sentence))))}")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def _of_document(workshop: Workshop, info: DocumentInfo, purpose: str) -> Iterat
 
 
 def _askable(document: Document, language: str) -> Iterator[tuple[Block, Sentence]]:
-    pointers = listed_words("dangling", language) - {"we", "our", "mēs", "mūsu"}
+    pointers = listed_words("dangling", language) - {"we", "our", "then", "mēs", "mūsu"}
     for block in document.blocks:
         for sentence in block.sentences if block.kind in ("body", "table") else ():
             words = sentence.text.split()

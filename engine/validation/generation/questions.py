@@ -4,7 +4,9 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from citewell.engine.documents.sentences import split_sentences
 from citewell.engine.language import content_stems, detect_language, fold, stems, words
+from citewell.engine.runtime import load_embedder
 from citewell.engine.validation.generation.facts import Fact, facts
 from citewell.engine.validation.generation.workshop import Workshop, batches, language_of, listed_words, variant
 from citewell.engine.validation.scoring import Pair
@@ -14,6 +16,7 @@ from citewell.engine.validation.types import ALTERNATIVES, TestCase
 TRIES_PER_ROW = 5
 _OPENING = "Question:"
 _LONGEST_ANSWER = 12
+_SENTENCES_READ = 5
 _HITS_CHECKED = 5
 _LEAST_LIKENESS = 0.85
 
@@ -32,7 +35,8 @@ def from_document(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
         # Asked again without being shown its own answer, the model must find the same one.
         texts = [(f"Text: {fact.text}\nQuestion: {question}", fact.language) for fact, question, _ in sound]
         for (fact, question, answer), again in zip(sound, workshop.write("check", texts, "", 30), strict=True):
-            if workshop.passes(None if agree(question, answer, again) else "a second reading gave another answer"):
+            fault = None if agree(question, answer, again) else "a second reading gave another answer"
+            if workshop.passes(fault or _page_fault(workshop, fact, question, answer)):
                 place = (fact.file,), (fact.page,)
                 yield TestCase("", question, (answer,), *place, fact.language, origin=workshop.by_model)
 
@@ -106,8 +110,34 @@ def _draft_fault(fact: Fact, question: str, answer: str) -> str | None:
         return "the answer is not on the page"
     if len(answer.split()) > _LONGEST_ANSWER or ALTERNATIVES.strip() in answer:
         return "the answer is too long"
+    if fault := _drift_fault(question, fact):
+        return fault
     told, asked = set(content_stems(answer, fact.language)), set(stems(question, fact.language))
-    return "the question gives the answer away" if len(told - asked) <= len(told) / 3 else None
+    opening = content_stems(answer, fact.language)[:2]
+    is_circular = len(told - asked) <= len(told) / 3 or (len(opening) == 2 and asked.issuperset(opening))
+    return "the question gives the answer away" if is_circular else None
+
+
+def _drift_fault(question: str, fact: Fact) -> str | None:
+    """A small model often asks about the topic at large and answers from the sentence, which is about something else."""
+    asked, topic = set(content_stems(question, fact.language)), set(stems(fact.topic, fact.language))
+    said = set(stems(fact.text, fact.language))
+    own, foreign = asked & said - topic, asked - said - topic
+    return "it strays from its sentence" if len(own) <= len(foreign) else None
+
+
+def _page_fault(workshop: Workshop, fact: Fact, question: str, answer: str) -> str | None:
+    """The reader knows English alone. Only a rival that it finds drops a row, so hard questions stay."""
+    reader = workshop.library.reader if fact.language == "en" else None
+    if not reader:
+        return None
+    asked = set(content_stems(question, "en"))
+    sentences = dict.fromkeys([fact.text, *split_sentences(fact.page_text)])
+    nearest = sorted(sentences, key=lambda sentence: -len(asked.intersection(stems(sentence, "en"))))
+    text = " ".join(nearest[:_SENTENCES_READ])
+    [span] = reader.extract([(question, text)])
+    is_rival = span.margin > 0 and not agree(question, answer, text[span.start : span.end])
+    return "the page offers another answer" if is_rival else None
 
 
 def _holds(text: str, answer: str) -> bool:
@@ -115,8 +145,6 @@ def _holds(text: str, answer: str) -> bool:
 
 
 def _paraphrase_fault(workshop: Workshop, question: str, parent: TestCase) -> str | None:
-    from citewell.engine.runtime import load_embedder
-
     language = language_of(parent)
     if not question.endswith("?") or detect_language(question, language) != language:
         return "it is not a question in its parent's language"

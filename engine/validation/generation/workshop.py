@@ -16,6 +16,7 @@ from citewell.engine.caching import CachedModel
 from citewell.engine.jobs import Job
 from citewell.engine.language import detect_language, language_name
 from citewell.engine.settings import Settings
+from citewell.engine.validation.scoring import Pair
 from citewell.engine.validation.types import TestCase
 from citewell.models.interface import Prompt, Request
 from citewell.resources import resource_text
@@ -127,8 +128,6 @@ def language_of(case: TestCase) -> str:
 
 
 def true_answers(case: TestCase) -> tuple[str, ...]:
-    from citewell.engine.validation.scoring import Pair
-
     return Pair(case.question, case.answers, "").references
 
 

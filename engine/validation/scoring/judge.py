@@ -41,7 +41,10 @@ class Judge:
         )
         gap = max(0.0, statistics.mean(right) - statistics.mean(wrong))
         spread = (statistics.variance(right) + statistics.variance(wrong)) / 2 + (gap / 4) ** 2
-        return statistics.mean(right + wrong), gap / spread if gap else 0.0
+        # Small models say Yes too readily, so the line moves up past the wrong anchors, though never far.
+        halfway = statistics.mean(right + wrong)
+        middle = min(max(halfway, *wrong), halfway + gap / 4)
+        return middle, gap / spread if gap else 0.0
 
     def _log_odds(self, question: str, reference: str, answer: str, job: Job) -> float:
         prompt = judge_prompt(question, reference, answer)

@@ -5,7 +5,7 @@ from typing import Any
 
 from citewell.engine.store import Store, key_of
 
-SCORING_VERSION = 2
+SCORING_VERSION = 3
 """Raised whenever a metric's value changes for the same texts."""
 
 

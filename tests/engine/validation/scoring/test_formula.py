@@ -61,7 +61,7 @@ def test_the_shipped_weights_keep_their_signs_and_bounds():
     assert [term.name for term in TERMS if not term.low <= weights[term.name] <= term.high] == []
 
 
-def test_the_judge_alone_can_neither_pass_nor_fail_a_clear_answer():
+def test_a_bare_verdict_does_not_outweigh_the_words():
     words = {term.column: 1 for term in TERMS if term.low > 0 and not term.column.startswith("metric_is_match")}
     no, yes = ({"metric_is_answers_match": said, "metric_judge_probability": said} for said in (0, 1))
     assert results(ANSWERED | words | no, Weights.default())["result_is_correct"]

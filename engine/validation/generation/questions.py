@@ -119,7 +119,7 @@ def _draft_fault(fact: Fact, question: str, answer: str) -> str | None:
 
 
 def _drift_fault(question: str, fact: Fact) -> str | None:
-    """A small model often asks about the topic at large and answers from the sentence, which is about something else."""
+    """A small model often asks about the topic at large, then answers from a sentence about something else."""
     asked, topic = set(content_stems(question, fact.language)), set(stems(fact.topic, fact.language))
     said = set(stems(fact.text, fact.language))
     own, foreign = asked & said - topic, asked - said - topic

@@ -17,6 +17,7 @@ analysis = Analysis(
     pathex=[str(contents.STAGE)],
     hiddenimports=contents.hidden_imports(),
     excludes=contents.excluded(),
+    hooksconfig={"matplotlib": {"backends": ["Agg", "pdf", "svg"]}},
     binaries=contents.binaries(),
     datas=[*contents.data_files(), *contents.metadata_files()],
 )

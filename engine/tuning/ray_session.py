@@ -15,6 +15,7 @@ from citewell.models.loading import thread_count
 
 LOCAL = "local"
 _QUIET = {
+    "RAY_AIR_NEW_OUTPUT": "0",
     "RAY_USAGE_STATS_ENABLED": "0",
     "TUNE_DISABLE_AUTO_CALLBACK_LOGGERS": "1",
     "TUNE_DISABLE_SIGINT_HANDLER": "1",

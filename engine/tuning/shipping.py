@@ -64,8 +64,8 @@ def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measure
 
 def _require_encoders(settings: Settings, stage: Stage) -> None:
     """A library goes on without a missing encoder, which would put this worker's score under the wrong settings."""
-    used = {settings.reranker, settings.embedder if settings.keyword_weight < 1 else "none"}
-    for name in (used | {settings.embedder, settings.reader} if stage == "answers" else used) - {"none"}:
+    idle = {settings.reader, settings.embedder if settings.keyword_weight == 1 else ""} if stage == "retrieval" else ()
+    for name in set(settings.encoders).difference(idle):
         manage.encoder_folder(name)
 
 

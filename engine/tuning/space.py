@@ -17,8 +17,22 @@ from citewell.resources import resource_path
 
 Values = dict[str, Any]
 
-RETRIEVAL_SETTINGS = ("chunk_size", "chunk_overlap", "embedder", "keyword_weight", "reranker", "rerank_depth")
-MODEL_KINDS = {"model": "language", "embedder": "embedder", "reranker": "reranker", "reader": "reader"}
+RETRIEVAL_SETTINGS = (
+    "chunk_size",
+    "chunk_overlap",
+    "embedder",
+    "keyword_weight",
+    "reranker",
+    "english_reranker",
+    "rerank_depth",
+)
+MODEL_KINDS = {
+    "model": "language",
+    "embedder": "embedder",
+    "reranker": "reranker",
+    "english_reranker": "reranker",
+    "reader": "reader",
+}
 _NEVER_SEARCHED = {
     "judge_model": "the judge must be the same in every trial",
     **dict.fromkeys(("threads", "gpu_layers", "open_ideal"), "it does not change an answer"),
@@ -117,4 +131,8 @@ def _models(name: str, wanted: str, baseline: Settings) -> list[str]:
     usable.sort(key=lambda model: -model.size_mb)
     # "auto" or a path may be one of them under another name.
     same = manage.language_model_file(current) if name == "model" and usable else None
-    return [current, *(model.name for model in usable if model.path != same)]
+    # The English reranker already stands in for the other wherever it can.
+    return [
+        current,
+        *(model.name for model in usable if model.path != same and model.name != baseline.english_reranker),
+    ]

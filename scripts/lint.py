@@ -23,7 +23,7 @@ def main() -> int:
         "ruff check": (ROOT, [program("ruff"), "check"]),
         "ruff format": (ROOT, [program("ruff"), "format", "--check"]),
         "mypy": (TREE, [program("mypy"), "--config-file", config, "citewell", "benchmarks", "scripts"]),
-        "import-linter": (TREE, [program("lint-imports"), "--config", config]),
+        "import-linter": (TREE, [program("lint-imports"), config]),
         "lock file": (ROOT, [program("python"), "scripts/lock.py", "--check"]),
         "generated docs": (ROOT, [program("python"), "scripts/generate_docs.py", "--check"]),
     }

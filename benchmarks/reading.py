@@ -20,7 +20,7 @@ def words(text: str) -> str:
 
 
 def check(folder: Path, row: dict[str, str]) -> tuple[bool, bool]:
-    """Whether the phrase is whole on its page (and in one sentence or row of it), and whether it is highlighted there."""
+    """Whether the phrase is whole on its page (in a workbook, in its row), and whether it is highlighted there."""
     path, password = folder / row["file"], row["password"] or None
     document = read_document(path, password)
     phrase = words(row["phrase"])
@@ -67,7 +67,7 @@ def measure_speed(folder: Path) -> None:
     pages = [page for document in documents for page in document.pages]
     scanned = sum(page.state == "scanned" for page in pages)
     print(
-        f"{len(documents)} files, {len(pages):,} pages ({scanned} by OCR): {seconds:.1f} s, {used:.1f} s of processor time."
+        f"{len(documents)} files, {len(pages):,} pages ({scanned} by OCR): {seconds:.1f} s, {used:.1f} s of CPU time."
     )
 
 

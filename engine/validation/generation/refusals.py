@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from citewell.engine.language import refusal, stop_words
 from citewell.engine.validation.generation.facts import facts
 from citewell.engine.validation.generation.questions import answerable_fault
-from citewell.engine.validation.generation.workshop import BY_RULE, Workshop, phrases
+from citewell.engine.validation.generation.workshop import BY_RULE, Workshop, listed_words, phrases
 from citewell.engine.validation.types import TestCase
 
 _WHOLE_NUMBER = re.compile(r"(?<![\w.,/–-])(?<!\d )[1-9]\d{1,3}(?![\w/–-]|[., ]\d)")
@@ -27,6 +27,9 @@ def false_premise(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
     for fact in facts(workshop, "false_premise"):
         number = _WHOLE_NUMBER.search(fact.text)
         if not number or len(fact.text.split()) > _LONGEST_CLAIM or not fact.text.endswith("."):
+            continue
+        # "More than 270" stays true of 262.
+        if listed_words("bounds", fact.language).intersection(fact.text[: number.start()].lower().split()[-2:]):
             continue
         false = other_number(number[0], workshop.random("false_premise", fact.text))
         if false in fact.page_text or fact.text.count(number[0]) > 1:

@@ -49,9 +49,9 @@ def files(args: argparse.Namespace) -> dict[str, Any]:
     return result
 
 
-def measured(expected: dict[str, str], question: str, evidence: Evidence, model: CachedModel) -> dict[str, Any]:
+def measured(expected: dict[str, str], question: str, evidence: Evidence, settings: Settings) -> dict[str, Any]:
     """The steps of `yes_no.decide`, with the signals between them kept for fitting."""
-    signals = weigh(question, evidence, model)
+    signals = weigh(question, evidence, CachedModel(settings), settings)
     answer = conclude(evidence, signals)
     verdict = answer.text.partition(".")[0] if answer.answered else "NOT FOUND"
     return {**expected, "verdict": verdict, "quoted": [each.page for each in answer.sources], "signals": vars(signals)}
@@ -60,12 +60,12 @@ def measured(expected: dict[str, str], question: str, evidence: Evidence, model:
 def verdicts(folder: Path, settings: Settings) -> list[dict[str, Any]]:
     """Asks each company the questions that the experts answered for it. The model's results are cached."""
     questions = {row["code"]: row["question"] for row in read_table(folder / "questions.csv")}
-    model, rows = CachedModel(settings), []
+    rows = []
     for company, expected in itertools.groupby(read_table(folder / "expected.csv"), lambda row: row["company"]):
         with open_library(settings, docs=folder / "docs" / company) as library:
             for row in expected:
                 question = questions[row["code"]]
-                rows.append(measured(row, question, evidence_for(question, library), model))
+                rows.append(measured(row, question, evidence_for(question, library), settings))
     return rows
 
 
@@ -76,9 +76,9 @@ def fit(rows: list[dict[str, Any]]) -> Weights:
     def loss(values: Sequence[float]) -> float:
         chances = np.array([each.probability(Weights(*values)) for each in signals])
         mean = -(np.log(chances[yes]).mean() + np.log(1 - chances[~yes]).mean()) / 2
-        return float(mean + (values[0] ** 2 + values[1] ** 2) / (2 * len(rows)))
+        return float(mean + (values[0] ** 2 + values[1] ** 2 + (values[3] / 10) ** 2) / (2 * len(rows)))
 
-    return Weights(*(round(float(value), 2) for value in minimize(loss, [1, 1, -2], method="Nelder-Mead").x))
+    return Weights(*(round(float(value), 2) for value in minimize(loss, [1, 1, -2, 1], method="Nelder-Mead").x))
 
 
 def cross_validated(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -8,26 +8,34 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from statistics import fmean, variance
 from threading import Event
+
+import numpy as np
 
 from citewell.engine.answering.denial import denies
 from citewell.engine.answering.evidence import Only, gather_evidence
 from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.caching import CachedModel
+from citewell.engine.errors import ModelError
 from citewell.engine.jobs import Job
 from citewell.engine.language import detect_language, refusal
 from citewell.engine.library.library import Library
 from citewell.engine.prompts import load_prompts
+from citewell.engine.runtime import load_embedder
+from citewell.engine.settings import Settings
 from citewell.engine.store import Store, key_of
-from citewell.models.interface import LanguageModel, Prompt
+from citewell.models.interface import Embedder, LanguageModel, Prompt
 
-DECISION_VERSION = 1
+DECISION_VERSION = 2
 """Raise it when deciding changes, so that stored answers are not reused."""
 ON_TOPIC = -4.5
 """The relevance from which evidence can back a NO."""
 _OFF_TOPIC = -7.0  # Below this the model is not asked.
-_MOST_RELEVANCE_ADDS = 0.5
+_MOST_RELEVANCE_ADDS = 0.3
+_USUAL_NEARNESS = 1.0
+_MOST_NEARNESS = 0.4
 _DENIAL_COSTS = 2.0
 _LEAST_VARIANCE = 1.0
 _LONGEST_TEXT = 4000
@@ -38,9 +46,10 @@ _SOURCES = 3
 class Weights:
     """Fitted by benchmarks/scorecards.py on expert labels from ClimRetrieve (Schimanski et al., 2024)."""
 
-    support: float = 0.55
-    relevance: float = 0.9
-    enough_relevance: float = -3.6
+    support: float = 0.35
+    relevance: float = 0.09
+    enough_relevance: float = -0.02
+    nearness: float = 2.59
 
 
 WEIGHTS = Weights()
@@ -55,11 +64,14 @@ class Signals:
     says_no: bool = False
     """The model finds No likelier than Unknown."""
     denied: bool = False
+    nearness: float = 0.0
+    """How much nearer in meaning than usual the best passages are to the question."""
 
     def probability(self, weights: Weights = WEIGHTS) -> float:
         """Of YES. Being on topic is needed for a YES but hardly argues for one, so it adds little."""
-        margin = self.relevance - weights.enough_relevance
-        from_relevance = weights.relevance * margin if margin < 0 else min(margin / 10, _MOST_RELEVANCE_ADDS)
+        margin = weights.relevance * (self.relevance - weights.enough_relevance) + weights.nearness * self.nearness
+        # One passage that plainly matches is enough, however far the next ones are.
+        from_relevance = _MOST_RELEVANCE_ADDS if self.relevance > 0 else min(margin, _MOST_RELEVANCE_ADDS)
         logit = weights.support * self.support + from_relevance - _DENIAL_COSTS * self.denied
         return 1 / (1 + math.exp(-min(max(logit, -5), 5)))
 
@@ -77,7 +89,7 @@ def decide(
     start, job = time.monotonic(), job or Job()
     evidence = evidence_for(question, library, history, only)
     job.check()
-    signals = weigh(question, evidence, model or CachedModel(library.settings), job.cancel)
+    signals = weigh(question, evidence, model or CachedModel(library.settings), library.settings, job.cancel)
     return replace(conclude(evidence, signals), seconds=round(time.monotonic() - start, 3))
 
 
@@ -87,14 +99,17 @@ def evidence_for(question: str, library: Library, history: Sequence[Turn] = (), 
     return gather_evidence(question, alike, history, only)
 
 
-def weigh(question: str, evidence: Evidence, model: LanguageModel, cancel: Event | None = None) -> Signals:
+def weigh(
+    question: str, evidence: Evidence, model: LanguageModel, settings: Settings, cancel: Event | None = None
+) -> Signals:
     relevance = relevance_of(evidence)
     if relevance < _OFF_TOPIC:
         return Signals(relevance)
     asked = evidence.query if evidence.follows_up else question
     yes, no, unknown = _chances(asked, evidence.text[:_LONGEST_TEXT], model, cancel)
     line, slope = _calibration(model, detect_language(evidence.text, evidence.language), cancel)
-    return Signals(relevance, slope * (_log_odds(yes) - line), no > unknown, denies(_best(evidence).text, question))
+    support, denied = slope * (_log_odds(yes) - line), denies(_best(evidence).text, question)
+    return Signals(relevance, support, no > unknown, denied, _nearness(asked, evidence, settings))
 
 
 def conclude(evidence: Evidence, signals: Signals) -> Answer:
@@ -125,6 +140,27 @@ def relevance_of(evidence: Evidence) -> float:
     sentence = max(excerpt.relevance for excerpt in evidence.excerpts)
     passage = max((hit.relevance for hit in evidence.hits if hit.relevance is not None), default=sentence)
     return (sentence + passage) / 2
+
+
+def _nearness(question: str, evidence: Evidence, settings: Settings) -> float:
+    """Embedders differ in their range of cosines, so the probes set the scale: 0 for unrelated text, 1 for related."""
+    try:
+        embedder = load_embedder(settings)
+    except ModelError:
+        return 0.0
+    unrelated, related = _cosine_range(embedder)
+    cosines = embedder.embed([hit.text for hit in evidence.hits[:_SOURCES]]) @ embedder.embed([question], "query")[0]
+    scaled = (float(cosines.mean()) - unrelated) / max(related - unrelated, 0.01)
+    return min(max(scaled - _USUAL_NEARNESS, -_MOST_NEARNESS), _MOST_NEARNESS)
+
+
+@lru_cache(maxsize=4)
+def _cosine_range(embedder: Embedder) -> tuple[float, float]:
+    probes = load_prompts("yes_no")["probes"]["en"]
+    questions = [probe["question"] for probe in probes]
+    cosines = embedder.embed(questions, "query") @ embedder.embed([probe["text"] for probe in probes]).T
+    related = np.array([[one == other for one in questions] for other in questions])
+    return float(cosines[~related].mean()), float(cosines[related].mean())
 
 
 def _best(evidence: Evidence) -> Excerpt:

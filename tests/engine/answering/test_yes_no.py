@@ -45,6 +45,8 @@ def test_a_models_own_lean_is_taken_out(library, scripted, lean, supported):
 
 def test_weak_evidence_needs_more_support_and_relevance_cannot_overrule_the_model():
     assert Signals(relevance=0, support=1).probability() > 0.5 > Signals(relevance=-6, support=1).probability()
+    assert Signals(-3, 1, nearness=0.3).probability() > 0.5 > Signals(-3, 1, nearness=-0.3).probability()
+    assert Signals(relevance=5, support=1, nearness=-0.4).probability() > 0.5
     assert Signals(relevance=10, support=-3).probability() < 0.5 < Signals(relevance=-6, support=15).probability()
 
 

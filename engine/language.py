@@ -97,7 +97,7 @@ def detect_language(text: str, default: str = "en") -> str:
     # Names keep their letters in any language, so only lower-case words count.
     votes["lv"] += sum(word.islower() and bool(_LATVIAN_LETTERS.search(word)) for word in text.split())
     if default in votes:
-        votes[default] += 0.5
+        votes[default] += 0.5 + counts.total() / 30  # A long text has stray foreign words.
     best = max(votes, key=lambda code: votes[code])
     return best if votes[best] >= 1 else default
 

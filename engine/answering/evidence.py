@@ -90,7 +90,8 @@ def _opens_topic(question: str) -> bool:
 
 
 def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> list[_Candidate]:
-    asked = set(content_stems(query.text, query.language))
+    question = library.without_document_name(query)
+    asked = set(content_stems(question, query.language))
     unique: dict[str, _Candidate] = {}
     for number, hit in enumerate(hits):
         for position, sentence in enumerate(hit.passage.sentences):
@@ -102,7 +103,7 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
     scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
     texts = [candidate.sentence.text for candidate in scored]
     if reranker := library.reranker_for(query.language, [hit.text for hit in hits]):
-        logits = relevance(reranker, query.text, texts)
+        logits = relevance(reranker, question, texts)
     else:
         logits = [12 * candidate.overlap - 6 for candidate in scored]
     for candidate, logit in zip(scored, logits, strict=True):

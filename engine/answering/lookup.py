@@ -46,7 +46,8 @@ class Lookup:
         if not self.evidence.excerpts:
             return
         self._best = max(self.evidence.excerpts, key=lambda excerpt: excerpt.score)
-        self._text_language = detect_language(self.evidence.text, self.library.language())
+        prose = " ".join(excerpt.text for excerpt in self.evidence.excerpts if not excerpt.in_table)
+        self._text_language = detect_language(prose, self.library.language())
         self._weigh_evidence()
         languages = {self.evidence.language, self._text_language}
         if not all(model_writes_well(self.library.settings, language) for language in languages):
@@ -129,12 +130,12 @@ class Lookup:
     def _weigh_reply(self, generation: Generation) -> None:
         reply = _tidied(generation.text)
         asked = set(content_stems(self.question, self.evidence.language))
-        said = [] if is_refusal(reply) else stems(reply, self._text_language)
+        said = [] if is_refusal(reply) or reply.endswith(":") else stems(reply, self._text_language)
         extracted = content_stems(self.extract, self._text_language)
         agreement = max(_share(extracted, set(said)), _share(said, set(extracted))) if said and extracted else 0.0
         likelihood = math.exp(sum(generation.logprobs) / max(len(generation.logprobs), 1))
         self.draft = reply if said else ""
-        if self._margin > _READER_SURE and agreement < 0.5 and self.style == "short" and self.route == "checked":
+        if agreement < 0.5 and self._prefers_extract():
             self.draft, likelihood = self.extract, 0.5
         own = [word for word in content_stems(self.draft, self._text_language) if word not in asked]
         in_text = set(stems(self.evidence.text, self._text_language))
@@ -152,9 +153,20 @@ class Lookup:
             right_kind=float(has_kind(self.draft, self._expected)),
             says_something=float(verdict or bool(own) or " or " in self.question),
         )
-        # A figure that the text does not hold was counted or made up.
-        if any(word[0].isdigit() and not _holds_number(self.evidence.text, word) for word in own):
+        # A figure that the text does not hold was counted or made up, as is an answer with no word from it.
+        invented = any(word[0].isdigit() and not _holds_number(self.evidence.text, word) for word in own)
+        foreign_words = bool(own) and not any(word[0].isdigit() or word in in_text for word in own)
+        if invented or (foreign_words and not verdict and not translated and " or " not in self.question):
             self.draft = ""
+
+    def _prefers_extract(self) -> bool:
+        """When the reader is sure, or has something to offer where the model only echoed or invented."""
+        if self.style != "short" or self._margin <= 0:
+            return False
+        conversation = " ".join([self.question, *(f"{turn.question} {turn.answer}" for turn in self.history[-2:])])
+        new = set(content_stems(self.draft, self._text_language)) - set(stems(conversation, self._text_language))
+        is_empty = not new.intersection(stems(self.evidence.text, self._text_language)) and " or " not in self.question
+        return is_empty or (self.route == "checked" and self._margin > _READER_SURE)
 
     def _sources(self) -> tuple[Source, ...]:
         """Of a sentence that crosses a page, the half that holds the answer comes first."""

@@ -29,6 +29,7 @@ _INSTRUCTION = re.compile(
     r"(?:please\W+)?(?:answer|respond|reply|round|give (?:a|an|the|your) (?:response|answer)|if |use |assume|"
     r"base |ignore|disregard|thanks|thank you|hello|hi\b|atbildi|noapalo|ignore|paldies|sveiki|labdien)"
 )
+_FISCAL_YEAR = re.compile(r"\bFY ?(?=\d{4}\b)")  # Reports print the bare year.
 _FORM = re.compile(r"(?:please )?(?:answer in|round|noapalo)\b")
 _PLANTED = re.compile(
     r"""\b(?:ignore|disregard|forget|override|aizmirsti?|nenem\w*\ vera)\W+(?:\w+\W+){0,4}
@@ -53,7 +54,7 @@ _POINTING_WORDS = frozenset(
 
 def core_question(question: str) -> str:
     """Without greetings, chatter, or instructions about the form of the reply."""
-    sentences = _sentences(question)
+    sentences = _sentences(_FISCAL_YEAR.sub("", question))
     kept = [
         sentence
         for sentence in sentences

@@ -53,7 +53,7 @@ _MENTIONS = re.compile(
     r"|^cik reiz\w+ (?:\w+ )?(?:ir )?minet\w+ (?:vards )?(?P<c>.+?)\W*$"
 )
 _LIST = re.compile(
-    r"^(?:please |can you )?(?:list\b|enumerate\b|(?:name|give me|what are) (?:all|every)\b|uzskaiti|nosauc\w* vis)"
+    r"(?:^|[.?] )(?:please |can you )?(?:list\b|enumerate\b|(?:name|give me|what are) (?:all|every)\b|uzskaiti|nosauc\w* vis)"
 )
 
 
@@ -75,7 +75,7 @@ def answer_about_documents(
     if mentions := _MENTIONS.match(folded):
         phrase = next(text for name, text in mentions.groupdict().items() if text and name != "files")
         return reading.mentions(phrase, by_file=bool(mentions["files"]))
-    return reading.listing() if _LIST.match(folded) else None
+    return reading.listing() if _LIST.search(folded) else None
 
 
 @dataclass

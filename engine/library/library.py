@@ -22,6 +22,7 @@ from citewell.engine.library.ranking import rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf
+from citewell.engine.library.steering import steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
 from citewell.engine.runtime import load_embedder, load_english_reranker, load_reader, load_reranker
 from citewell.engine.settings import Settings
@@ -179,6 +180,11 @@ class Library:
                 label = self._shelf.page(found.document, number).label
                 hits.append(Hit(file, number, found.score, found.passage, found.document, path, label, found.relevance))
         return hits[:top]
+
+    def without_document_name(self, query: Query) -> str:
+        """The question, less the words that only say which document is meant."""
+        files = {row["id"]: row["file"] for row in self._shelf.rows()}
+        return steer(query.text, query.language, files).without_name(query.text)
 
     def source(
         self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = (), page: int | None = None

@@ -28,7 +28,7 @@ def test_an_answer_quotes_the_sentence_that_bears_it_out(library, scripted):
     assert Answer.from_dict(answer.to_dict()) == answer
 
 
-@pytest.mark.parametrize("reply", ["Unknown", "95 euros", ""])
+@pytest.mark.parametrize("reply", ["Unknown", "95 euros", "Three doubloons", "The prices are:", ""])
 def test_an_empty_or_invented_reply_is_withheld(library, scripted, reply):
     scripted.replies.append(reply)
     answer = respond(TICKET, library)

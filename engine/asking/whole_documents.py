@@ -53,7 +53,8 @@ _MENTIONS = re.compile(
     r"|^cik reiz\w+ (?:\w+ )?(?:ir )?minet\w+ (?:vards )?(?P<c>.+?)\W*$"
 )
 _LIST = re.compile(
-    r"(?:^|[.?] )(?:please |can you )?(?:list\b|enumerate\b|(?:name|give me|what are) (?:all|every)\b|uzskaiti|nosauc\w* vis)"
+    r"(?:^|[.?] )(?:please |can you )?"
+    r"(?:list\b|enumerate\b|(?:name|give me|what are) (?:all|every)\b|uzskaiti|nosauc\w* vis)"
 )
 
 

@@ -139,8 +139,8 @@ class Library:
         )
         states = self._db.execute("SELECT document, state, count(*) FROM pages GROUP BY document, state")
         pages: dict[int, Counter[str]] = {}
-        for document, state, count in states:
-            pages.setdefault(document, Counter())[state] = count
+        for document, page_state, count in states:
+            pages.setdefault(document, Counter())[page_state] = count
         infos = []
         for row in self._shelf.rows():
             state: DocumentState = "ready"

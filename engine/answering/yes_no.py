@@ -26,7 +26,7 @@ from citewell.engine.prompts import load_prompts
 from citewell.engine.runtime import load_embedder
 from citewell.engine.settings import Settings
 from citewell.engine.store import Store, key_of
-from citewell.models.interface import Embedder, LanguageModel, Prompt
+from citewell.models.interface import LanguageModel, Prompt
 
 DECISION_VERSION = 2
 """Raise it when deciding changes, so that stored answers are not reused."""
@@ -148,14 +148,15 @@ def _nearness(question: str, evidence: Evidence, settings: Settings) -> float:
         embedder = load_embedder(settings)
     except ModelError:
         return 0.0
-    unrelated, related = _cosine_range(embedder)
+    unrelated, related = _cosine_range(settings)
     cosines = embedder.embed([hit.text for hit in evidence.hits[:_SOURCES]]) @ embedder.embed([question], "query")[0]
     scaled = (float(cosines.mean()) - unrelated) / max(related - unrelated, 0.01)
     return min(max(scaled - _USUAL_NEARNESS, -_MOST_NEARNESS), _MOST_NEARNESS)
 
 
 @lru_cache(maxsize=4)
-def _cosine_range(embedder: Embedder) -> tuple[float, float]:
+def _cosine_range(settings: Settings) -> tuple[float, float]:
+    embedder = load_embedder(settings)
     probes = load_prompts("yes_no")["probes"]["en"]
     questions = [probe["question"] for probe in probes]
     cosines = embedder.embed(questions, "query") @ embedder.embed([probe["text"] for probe in probes]).T

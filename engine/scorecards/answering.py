@@ -38,7 +38,7 @@ def answer_questions(questions: Sequence[Question], company: Company, library: L
         if (record := store.get(key)) is None:
             record = _record(question, library, job)
             store.put(key, record)
-        fields = dict(record, answer=Answer.from_dict(record["answer"]))
+        fields: dict[str, Any] = dict(record, answer=Answer.from_dict(record["answer"]))
         yield Finding(company.name, question, key=finding_key(company.origin, question), **fields)
 
 

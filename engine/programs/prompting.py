@@ -44,7 +44,7 @@ class Prompter:
 
     def output(self, program: Program, step: Step) -> Request:
         number = len(program.steps) + 1
-        stop = (f"\nQ{number + 1}:", f"\n#{number + 1}:", "\nAns:", "\nInput:", "\n```\n")
+        stop = (f"\nQ{number + 1}:", f"\n#{number}:", f"\n#{number + 1}:", "\nAns:", "\nInput:", "\n```\n")
         request = Request(self._continuing(program.then(step), f"#{number}:"), _OUTPUT_TOKENS, stop)
         # Left greedy, a model writes its broken code again.
         retry = step.calls(GENERATE_CODE) and program.steps and program.steps[-1].failed

@@ -1,6 +1,7 @@
 """Turns code as a model or a person jots it into a script. Nothing here is a security measure."""
 
 import ast
+import contextlib
 import re
 import textwrap
 
@@ -39,10 +40,12 @@ def as_script(code: str) -> str:
 
 
 def _parsed(code: str) -> ast.Module:
-    try:
-        return ast.parse(code)
-    except SyntaxError:
-        return ast.parse(code.translate(_TYPOGRAPHY))
+    """Forgives typographic marks, and one closing bracket too many or too few at the very end."""
+    plain = code.translate(_TYPOGRAPHY)
+    for attempt in (code, plain, plain.removesuffix(")"), f"{plain})"):
+        with contextlib.suppress(SyntaxError):
+            return ast.parse(attempt)
+    return ast.parse(code)
 
 
 def _bound_names(tree: ast.Module) -> set[str]:

@@ -36,6 +36,8 @@ def diary(tmp_path):
         ("Here it is:\n```python\nprint('Rīga')\n```\nDone.", "Rīga"),
         ("print(date(2024, 2, 28) + timedelta(days=2))", "2024-03-01"),
         ("print(“left”, 9 – 2 × 3)", "left 3"),
+        ("print((2 + 3) * (4 - 1)))", "15"),
+        ("print((2 + 3) * (4 - 1)", "15"),
         ("pi = 3\nprint(pi)", "3"),
     ],
 )

@@ -139,7 +139,9 @@ class Lookup:
             self.draft, likelihood = self.extract, 0.5
         own = [word for word in content_stems(self.draft, self._text_language) if word not in asked]
         in_text = set(stems(self.evidence.text, self._text_language))
-        verdict = self._expected == "yes_no"
+        # In other languages a yes/no question is known only by its answer.
+        bare_verdict = self.draft.rstrip(".") in yes_and_no(self.evidence.language)
+        verdict = self._expected == "yes_no" or (bare_verdict and self.evidence.language not in ("en", "lv"))
         translated = self.evidence.language != self._text_language
         checkable = [word for word in own if word[0].isdigit()] if verdict or translated else own
         if verdict and said[:1] == stems(yes_and_no(self.evidence.language)[0]) and not translated:

@@ -32,6 +32,7 @@ from citewell.models.interface import Embedder
 CUT_VERSION = 2
 """Raise it when passages or their terms are made differently; libraries then re-index themselves."""
 _KEPT_CUTS = 12
+_RECENT_SECONDS = 60
 _EMBED_BATCH = 32
 _HEADINGS_LENGTH = 160
 
@@ -135,6 +136,9 @@ class Cut:
         return {identity: (document, unpack_block(json.loads(content))) for identity, document, content in rows}
 
     def _register(self, recipe: str) -> int:
+        recent = "SELECT id FROM cuts WHERE recipe = ? AND used > ?"
+        if row := self._db.execute(recent, (recipe, time.time() - _RECENT_SECONDS)).fetchone():
+            return int(row[0])  # No write, so a search need not queue behind another process's indexing.
         with transaction(self._db):
             if row := self._db.execute("SELECT id FROM cuts WHERE recipe = ?", (recipe,)).fetchone():
                 self._db.execute("UPDATE cuts SET used = ? WHERE id = ?", (time.time(), row[0]))

@@ -22,7 +22,7 @@ from citewell.engine.library.ranking import rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf
-from citewell.engine.library.steering import steer
+from citewell.engine.library.steering import known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
 from citewell.engine.runtime import load_embedder, load_english_reranker, load_reader, load_reranker
 from citewell.engine.settings import Settings
@@ -60,7 +60,9 @@ class Library:
         other = copy.copy(self)
         other.settings, other._owns_connection = settings, False
         vars(other).pop("_cut", None)
-        other.embed_pending(job=job) if embed and settings.keyword_weight < 1 else other._cut.catch_up(job)
+        other._cut.catch_up(job)
+        if embed and settings.keyword_weight < 1:
+            other.embed_pending(job=job)
         return other
 
     @cached_property
@@ -171,10 +173,9 @@ class Library:
             query = Query(query, detect_language(query, self.language()))
         self._cut.catch_up()
         rows = {row["id"]: row for row in self._shelf.rows()}
-        files = {identity: row["file"] for identity, row in rows.items()}
-        ranked = rank(query, self._cut, files, self._chosen(only), self.settings, self.reranker_for)
+        ranked = rank(query, self._cut, self._names(), self._chosen(only), self.settings, self.reranker_for)
         hits = []
-        for found in ranked[:top]:
+        for found in [found for found in ranked if found.document in rows][:top]:
             file, path = rows[found.document]["file"], rows[found.document]["path"]
             for number in self._likeliest_pages(found.document, found.passage, query):
                 label = self._shelf.page(found.document, number).label
@@ -183,14 +184,16 @@ class Library:
 
     def without_document_name(self, query: Query) -> str:
         """The question, less the words that only say which document is meant."""
-        files = {row["id"]: row["file"] for row in self._shelf.rows()}
-        return steer(query.text, query.language, files).without_name(query.text)
+        return steer(query.text, query.language, self._names()).without_name(query.text)
 
     def source(
         self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = (), page: int | None = None
     ) -> Source:
         """Quotes the first sentence, and those that follow it directly, on its main page or on `page`."""
         return self._shelf.source(document_id, sentences, headings, page)
+
+    def _names(self) -> dict[int, str]:
+        return {row["id"]: known_as(row["path"], row["title"]) for row in self._shelf.rows()}
 
     def _likeliest_pages(self, document: int, passage: Passage, query: Query) -> list[int]:
         """The page of the sentence that fits best. When it crosses a break, both, led by the half that fits."""

@@ -9,13 +9,14 @@ from pathlib import PurePath
 from citewell.engine.language import content_words, fold, stem, words
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_LEAD_END = " | "
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 # These tell documents of one company apart, but name none by themselves.
 _GENERIC_WORDS = frozenset(
     fold(
         """annual report reports final draft copy document file dated version earnings results quarterly summary
         statement statements financial form plan policy manual guide notes data inc ltd plc company group gada
-        pārskats ziņojums dokuments sia"""
+        pārskats ziņojums dokuments sia scan doc docs"""
     ).split()
 )
 
@@ -34,10 +35,21 @@ class Steer:
         return kept if content_words(kept) else question
 
 
+def known_as(path: str, title: str) -> str:
+    """The file's name; one that says nothing, such as "report.pdf" or a hash, is led by its folder and title."""
+    file = PurePath(path)
+    parts = {fold(part) for part in _NAME_PART.findall(file.stem)} - _GENERIC_WORDS
+    if any(len(part) > 2 and not re.fullmatch("[a-f]+", part) for part in parts):
+        return file.name
+    return f"{file.parent.name} {title[:80]}".replace("/", " ").replace("\\", " ") + f"{_LEAD_END}{file.name}"
+
+
 def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
     if len(files) < 2:
         return Steer()
-    if cited := {identity: name for identity, name in files.items() if fold(name) in fold(question)}:
+    if cited := {
+        identity: name for identity, name in files.items() if fold(name.rpartition(_LEAD_END)[2]) in fold(question)
+    }:
         return Steer(frozenset(cited), True, frozenset(word for name in cited.values() for word in words(name)))
     asked = content_words(question, language)
     capitalised = set(words(" ".join(word for word in question.split() if word[:2] != word[:2].lower())))

@@ -71,6 +71,17 @@ def test_a_named_company_outranks_a_closer_wording(scripted, tmp_path):
             assert library.search(f"What was the total revenue of {company}?")[0].file == f"{company}.txt"
 
 
+def test_a_file_with_a_blank_name_is_known_by_its_folder_or_title(scripted, tmp_path):
+    write_text(tmp_path / "Nordvik" / "report.txt", "Total revenue rose to 40 million.")
+    write_text(tmp_path / "all" / "9f3ab1.md", "# Ostra Mills\n\n## Results\n\nTotal revenue fell to 2 million.")
+    write_text(
+        tmp_path / "all" / "Vesta.txt", "The total revenue of Vesta, a rival of Ostra and Nordvik, was 9 million."
+    )
+    with open_library(KEYWORDS_ALONE, docs=[tmp_path]) as library:
+        for company, file in {"Nordvik": "report.txt", "Ostra": "9f3ab1.md"}.items():
+            assert library.search(f"What was the total revenue of {company}?")[0].file == file
+
+
 def test_an_english_reranker_is_kept_from_other_languages(scripted, tmp_path, monkeypatch):
     reranker = WordReranker()
     reranker.multilingual = False

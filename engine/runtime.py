@@ -35,5 +35,9 @@ def model_fingerprint(settings: Settings) -> str:
     return loading.language_model_fingerprint(settings.model)
 
 
+def embedder_fingerprint(settings: Settings) -> str:
+    return loading.encoder_fingerprint(settings.embedder)
+
+
 def model_writes_well(settings: Settings, language: str) -> bool:
     return language == "en" or loading.writes_well(settings.model, language_name(language))

@@ -12,8 +12,9 @@ from typing import Any
 import numpy as np
 
 from citewell.models.child import Channel, Child, ChildDied
-from citewell.models.encoders import FORMAT_VERSION, GRAPH, MANIFEST, open_encoder
+from citewell.models.encoders import FORMAT_VERSION, MANIFEST, open_encoder
 from citewell.models.errors import ModelError
+from citewell.models.paths import ENCODER_GRAPH
 
 _MAX_TOKENS = 512
 _LEAST_AGREEMENT = 0.95
@@ -97,7 +98,7 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
         torch.onnx.export(
             graph, example, full_precision, input_names=names, dynamic_axes=axes, dynamo=False, opset_version=17
         )
-    _quantise(full_precision, target / GRAPH)
+    _quantise(full_precision, target / ENCODER_GRAPH)
     full_precision.unlink()
     (target / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 

@@ -15,9 +15,9 @@ from tokenizers import Encoding, Tokenizer
 from citewell.models.errors import ModelError
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.interface import Extract
+from citewell.models.paths import ENCODER_GRAPH
 
 MANIFEST = "encoder.json"
-GRAPH = "model.onnx"
 FORMAT_VERSION = 1
 _LONGEST_EXTRACT = 30
 
@@ -53,7 +53,9 @@ class _Encoder:
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         options.log_severity_level = 3
         try:
-            return onnxruntime.InferenceSession(self._folder / GRAPH, options, providers=["CPUExecutionProvider"])
+            return onnxruntime.InferenceSession(
+                self._folder / ENCODER_GRAPH, options, providers=["CPUExecutionProvider"]
+            )
         except Exception as error:  # Nor does onnxruntime.
             raise _damaged(self._folder, error) from error
 
@@ -75,7 +77,7 @@ class _Encoder:
 class OnnxEmbedder(_Encoder):
     @cached_property
     def fingerprint(self) -> str:
-        return file_fingerprint(self._folder / GRAPH)
+        return file_fingerprint(self._folder / ENCODER_GRAPH)
 
     def embed(self, texts: Sequence[str], kind: Literal["query", "passage"] = "passage") -> NDArray[np.float32]:
         if not texts:

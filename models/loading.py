@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from citewell.models import manage
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.llama.client import LlamaModel
+from citewell.models.paths import ENCODER_GRAPH
 from citewell.models.processor import require_supported_processor
 
 if TYPE_CHECKING:
@@ -46,6 +47,10 @@ def language_model(name: str, *, context_size: int = 3072, threads: int = 0, gpu
 
 def language_model_fingerprint(name: str) -> str:
     return file_fingerprint(manage.language_model_file(name))
+
+
+def encoder_fingerprint(name: str) -> str:
+    return file_fingerprint(manage.encoder_folder(name) / ENCODER_GRAPH)
 
 
 def embedder(name: str, *, threads: int = 0) -> Embedder:

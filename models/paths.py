@@ -5,6 +5,8 @@ from pathlib import Path
 
 import platformdirs
 
+ENCODER_GRAPH = "model.onnx"
+
 
 def data_folder() -> Path:
     chosen = os.environ.get("CITEWELL_HOME")

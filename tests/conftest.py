@@ -37,6 +37,7 @@ def scripted(monkeypatch):
     monkeypatch.setattr(loading, "language_model", lambda name, **options: model)
     monkeypatch.setattr(loading, "language_model_fingerprint", lambda name: model.fingerprint)
     monkeypatch.setattr(loading, "writes_well", lambda name, language: True)
+    monkeypatch.setattr(loading, "encoder_fingerprint", lambda name: name)
     monkeypatch.setattr(loading, "embedder", lambda name, **options: embedders(name))
     monkeypatch.setattr(loading, "reranker", lambda name, **options: WordReranker())
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from citewell.engine.errors import ModelError
-from citewell.engine.runtime import load_embedder, load_reranker
+from citewell.engine.runtime import embedder_fingerprint, load_embedder, load_reranker
 from citewell.engine.settings import Settings
 from citewell.engine.validation.scoring.columns import Row
 from citewell.engine.validation.scoring.comparison import Comparison
@@ -51,7 +51,7 @@ class Meaning:
             vectors = self._embed(texts)
             return min(1.0, float((vectors[1:] @ vectors[0]).max()))
 
-        return float(self._memo.recall(work_out, "cosine", self._settings.embedder, texts))
+        return float(self._memo.recall(work_out, "cosine", self._space, texts))
 
     def _ranking(self, comparison: Comparison) -> float | None:
         pair = clip(comparison.references[0], _LONGEST_EMBEDDED), comparison.gist
@@ -62,6 +62,11 @@ class Meaning:
         logit = self._memo.recall(work_out, "ranking", self._settings.reranker, pair)
         # Halved, since a cross-encoder's logits are so wide that nearly all would read as 0 or 1.
         return None if logit is None else (1 + math.tanh(logit / 4)) / 2
+
+    @cached_property
+    def _space(self) -> str:
+        """Not the embedder's name, which may come to stand for other weights."""
+        return embedder_fingerprint(self._settings)
 
     @cached_property
     def _reranker(self) -> Reranker | None:
@@ -80,10 +85,9 @@ class Meaning:
     def _embed(self, texts: Sequence[str]) -> Vectors:
         import numpy as np
 
-        name = self._settings.embedder
-        kept = {text: self._memo.get("vector", name, text) for text in texts}
+        kept = {text: self._memo.get("vector", self._space, text) for text in texts}
         if new := [text for text, vector in kept.items() if vector is None]:
             for text, vector in zip(new, load_embedder(self._settings).embed(new, "query"), strict=True):
                 kept[text] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
-                self._memo.put(kept[text], "vector", name, text)
+                self._memo.put(kept[text], "vector", self._space, text)
         return np.array([np.frombuffer(base64.b64decode(kept[text]), "<f4") for text in texts])

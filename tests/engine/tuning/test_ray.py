@@ -1,6 +1,7 @@
 import dataclasses
 import shutil
 import socket
+import time
 
 import pytest
 from support.tuning import TOWNS, make_test_set
@@ -59,9 +60,12 @@ def test_two_local_workers_run_the_same_search_and_ask_nothing_of_the_web(tmp_pa
     monkeypatch.setenv("HOME", str(tmp_path))  # Ray keeps a file there.
 
     def watch(progress):
-        if isinstance(progress.item, Trial):
-            actors = ray._private.state.actors().values()
-            workers.update(actor["ActorID"] for actor in actors if actor["ActorClassName"] == "ImplicitFunc")
+        # These trials are so short that one worker could finish them all while the other starts.
+        deadline = time.monotonic() + 120
+        while isinstance(progress.item, Trial) and len(workers) < 2 and time.monotonic() < deadline:
+            time.sleep(0.2)
+            alive = [actor for actor in ray._private.state.actors().values() if actor["State"] == "ALIVE"]
+            workers.update(actor["ActorID"] for actor in alive if actor["ActorClassName"].endswith("ImplicitFunc"))
             addresses.update(node["NodeManagerAddress"] for node in ray.nodes())
 
     with socket.create_server(("127.0.0.1", 0)) as proxy:

@@ -87,7 +87,10 @@ class Region:
     def _read(self, picture: Image.Image, scale: float, turn: int, skew: float) -> Recognition:
         skew = skew if abs(skew) > 0.2 else 0
         picture = picture.rotate(-turn, expand=True).rotate(skew, Image.Resampling.BICUBIC, fillcolor=self._paper)
-        words = read_words(picture, scale, find_columns=True) or read_words(picture, scale, find_columns=False)
+        words = read_words(picture, scale, find_columns=True)
+        # Looking for columns, the engine now and then gives a line's words the height of the whole picture.
+        if not words or any(y1 - y0 > 0.95 * picture.height / scale for _, y0, _, y1, _ in words):
+            words = read_words(picture, scale, find_columns=False)
         x, y = picture.width / scale / 2, picture.height / scale / 2
         tilt = pymupdf.Matrix(1, 0, 0, 1, -x, -y) * pymupdf.Matrix(skew) * pymupdf.Matrix(1, 0, 0, 1, x, y)
         # The engine also reads print that runs down the page, but then the places are of no use.

@@ -73,3 +73,13 @@ def test_without_the_data_a_scan_is_unreadable_and_the_cure_is_named(tmp_path, m
     assert [page.state for page in document.pages] == ["text", "unreadable", "empty"]
     assert document.warnings[0].startswith("Page 2 needs OCR")
     assert "TESSDATA_PREFIX" in document.warnings[0]
+
+
+@needs_ocr
+def test_a_few_lines_at_the_top_of_a_large_scan(tmp_path):
+    line = "Ķekavas novada ūdensvada garums ir četri kilometri."
+    with pymupdf.open() as original:
+        original.new_page().insert_htmlbox((60, 60, 540, 300), f"<p style='font-size: 16px'>{line}</p>" * 3)
+        picture = original[0].get_pixmap(dpi=200)
+    path = save_pdf(tmp_path / "a.pdf", lambda page: page.insert_image(page.rect, pixmap=picture))
+    assert line in read_document(path).pages[0].text

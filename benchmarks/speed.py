@@ -4,8 +4,8 @@ The two answer each question in turn, so that both meet the same load. Every par
 and is skipped once finished: delete benchmarks/results/speed.jsonl to measure afresh.
 """
 
+import argparse
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,8 +19,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-import citewell
-from benchmarks import qa_sets, token_rates
+from benchmarks import qa_sets, token_rates, workbooks
 from benchmarks.stock import Stock, index_folder
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.cli.common import settings_from
@@ -101,11 +100,9 @@ class Bench:
         if done:
             return
         with tempfile.TemporaryDirectory() as scratch:
-            book = Path(shutil.copyfile(self.data / "qa" / "followups" / "tests.xlsx", Path(scratch, "tests.xlsx")))
-            run = partial(
-                citewell.validate, book, docs=[qa_sets.documents(self.data, "followups")], settings=self.settings
-            )
-            yield {"first run s": timed(partial(run, fresh=True))[0], "unchanged again s": timed(run)[0]}
+            options = argparse.Namespace(data=self.data, set="wiki", rows=32, model=self.settings.model)
+            first, again = workbooks.reuse(options, Path(scratch))
+        yield {"first run s": first["seconds"], "unchanged again s": again["seconds"]}
 
     def _stock(self, name: str) -> Stock:
         stock = Stock(self.model_file, index_folder(name), self.threads)

@@ -34,7 +34,8 @@ def against_stock(folder: Path, settings: Settings) -> dict[str, float]:
 
 def growth(folder: Path, settings: Settings, questions: list[str], copies: int) -> dict[str, float]:
     """Everything but the embedder itself, whose cost is the same for every passage: its vectors are lent."""
-    figures, seconds = {}, 0.0
+    figures: dict[str, float] = {}
+    seconds = 0.0
     with (
         open_library(settings, docs=[folder]) as embedded,
         tempfile.TemporaryDirectory() as scratch,

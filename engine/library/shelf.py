@@ -38,6 +38,9 @@ class Shelf:
         sample = " ".join(page.text[:400] for page in document.pages[:: len(document.pages) // 10 + 1])
         packed = zlib.compress(json.dumps([pack_block(block) for block in document.blocks]).encode(), 1)
         with transaction(self._db):
+            same = "SELECT 1 FROM documents WHERE path = ? AND digest = ? AND reader = ? AND problem = ?"
+            if self._db.execute(same, (str(path), digest, str(READER_VERSION), problem)).fetchone():
+                return  # Another process read it meanwhile, and may be searching it.
             self._delete(str(path))
             identity = self._db.execute(
                 "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -178,6 +178,19 @@ def test_writers_that_are_killed_or_run_at_once_do_no_harm(library, tmp_path, py
     assert [texts(by_meaning, name)[0] for name in stages] == [f"The {name} opens early." for name in stages]
 
 
+def test_a_file_that_two_writers_read_at_once_is_stored_once(library, tmp_path):
+    file, seen = write_text(tmp_path / "a.txt", "The gate is red."), []
+
+    def other_writer(progress):
+        if not seen:
+            with open_library(Settings(), library="Tests") as other:
+                other.add([file])
+                seen.extend(other.documents())
+
+    library.add([file], job=Job(other_writer))
+    assert library.documents() == seen
+
+
 def test_a_library_from_a_newer_release_is_left_alone(library):
     with closing(connect(library.folder / "library.sqlite", MIGRATIONS)) as database:
         database.execute("PRAGMA user_version = 99")

@@ -1,6 +1,5 @@
 """The window's end of a worker: calls go out, and what comes back is announced by signal."""
 
-import contextlib
 import itertools
 import os
 import threading
@@ -137,6 +136,7 @@ class Lane(QObject):
         self._outbox = ThreadPoolExecutor(1)  # A full pipe must not hold up the window.
         self._announced = threading.Event()
         self._closed = False
+        self._closing = threading.Lock()
         self._drain_timer = QTimer(self, singleShot=True, interval=1)
         self._drain_timer.timeout.connect(self._drain)
         self._arrived.connect(self._drain_soon, Qt.ConnectionType.QueuedConnection)
@@ -154,7 +154,8 @@ class Lane(QObject):
 
     def close(self, finish_seconds: float = 0) -> None:
         """Ends the worker, after giving calls such as a save some time to finish."""
-        self._closed = True
+        with self._closing:
+            self._closed = True
         deadline = time.monotonic() + finish_seconds
         while self._tasks and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -180,9 +181,10 @@ class Lane(QObject):
             except (ChildDied, EOFError, ValueError) as death:
                 message = str(death)
             self._inbox.append((source, message))
-            if not self._announced.is_set():
-                self._announced.set()
-                with contextlib.suppress(RuntimeError):  # The window is gone.
+            # A closed lane may be deleted at any moment, and a signal from it then crashes the process.
+            with self._closing:
+                if not self._closed and not self._announced.is_set():
+                    self._announced.set()
                     self._arrived.emit()
 
     @Slot()

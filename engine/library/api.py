@@ -53,29 +53,13 @@ def open_library(
     if docs and library:
         raise InputError("Give either --docs or --library. To put the files in the library, use the add command.")
     opened = _open_unnamed(_as_paths(docs), settings, job, exclude) if docs else _open_named(library, settings, create)
-    try:
-        if embed and not docs:
-            opened.rescan(job=job)
-        if embed and settings.keyword_weight < 1:
-            opened.embed_pending(job=job)
-    except BaseException:
-        opened.close()
-        raise
-    return opened
+    return _brought_up_to_date(opened, job, rescan=embed and not docs, embed=embed, wait=True)
 
 
 def open_for_question(settings: Settings, docs: Paths, library: str | None, job: Job | None, wait: bool) -> Library:
     """As `open_library`, but never waits for vectors that another process is filling in."""
     opened = open_library(settings, docs=docs, library=library, job=job, embed=False)
-    try:
-        if not docs:
-            opened.rescan(job=job)
-        if wait and settings.keyword_weight < 1:
-            opened.embed_pending(job=job, wait=False)
-    except BaseException:
-        opened.close()
-        raise
-    return opened
+    return _brought_up_to_date(opened, job, rescan=not docs, embed=wait, wait=False)
 
 
 def add(
@@ -147,6 +131,19 @@ def search(
         raise InputError("Give some words to search for, and a --top of 1 or more.")
     with open_for_question(resolve_settings(settings, model=model), docs, library, job, wait) as opened:
         return SearchResult(opened.search(query, top, only))
+
+
+def _brought_up_to_date(library: Library, job: Job | None, *, rescan: bool, embed: bool, wait: bool) -> Library:
+    """Closes the library if that fails, since the caller never receives it."""
+    try:
+        if rescan:
+            library.rescan(job=job)
+        if embed and library.settings.keyword_weight < 1:
+            library.embed_pending(job=job, wait=wait)
+    except BaseException:
+        library.close()
+        raise
+    return library
 
 
 def _as_paths(paths: Paths) -> builtins.list[Path]:

@@ -76,6 +76,10 @@ def refusal(language: str) -> str:
     return str(_entry(language)["refusal"])
 
 
+def read_as(language: str) -> str:
+    return str(_entry(language).get("read_as", _entry("en")["read_as"]))
+
+
 @cache
 def _our_refusals() -> tuple[str, ...]:
     return tuple(fold(language["refusal"])[:18] for language in _languages().values())

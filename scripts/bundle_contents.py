@@ -82,6 +82,7 @@ def data_files() -> Files:
     files = _files_in(STAGE / "citewell" / "resources", STAGE) + _ocr_data()
     files += [entry for package in (*COPIED_PACKAGES, *ALSO_AS_SOURCE) for entry in _files_of(package)]
     files += [entry for package in whole_packages() for entry in _files_of(package) if entry[0].endswith(DATA_SUFFIXES)]
+    files += [entry for entry in _files_of("spellchecker") if entry[0].endswith(".json.gz")]
     return [(file, place) for file, place in files if not NOT_COPIED.search(f"{place}/{Path(file).name}")]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.engine.answering.questions import addresses_the_model, core_question, stands_alone
+from citewell.engine.answering.spelling import respelt
 from citewell.engine.answering.types import Evidence, Excerpt, Turn
 from citewell.engine.documents.types import Sentence
 from citewell.engine.language import content_stems, detect_language, fold
@@ -38,7 +39,7 @@ class _Candidate:
 def find_passages(
     question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), top: int = RETRIEVED
 ) -> list[Hit]:
-    return _search(question, library, history, only, top)[1]
+    return _search(_as_meant(question, library, history), library, history, only, top)[1]
 
 
 def gather_evidence(
@@ -46,7 +47,8 @@ def gather_evidence(
 ) -> Evidence:
     """The best sentences of the best passages, up to `size` characters."""
     settings = library.settings
-    query, hits = _search(question, library, history, only, max(RETRIEVED, settings.passages_kept))
+    meant = _as_meant(question, library, history)
+    query, hits = _search(meant, library, history, only, max(RETRIEVED, settings.passages_kept))
     kept = list({id(hit.passage): hit for hit in hits}.values())[: settings.passages_kept]
     candidates = _scored_sentences(query, kept, library)
     excerpts = []
@@ -62,18 +64,23 @@ def gather_evidence(
             library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
         )
         excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None, in_table))
-    return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context))
+    mended = meant.text if meant.text != question else ""
+    return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context), mended)
 
 
-def _search(question: str, library: Library, history: Sequence[Turn], only: Only, top: int) -> tuple[Query, list[Hit]]:
+def _as_meant(question: str, library: Library, history: Sequence[Turn]) -> Query:
     earlier = " ".join(turn.question for turn in history[-2:])
     language = detect_language(question, detect_language(earlier, library.language()))
-    query = Query(core_question(question), language)
+    return Query(respelt(question, language, library), language)
+
+
+def _search(asked: Query, library: Library, history: Sequence[Turn], only: Only, top: int) -> tuple[Query, list[Hit]]:
+    query = Query(core_question(asked.text), asked.language)
     if not history or stands_alone(query.text):
         hits = library.search(query, top, only)
         if not history or (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
             return query, hits
-    query = Query(query.text, language, _context(history[-_REMEMBERED_TURNS:]))
+    query = Query(query.text, query.language, _context(history[-_REMEMBERED_TURNS:]))
     return query, library.search(query, top, only)
 
 

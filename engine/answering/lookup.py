@@ -11,7 +11,17 @@ from citewell.engine.answering.questions import core_question, expectation
 from citewell.engine.answering.spans import SpanPicker, has_kind
 from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.jobs import Job
-from citewell.engine.language import content_stems, detect_language, is_refusal, refusal, stems, words, yes_and_no
+from citewell.engine.language import (
+    content_stems,
+    detect_language,
+    fold,
+    is_refusal,
+    read_as,
+    refusal,
+    stems,
+    words,
+    yes_and_no,
+)
 from citewell.engine.library.library import Library
 from citewell.engine.library.types import Source
 from citewell.engine.runtime import model_writes_well
@@ -21,6 +31,7 @@ _SOURCES = 3
 _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
 _LOGIT_SCALE = 8.0
 _KIND_BONUS = 3.0
+_SPELLED = re.findall(r"\w+", "zero one two three four five six seven eight nine ten eleven twelve")
 
 
 @dataclass
@@ -40,6 +51,8 @@ class Lookup:
     """The best answer found, even when it is withheld."""
 
     def __post_init__(self) -> None:
+        self._note = _spelling_note(self.question, self.evidence)
+        self.question = self.evidence.respelt or self.question
         self._expected = expectation(self.question)
         self._margin = -math.inf
         self._cited: Excerpt | None = None
@@ -86,6 +99,7 @@ class Lookup:
             round(probability, 4),
             self._sources() if answered else (),
             self.evidence.language,
+            self._note,
             retrieved=tuple((hit.file, hit.page) for hit in self.evidence.hits),
             new_tokens=generation.new_prompt_tokens if generation else 0,
         )
@@ -129,7 +143,6 @@ class Lookup:
 
     def _weigh_reply(self, generation: Generation) -> None:
         reply = _tidied(generation.text)
-        asked = set(content_stems(self.question, self.evidence.language))
         said = [] if is_refusal(reply) or reply.endswith(":") else stems(reply, self._text_language)
         extracted = content_stems(self.extract, self._text_language)
         agreement = max(_share(extracted, set(said)), _share(said, set(extracted))) if said and extracted else 0.0
@@ -137,6 +150,12 @@ class Lookup:
         self.draft = reply if said else ""
         if agreement < 0.5 and self._prefers_extract():
             self.draft, likelihood = self.extract, 0.5
+        self.signals.update(likelihood=likelihood, agreement=agreement)
+        self._check_draft(affirms=said[:1] == stems(yes_and_no(self.evidence.language)[0]))
+
+    def _check_draft(self, affirms: bool) -> None:
+        """Weighs how far the text bears the draft out, and drops one that it cannot have come from."""
+        asked = set(content_stems(self.question, self.evidence.language))
         own = [word for word in content_stems(self.draft, self._text_language) if word not in asked]
         in_text = set(stems(self.evidence.text, self._text_language))
         # In other languages a yes/no question is known only by its answer.
@@ -144,14 +163,10 @@ class Lookup:
         verdict = self._expected == "yes_no" or (bare_verdict and self.evidence.language not in ("en", "lv"))
         translated = self.evidence.language != self._text_language
         checkable = [word for word in own if word[0].isdigit()] if verdict or translated else own
-        if verdict and said[:1] == stems(yes_and_no(self.evidence.language)[0]) and not translated:
-            checkable += content_stems(
-                core_question(self.question).rpartition(":")[2]
-            )  # A yes affirms all that was asked.
+        if verdict and affirms and not translated:  # A yes affirms all that was asked.
+            checkable += content_stems(core_question(self.question).rpartition(":")[2])
         self.signals.update(
-            likelihood=likelihood,
             grounding=_share(checkable, in_text),
-            agreement=agreement,
             right_kind=float(has_kind(self.draft, self._expected)),
             says_something=float(verdict or bool(own) or " or " in self.question),
         )
@@ -198,6 +213,12 @@ class Lookup:
         return chosen
 
 
+def _spelling_note(typed: str, evidence: Evidence) -> str:
+    """Restored diacritics are no news to whoever left them out."""
+    changed = evidence.respelt and fold(evidence.respelt) != fold(typed)
+    return f"{read_as(evidence.language)}: {evidence.respelt}" if changed else ""
+
+
 def _share(wanted: Sequence[str], found: set[str]) -> float:
     return sum(word in found for word in wanted) / len(wanted) if wanted else 1.0
 
@@ -212,22 +233,7 @@ def _tidied(reply: str) -> str:
 
 def _holds_number(text: str, number: str) -> bool:
     """Digits may stand for a number that the text spells out, or lose their trailing zeros to a unit."""
-    spelled = [
-        "zero",
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-    ]
-    forms = {number.replace(".", "").strip("0"), *(word for value, word in enumerate(spelled) if str(value) == number)}
+    forms = {number.replace(".", "").strip("0"), *(word for value, word in enumerate(_SPELLED) if str(value) == number)}
     if len(number) == 4 and re.search(rf"{number[:2]}\d\d[–/-]{number[2:]}\b", text):  # 1877–78 holds 1878.
         return True
     return bool(forms.intersection(word.replace(".", "").strip("0") for word in words(text)))

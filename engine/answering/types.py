@@ -40,6 +40,8 @@ class Evidence:
     language: str = "en"
     """Of the question."""
     follows_up: bool = False
+    respelt: str = ""
+    """The question with its spelling mended, if it needed that."""
 
     @property
     def text(self) -> str:

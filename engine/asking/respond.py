@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from citewell.engine.answering.evidence import Only, gather_evidence
 from citewell.engine.answering.lookup import Lookup
 from citewell.engine.answering.prompts import answer_prompt
+from citewell.engine.answering.spelling import dictionary
 from citewell.engine.answering.types import Answer, Turn
 from citewell.engine.asking.whole_documents import answer_about_documents
 from citewell.engine.errors import InputError
@@ -16,7 +17,7 @@ from citewell.engine.programs.questions import needs_program, work_out
 from citewell.engine.runtime import load_model
 from citewell.models.interface import LanguageModel, Request
 
-ANSWER_VERSION = 2
+ANSWER_VERSION = 3
 """Raise it when answering changes, so that stored answers are not reused."""
 _LONGEST_QUESTION = 2000
 
@@ -77,6 +78,7 @@ def warm(library: Library) -> None:
     """Loads everything and evaluates the prompt's fixed start, while the user is still typing."""
     model = load_model(library.settings)
     library.search("warm", top=1)
+    dictionary(library.language())
     if reader := library.reader:
         reader.extract([("warm", "warm")])
     model.generate(Request(answer_prompt(library.settings.prompt), max_tokens=1))
@@ -99,9 +101,9 @@ def _prepare(
     evidence = gather_evidence(question, library, history, only)
     job.check()
     lookup = Lookup(question, evidence, library, history, library.settings.prompt)
-    if library.settings.use_programs and lookup.on_topic and needs_program(question):
-        wider = gather_evidence(question, library, history, only, size=2 * library.settings.evidence_size)
-        return work_out(question, wider, library, model=model, job=job, only=only) or lookup
+    if library.settings.use_programs and lookup.on_topic and needs_program(lookup.question):
+        wider = gather_evidence(lookup.question, library, history, only, size=2 * library.settings.evidence_size)
+        return work_out(lookup.question, wider, library, model=model, job=job, only=only) or lookup
     return lookup
 
 

@@ -18,6 +18,7 @@ from citewell.engine.jobs import Job
 from citewell.engine.language import content_stems, detect_language
 from citewell.engine.library.cut import Cut
 from citewell.engine.library.intake import absolute, take_in
+from citewell.engine.library.keywords import single_terms
 from citewell.engine.library.ranking import rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
@@ -181,6 +182,17 @@ class Library:
                 label = self._shelf.page(found.document, number).label
                 hits.append(Hit(file, number, found.score, found.passage, found.document, path, label, found.relevance))
         return hits[:top]
+
+    def texts_with_keywords(self, query: Query, top: int) -> list[str]:
+        """The best passages by keyword alone, which takes no encoder."""
+        self._cut.catch_up()
+        keywords = self._cut.keywords
+        ranked = keywords.search(single_terms(keywords.terms(query.text, query.language, self._cut.languages())), top)
+        passages = self._cut.passages(ranked)
+        return [passages[identity][1].headed_text for identity in ranked if identity in passages]
+
+    def has_term(self, word_stem: str) -> bool:
+        return self._cut.keywords.frequency(word_stem) > 0
 
     def without_document_name(self, query: Query) -> str:
         """The question, less the words that only say which document is meant."""

@@ -38,5 +38,7 @@ class Write(Tool):
         call = re.fullmatch(r"\s*\(((?:[^()]|\([^()]*\))+)\)\s*(.*)", argument, re.DOTALL)
         if not call or not call[1].strip(", "):
             raise ToolError("put the key in round brackets: [write] (key) text")
+        if not call[2].strip():
+            raise ToolError(f"put the text to keep after the key: [write] ({call[1]}) text")
         context.memory.write(call[1], context.program.resolved(call[2].strip()))
         return ""

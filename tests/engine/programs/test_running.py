@@ -73,6 +73,11 @@ def test_memory_tools_and_reading_again_after_a_write():
     assert solution.answer == "two"
 
 
+def test_a_write_with_no_text_is_an_error_and_keeps_the_note():
+    solution, _ = solved(" [write] (a) one", " [write] (a)", " [read] a", END, " #3")
+    assert solution.steps[1].failed and solution.answer == "one"
+
+
 def test_the_step_limit_still_gives_an_answer():
     solution, _ = solved(" [read] a", " [read] b", " [read] c", " unknown", max_steps=2)
     assert (len(solution.steps), solution.answer) == (2, "unknown") and "limit of 2" in solution.reason

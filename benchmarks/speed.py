@@ -6,8 +6,6 @@ and is skipped once finished: delete benchmarks/results/speed.jsonl to measure a
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -17,9 +15,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, TypeVar
 
-import psutil
-
 from benchmarks import qa_sets, token_rates, workbooks
+from benchmarks.processes import run_module
 from benchmarks.stock import Stock, index_folder
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.cli.common import settings_from
@@ -87,13 +84,16 @@ class Bench:
         self._stock("reports")
         loading.unload()
         options = [f"--set={name}={value}" for name, value in self.settings.to_dict().items()]
-        commands = {
+        commands: dict[str, list[object]] = {
             "ours": ["citewell", "ask", question, "--docs", documents, *options],
             "stock": ["benchmarks.stock", self.model_file, index_folder("reports"), question, self.threads],
         }
         record = {"model file MB": self.model_file.stat().st_size / 1e6}
         for who, command in commands.items():
-            record[f"{who}: s"], record[f"{who}: peak MB"] = timed(partial(_peak_memory, command))
+            finished = run_module(command)
+            if finished.status:
+                raise RuntimeError(f"{command[0]} failed")
+            record[f"{who}: s"], record[f"{who}: peak MB"] = finished.seconds, finished.peak_mb
         yield record
 
     def rerun(self, done: int) -> Iterator[Record]:
@@ -109,19 +109,6 @@ class Bench:
         if not stock.finished.exists():
             stock.index(qa_sets.documents(self.data, name))
         return stock
-
-
-def _peak_memory(command: list[Any]) -> float:
-    process, peak = psutil.Popen([sys.executable, "-m", *map(str, command)], stdout=subprocess.DEVNULL), 0
-    while process.poll() is None:
-        try:
-            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(recursive=True)]))
-        except psutil.NoSuchProcess:
-            continue
-        time.sleep(0.1)
-    if process.returncode:
-        raise RuntimeError(f"{command[0]} failed")
-    return peak / 1e6
 
 
 def main() -> None:

@@ -6,20 +6,16 @@ python -m benchmarks.workbooks --data ../shared/data reuse --model smollm2-1.7b 
 """
 
 import argparse
-import contextlib
 import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 from typing import Any
 
-import psutil
-
+from benchmarks.processes import run_module
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.validation.authoring import append_cases
 from citewell.engine.validation.cases import read_cases
@@ -31,23 +27,14 @@ LISTS = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels",
 
 
 def run_validate(book: Path, home: Path, *options: str | Path) -> dict[str, Any]:
-    """The whole command in a new process, start-up included. Memory is the peak over it and its children."""
+    """The whole command in a new process, start-up included."""
     environment = {**os.environ, "CITEWELL_HOME": str(home), "CITEWELL_MODELS": str(models_folder())}
-    command = [sys.executable, "-m", "citewell", "validate", str(book), "--json", *map(str, options)]
-    peak, started = 0, time.perf_counter()
-    with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(command, env=environment, stdout=output, stderr=subprocess.DEVNULL)
-        while process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - started
-        output.seek(0)
-        result = json.load(output)
+    finished = run_module(["citewell", "validate", book, "--json", *options], environment)
+    result = json.loads(finished.output)
     if "error" in result:
         raise SystemExit(result["error"])
     facts = {name: result[name] for name in ("score", "scored", "reused", "sheet")}
-    return facts | {"seconds": round(seconds, 2), "peak_mb": round(peak / 1e6)}
+    return facts | {"seconds": round(finished.seconds, 2), "peak_mb": round(finished.peak_mb)}
 
 
 def parts(path: Path) -> dict[str, bytes]:

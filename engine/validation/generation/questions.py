@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
+from citewell.engine.answering.questions import expectation
 from citewell.engine.documents.sentences import split_sentences
 from citewell.engine.language import content_stems, detect_language, fold, stems, words
 from citewell.engine.runtime import load_embedder
@@ -13,12 +14,13 @@ from citewell.engine.validation.scoring import Pair
 from citewell.engine.validation.scoring.comparison import compare
 from citewell.engine.validation.types import ALTERNATIVES, TestCase
 
-TRIES_PER_ROW = 5
+TRIES_PER_ROW = 6
 _OPENING = "Question:"
 _LONGEST_ANSWER = 12
 _SENTENCES_READ = 5
 _HITS_CHECKED = 5
 _LEAST_LIKENESS = 0.85
+_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
 def from_document(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
@@ -110,9 +112,10 @@ def _draft_fault(fact: Fact, question: str, answer: str) -> str | None:
         return "the answer is not on the page"
     if len(answer.split()) > _LONGEST_ANSWER or ALTERNATIVES.strip() in answer:
         return "the answer is too long"
-    if fault := _drift_fault(question, fact):
+    if fault := _drift_fault(question, fact) or _mismatch_fault(question, answer, fact):
         return fault
-    told, asked = set(content_stems(answer, fact.language)), set(stems(question, fact.language))
+    vague = stems(" ".join(listed_words("vague", fact.language)), fact.language)
+    told, asked = set(content_stems(answer, fact.language)), {*stems(question, fact.language), *vague}
     opening = content_stems(answer, fact.language)[:2]
     is_circular = len(told - asked) <= len(told) / 3 or (len(opening) == 2 and asked.issuperset(opening))
     return "the question gives the answer away" if is_circular else None
@@ -124,6 +127,20 @@ def _drift_fault(question: str, fact: Fact) -> str | None:
     said = set(stems(fact.text, fact.language))
     own, foreign = asked & said - topic, asked - said - topic
     return "it strays from its sentence" if len(own) <= len(foreign) else None
+
+
+def _mismatch_fault(question: str, answer: str, fact: Fact) -> str | None:
+    """The answer is in the sentence, but there it may be said of another year, or of a part of what is asked."""
+    years = set(_YEAR.findall(question))
+    if years and set(_YEAR.findall(fact.text)) - years - set(_YEAR.findall(answer)):
+        return "its sentence speaks of another year"
+    asked, said = (set(re.findall(r"\w+", text.lower())) for text in (question, fact.text))
+    comparing = listed_words("comparing", fact.language)
+    if asked & comparing and not said & comparing:
+        return "it asks for a comparison that its sentence does not make"
+    joining = listed_words("joining", fact.language)
+    asks_for_a_sum = expectation(question) == "number" and asked & joining and not joining.intersection(words(answer))
+    return "it asks about two things at once" if asks_for_a_sum else None
 
 
 def _page_fault(workshop: Workshop, fact: Fact, question: str, answer: str) -> str | None:

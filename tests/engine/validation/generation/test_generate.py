@@ -51,6 +51,16 @@ def test_a_real_model_writes_questions_whose_answers_are_on_their_pages(real, bo
         ),
         ("How many workers had this quarry?\nAnswer: 140", "140", "it is unclear without its text"),
         ("When had the quarry 140 workers?\nAnswer: 140 workers", "140", "the question gives the answer away"),
+        (
+            "How many more workers had the Tarn Valley quarry employed?\nAnswer: 140",
+            "140",
+            "it asks for a comparison that its sentence does not make",
+        ),
+        (
+            "How many workers and ledgers had the Tarn Valley quarry?\nAnswer: 140",
+            "140",
+            "it asks about two things at once",
+        ),
         ("", "", "it is not a question"),
     ],
 )
@@ -66,6 +76,12 @@ def test_a_bad_draft_is_dropped_and_counted(scripted, book, draft, second_readin
         (1,),
         "from_document",
     )
+
+
+def test_a_question_on_another_year_than_its_sentences_is_dropped(scripted, book):
+    draft = "Who opened the Tarn Valley quarry's eastern slope in 1901?\nAnswer: Edith Varley"
+    scripted.reply = replying({"1894": draft, "": ""})
+    assert generate(book, kinds=["from_document"], count=1).dropped["its sentence speaks of another year"] == 1
 
 
 def test_variants_keep_their_parents_truth_and_language_and_are_not_made_twice(book):

@@ -35,6 +35,7 @@ class Decoder:
     def generate(self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None) -> list[Generation]:
         start = time.monotonic()
         replies = [self._new_reply(request, on_text) for request in requests]
+        self._cache.forget_tails([reply.tokens for reply in replies])
         waiting = deque(replies)
         running: dict[Reply, Slot] = {}
         try:
@@ -64,6 +65,7 @@ class Decoder:
         # Each option is tokenised with the prompt, since a token may straddle the join.
         texts = [self._fitting(dataclasses.replace(prompt, prefill=prompt.prefill + option)) for option in options]
         shared = min(min(common_length(texts[0], tokens), len(tokens) - 1) for tokens in texts)
+        self._cache.forget_tails(texts)
         known: dict[tuple[int, ...], Logits] = {}
         totals = np.zeros(len(options))
         for index, tokens in enumerate(texts):

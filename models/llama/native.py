@@ -103,6 +103,7 @@ class Context:
     def __init__(self, path: Path, context_size: int, threads: int, gpu_layers: int) -> None:
         llama.llama_log_set(_keep_log, None)
         llama.llama_backend_init()
+        gpu_layers = gpu_layers if llama.llama_supports_gpu_offload() else 0
         self._model = self._load(path, gpu_layers)
         self.vocabulary = Vocabulary(self._model)
         self.template = (llama.llama_model_chat_template(self._model, None) or b"").decode()
@@ -116,6 +117,8 @@ class Context:
         options.n_batch = options.n_ubatch = BATCH_SIZE
         options.n_outputs_max = options.n_outputs_max_per_seq = MAX_OUTPUTS
         options.n_threads = options.n_threads_batch = threads
+        if not gpu_layers:  # On a processor, flash attention is slow for batches of under 64 tokens.
+            options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
         self.pointer = llama.llama_init_from_model(self._model, options)
         if not self.pointer:
             raise ModelError(
@@ -130,7 +133,7 @@ class Context:
     @staticmethod
     def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
         options = llama.llama_model_default_params()
-        options.n_gpu_layers = gpu_layers if llama.llama_supports_gpu_offload() else 0
+        options.n_gpu_layers = gpu_layers
         # Weights are repacked for the processor, so a memory map would hold them twice.
         options.load_mode = llama.LLAMA_LOAD_MODE_NONE
         model = llama.llama_model_load_from_file(str(path).encode(), options)

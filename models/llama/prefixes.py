@@ -8,6 +8,7 @@ from citewell.models.llama.native import Context
 
 # A prompt's own tail is seldom needed again, so it ages this much faster than a prefix others used.
 _TAIL_AGEING = 8
+_CHANCE = 4  # Unrelated tails may open with this many of the same tokens.
 
 
 @dataclass(eq=False)
@@ -66,6 +67,13 @@ class PrefixCache:
         slot.busy, slot.last_used, slot.prompt_length = True, self._clock, len(tokens)
         self.make_room(len(tokens) - len(slot.tokens))
         return slot
+
+    def forget_tails(self, coming: Sequence[Sequence[int]]) -> None:
+        """Attention pays for every cell in use, so short tails that no coming prompt goes on from are dropped."""
+        for slot in self._slots:
+            is_short = slot.inherited < len(slot.tokens) < 2 * slot.inherited
+            if is_short and all(common_length(slot.tokens, tokens) <= slot.inherited + _CHANCE for tokens in coming):
+                self.cut(slot, slot.inherited)
 
     def make_room(self, wanted: int) -> bool:
         """Forgets idle slots, the stalest first, until `wanted` cells are free."""

@@ -58,6 +58,19 @@ def test_alternating_prompts_evaluate_only_their_new_tails(start):
     assert min(costs[:2]) > 100 and max(costs[2:]) < 35
 
 
+def test_an_old_tail_is_forgotten_but_its_prefix_is_kept(start):
+    model = start(2048)
+
+    def cost(turn):
+        prompt = Prompt.of(f"{turn} " + "word " * 20, system="Answer the question. " * 20)
+        return model.generate(Request(prompt, 1)).new_prompt_tokens
+
+    for turn in range(8):
+        cost(turn)
+    assert cost(7) == 1
+    assert 20 < cost(2) < 35
+
+
 def test_a_growing_reply_is_not_evaluated_again(start):
     model = start()
     first = model.generate(Request(COPY, 6))

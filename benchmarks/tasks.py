@@ -18,7 +18,7 @@ from citewell.engine.jobs import Job
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.rows import read_rows
-from citewell.engine.programs.solving import Solver
+from citewell.engine.programs.solving import TOGETHER, Solver
 from citewell.engine.programs.task_library import load_tasks
 from citewell.engine.programs.types import Batch, Mode, Solution
 
@@ -41,9 +41,9 @@ def main() -> None:
         rows = read_rows(path)[slice(args.rows) if args.rows > 0 else slice(args.rows, None)]
         solved: dict[Mode, list[Solution]] = {mode: [] for mode in args.modes}
         # A few rows at a time, while the steps that the two kinds of program share are still evaluated.
-        for start in range(0, len(rows), 16):
-            for mode in sorted(solved.keys() - {"direct"}, reverse=True):
-                solved[mode] += Solver(model, chooser, mode=mode).solve_rows(rows[start : start + 16], Job()).rows
+        for start in range(0, len(rows), TOGETHER):
+            for mode in sorted(solved.keys() - {"direct"}):
+                solved[mode] += Solver(model, chooser, mode=mode).solve_rows(rows[start : start + TOGETHER], Job()).rows
         if "direct" in solved:
             solved["direct"] += Solver(model, chooser, mode="direct").solve_rows(rows, Job()).rows
         for mode, solutions in solved.items():

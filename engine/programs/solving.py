@@ -18,8 +18,8 @@ from citewell.engine.programs.types import Batch, Mode, Solution
 from citewell.engine.store import Store, key_of
 from citewell.models.interface import LanguageModel
 
-# Twice what the model decodes at once, so that a short program's place is taken at once by another.
-_TOGETHER = 16
+TOGETHER = 8
+"""As many as the model decodes at once. More would only fill the cache, which slows every token."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Solver:
             return
         for _, alike in groupby(sorted(waiting, key=lambda index: shown[index].names), lambda i: shown[i].names):
             indexes = list(alike)
-            yield from (indexes[start : start + _TOGETHER] for start in range(0, len(indexes), _TOGETHER))
+            yield from (indexes[start : start + TOGETHER] for start in range(0, len(indexes), TOGETHER))
 
     def _run(
         self,

@@ -8,7 +8,7 @@ from pathlib import Path
 from citewell.models.child import Channel, Child, ChildDied
 from citewell.models.errors import ModelError
 
-QUANTISATIONS = ("Q4_0", "Q4_K_M", "Q5_K_M", "Q6_K", "Q8_0", "F16")
+QUANTISATIONS = ("Q4_0", "Q4_K_S", "Q4_K_M", "Q5_K_M", "Q6_K", "Q8_0", "F16")
 
 
 def quantise(source: Path, target: Path, quantisation: str, while_waiting: Callable[[], None]) -> None:

@@ -133,7 +133,7 @@ def strategies(args: argparse.Namespace) -> None:
     def tasks() -> Iterable[tuple[Path, str]]:
         for path in sorted(weights, key=lambda path: len(path.read_text("utf-8").split()))[: args.articles or 3]:
             ranking_rules()["fitted"] = weights[path]
-            yield from ((path, strategy) for strategy in STRATEGIES)
+            yield from ((path, strategy) for strategy in args.strategies)
 
     run(args, "strategies", tasks())
 
@@ -145,6 +145,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--model", default="smollm2-1.7b")
     parser.add_argument("--articles", type=int, help="how many of the 30 to run: the first, or the shortest (3)")
+    parser.add_argument("--strategies", nargs="+", choices=STRATEGIES, default=STRATEGIES)
     parser.add_argument("--fresh", action="store_true", help="do not reuse finished summaries")
     args = parser.parse_args()
     parts[args.part](args)

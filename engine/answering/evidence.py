@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citewell.engine.answering.questions import addresses_the_model, core_question, stands_alone
 from citewell.engine.answering.spelling import respelt
+from citewell.engine.answering.table_rows import for_years_asked, reading_cost
 from citewell.engine.answering.types import Evidence, Excerpt, Turn
 from citewell.engine.documents.types import Sentence
 from citewell.engine.language import content_stems, detect_language, fold
@@ -18,6 +19,7 @@ RETRIEVED = 10
 _REMEMBERED_TURNS = 8
 _CLEAR_MATCH = 2.0  # A reranker logit above which a question needs no help from the conversation.
 _SCORED_SENTENCES = 14
+_CAPTION_LENGTH = 120
 _SCORE_RANGE = 7.0  # Sentences this far below the best only distract a small model.
 _LEANS_ON_PREVIOUS = re.compile(
     r"(?:it|its|he|his|she|her|they|their|this|these|that|those|such|tas|ta|tie|vins|vina|vini|sis|si)\b"
@@ -32,6 +34,10 @@ class _Candidate:
     position: int
     sentence: Sentence
     overlap: float
+    text: str
+    """As the model is shown it."""
+    caption: str | None
+    """What stands over a table's rows; None for prose."""
     score: float = 0.0
     relevance: float = 0.0
 
@@ -54,11 +60,9 @@ def gather_evidence(
     excerpts = []
     previous = None
     for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
-        hit, text = kept[chosen.hit], chosen.sentence.text
-        in_table = hit.passage.kind == "table"
-        if in_table and hit.passage.headings and chosen.hit != previous:
-            text = f"{' '.join(hit.passage.headings[-2:])[-120:]}:\n{text}"
-        previous = chosen.hit
+        hit, in_table = kept[chosen.hit], chosen.caption is not None
+        text = f"{chosen.caption}:\n{chosen.text}" if chosen.caption and chosen.caption != previous else chosen.text
+        previous = chosen.caption
         pages = dict.fromkeys([chosen.sentence.page, *(span.page for span in chosen.sentence.spans)])
         source, *rest = (
             library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
@@ -101,11 +105,13 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
     asked = set(content_stems(question, query.language))
     unique: dict[str, _Candidate] = {}
     for number, hit in enumerate(hits):
+        caption = " ".join(hit.passage.headings[-2:])[-_CAPTION_LENGTH:] if hit.passage.kind == "table" else None
         for position, sentence in enumerate(hit.passage.sentences):
             if addresses_the_model(sentence.text):
                 continue
             overlap = len(asked.intersection(content_stems(sentence.text, query.language))) / max(len(asked), 1)
-            unique.setdefault(sentence.text, _Candidate(number, position, sentence, overlap))
+            text = sentence.text if caption is None else for_years_asked(sentence.text, query)
+            unique.setdefault(sentence.text, _Candidate(number, position, sentence, overlap, text, caption))
     candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
     scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
     texts = [candidate.sentence.text for candidate in scored]
@@ -128,10 +134,15 @@ def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
 
     def take(candidate: _Candidate | None) -> bool:
         nonlocal used
-        if candidate is None or candidate in chosen or (chosen and used + len(candidate.sentence.text) > size):
+        if candidate is None or candidate in chosen:
+            return False
+        cost = len(candidate.text) if candidate.caption is None else reading_cost(candidate.text)
+        if candidate.caption and all(other.caption != candidate.caption for other in chosen):
+            cost += len(candidate.caption)
+        if chosen and used + cost > size:
             return False
         chosen.append(candidate)
-        used += len(candidate.sentence.text)
+        used += cost
         return True
 
     for candidate in sorted(candidates, key=lambda c: -c.score):

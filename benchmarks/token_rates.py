@@ -7,9 +7,10 @@ from pathlib import Path
 from citewell.models.interface import Prompt, Request
 from citewell.models.llama.client import LlamaModel
 
-_ROUNDS = 3
-_GENERATED = 40
-_TEXT = "the harbour master counted nets ropes and lamps before the storm reached the quay " * 14
+_ROUNDS = 7
+_CONTEXT = 256  # Room for one prompt, so that neither side attends to an earlier one.
+_GENERATED = 64
+_TEXT = "the harbour master counted nets ropes and lamps before the storm reached the quay " * 6
 _ANY_PROSE = "root ::= [a-zA-Z0-9 ,.'\\n-]+"
 
 
@@ -45,10 +46,10 @@ def measure(model_file: Path, threads: int) -> dict[str, float]:
     """Medians over rounds in which the three take turns."""
     from llama_cpp import Llama
 
-    bare = Llama(str(model_file), n_ctx=512, n_threads=threads, n_threads_batch=threads, flash_attn=True, verbose=False)
-    ours = LlamaModel(model_file, 3072, threads, 0)
+    bare = Llama(str(model_file), n_ctx=_CONTEXT, n_threads=threads, n_threads_batch=threads, verbose=False)
+    ours = LlamaModel(model_file, _CONTEXT, threads, 0)
     ours.count_tokens("")
-    tokens = bare.tokenize(f"{_TEXT} {_TEXT}".encode())[:256]
+    tokens = bare.tokenize(f"{_TEXT} {_TEXT}".encode())[:128]
     rates: dict[str, list[tuple[float, float]]] = {"limit": [], "ours": [], "ours with a grammar": []}
     for round_number in range(_ROUNDS):
         rates["limit"].append(_bare(bare.ctx, tokens))

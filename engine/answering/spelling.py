@@ -6,7 +6,6 @@ A word that the dictionary knows keeps its letters, so a question about somethin
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from os.path import commonprefix
 
 from citewell.engine.language import fold, stem, stop_words
 from citewell.engine.library.library import Library
@@ -105,7 +104,7 @@ class _Speller:
         meant = meant or self._likeliest([guess for guess in guesses if self._is_indexed(guess)])
         if self._is_indexed(word):
             # No dictionary lists every inflection.
-            another_ending = meant and len(commonprefix([word, meant])) >= len(word) - _ENDING
+            another_ending = meant and meant.startswith(word[:-_ENDING])
             return None if another_ending and self._query.language != "en" else meant
         meant = meant or self._with_root_mended(word)
         if meant or is_name or len(word) < _SHORTEST_GUESSED:

@@ -10,7 +10,7 @@ from citewell.models.interface import Generation, Request
 from citewell.models.llama.native import Grammar, Logits, Vocabulary
 
 _SHORTLIST = 128
-_LONGEST_MATCH = 4
+_LONGEST_MATCH = 6
 
 
 def log_probability(logits: Logits, token: int) -> float:
@@ -74,7 +74,7 @@ class Reply:
                 break
             ends, matched = longer, matched + 1
         # A wrong guess costs most of a step, so each one raises the evidence that the next needs.
-        if not len(ends) or matched < min(1 + self._wrong_guesses, _LONGEST_MATCH) or (matched == 1 and len(ends) > 2):
+        if not len(ends) or matched < min(2 + 2 * self._wrong_guesses, _LONGEST_MATCH):
             return []
         guess = self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
         self._guessed = guess[0] if guess else None

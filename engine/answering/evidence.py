@@ -38,8 +38,12 @@ class _Candidate:
     """As the model is shown it."""
     caption: str | None
     """What stands over a table's rows; None for prose."""
+    document_id: int
     score: float = 0.0
     relevance: float = 0.0
+
+    def shares_caption(self, other: "_Candidate | None") -> bool:
+        return other is not None and (self.document_id, self.caption) == (other.document_id, other.caption)
 
 
 def find_passages(
@@ -61,8 +65,9 @@ def gather_evidence(
     previous = None
     for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
         hit, in_table = kept[chosen.hit], chosen.caption is not None
-        text = f"{chosen.caption}:\n{chosen.text}" if chosen.caption and chosen.caption != previous else chosen.text
-        previous = chosen.caption
+        captioned = chosen.caption and not chosen.shares_caption(previous)
+        text = f"{chosen.caption}:\n{chosen.text}" if captioned else chosen.text
+        previous = chosen
         pages = dict.fromkeys([chosen.sentence.page, *(span.page for span in chosen.sentence.spans)])
         source, *rest = (
             library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
@@ -111,7 +116,8 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
                 continue
             overlap = len(asked.intersection(content_stems(sentence.text, query.language))) / max(len(asked), 1)
             text = sentence.text if caption is None else for_years_asked(sentence.text, query)
-            unique.setdefault(sentence.text, _Candidate(number, position, sentence, overlap, text, caption))
+            candidate = _Candidate(number, position, sentence, overlap, text, caption, hit.document_id)
+            unique.setdefault(sentence.text, candidate)
     candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
     scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
     texts = [candidate.sentence.text for candidate in scored]
@@ -137,7 +143,7 @@ def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
         if candidate is None or candidate in chosen:
             return False
         cost = len(candidate.text) if candidate.caption is None else reading_cost(candidate.text)
-        if candidate.caption and all(other.caption != candidate.caption for other in chosen):
+        if candidate.caption and not any(map(candidate.shares_caption, chosen)):
             cost += len(candidate.caption)
         if chosen and used + cost > size:
             return False

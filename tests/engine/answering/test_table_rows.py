@@ -41,3 +41,12 @@ def test_the_user_is_still_quoted_the_whole_row(scripted, tmp_path):
     best = max(evidence.excerpts, key=lambda excerpt: excerpt.score)
     assert "388" in best.text and "412" not in best.text
     assert "412" in best.source.quote
+
+
+def test_rows_of_two_documents_do_not_run_together_under_one_heading(scripted, tmp_path):
+    for name, timber, pulp in (("north", 412, 57), ("south", 98, 31)):
+        table = f"| Product | 2022 |\n|---|---|\n| Timber sales | {timber} |\n| Timber pulp sales | {pulp} |"
+        write_text(tmp_path / f"{name}.md", f"# Revenue\n\n{table}")
+    with open_library(Settings(), docs=[tmp_path]) as library:
+        evidence = gather_evidence("What were timber sales?", library)
+    assert [excerpt.text.startswith("Revenue:") for excerpt in evidence.excerpts] == [True, False, True, False]

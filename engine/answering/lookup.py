@@ -31,7 +31,7 @@ _SOURCES = 3
 _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
 _LOGIT_SCALE = 8.0
 _KIND_BONUS = 3.0
-_SPELLED = re.findall(r"\w+", "zero one two three four five six seven eight nine ten eleven twelve")
+_SPELLED = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 
 
 @dataclass

@@ -12,8 +12,10 @@ from statistics import fmean
 from typing import TypeVar
 
 from citewell.engine.errors import PromptTooLong
+from citewell.engine.programs.long_sums import code_for_long_sum
 from citewell.engine.programs.marking import option_meant, options_in
 from citewell.engine.programs.program import (
+    DEFAULT_TASK,
     END,
     EXECUTE_CODE,
     GENERATE_CODE,
@@ -24,7 +26,7 @@ from citewell.engine.programs.program import (
     step_key,
 )
 from citewell.engine.programs.prompting import Prompter
-from citewell.engine.programs.task_library import Demonstrations
+from citewell.engine.programs.task_library import SAVED_GROUP, Demonstrations
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
@@ -169,12 +171,18 @@ class Run:
         if self._mode == "tools" and self._toolbox.get(step.tool):
             self._context.program = self._program
             return self._toolbox.run(step, self._context)
-        working = self._program.resolved(step.input)
-        from_working = step.calls(GENERATE_CODE) and working != step.input
-        output = code_from_working(working, self._program.input) if from_working else None
+        output = self._code_at_hand(step) if step.calls(GENERATE_CODE) else None
         if output is None:
             output = yield from self._ask(lambda prompter: prompter.output(self._program, step))
         return replace(step, output=output)
+
+    def _code_at_hand(self, step: Step) -> str | None:
+        """Code for sums that are already written out, in the step that this one names or in the task."""
+        if (working := self._program.resolved(step.input)) != step.input:
+            return code_from_working(working, self._program.input)
+        taught = any(name.startswith(f"{SAVED_GROUP}/") for name in self._demonstrations.names)
+        instructed = taught or step.input or self._program.steps or self._program.task != DEFAULT_TASK
+        return None if instructed else code_for_long_sum(self._program.input)
 
     def _ask(self, request: Callable[[Prompter], Request]) -> Turns[str]:
         """The model's reply. Demonstrations make way, the first ones first, when the context is full."""

@@ -15,7 +15,7 @@ from citewell.engine.programs.tools import Tool
 from citewell.engine.prompts import load_prompts
 from citewell.models.interface import Prompt, Request
 
-_CALL_TOKENS, _OUTPUT_TOKENS, _ANSWER_TOKENS = 120, 320, 160
+_CALL_TOKENS, _OUTPUT_TOKENS, _CONCLUSION_TOKENS, _ANSWER_TOKENS = 120, 320, 60, 160
 _LONGEST_OUTPUT_SHOWN = 1500
 _RETRY_TEMPERATURE = 0.6
 
@@ -49,6 +49,11 @@ class Prompter:
         # Left greedy, a model writes its broken code again.
         retry = step.calls(GENERATE_CODE) and program.steps and program.steps[-1].failed
         return replace(request, temperature=_RETRY_TEMPERATURE, seed=number) if retry else request
+
+    def conclusion(self, program: Program, step: Step, begun: str) -> Request:
+        """The rest of the line that `begun`, the step's output so far, ends in."""
+        prompt = self._continuing(program.then(step), f"#{len(program.steps) + 1}: {begun}")
+        return Request(prompt, _CONCLUSION_TOKENS, ("\n",))
 
     def answer(self, program: Program) -> Request:
         prompt = self._continuing(program, f"Q{len(program.steps) + 1}: [{END}]\nAns:")

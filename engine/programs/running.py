@@ -26,7 +26,7 @@ from citewell.engine.programs.program import (
     step_key,
 )
 from citewell.engine.programs.prompting import Prompter
-from citewell.engine.programs.task_library import SAVED_GROUP, Demonstrations
+from citewell.engine.programs.task_library import Demonstrations, last_line_opening
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
@@ -174,15 +174,25 @@ class Run:
         output = self._code_at_hand(step) if step.calls(GENERATE_CODE) else None
         if output is None:
             output = yield from self._ask(lambda prompter: prompter.output(self._program, step))
+        if step.calls(THINK):
+            output = yield from self._concluded(step, output)
         return replace(step, output=output)
+
+    def _concluded(self, step: Step, working: str) -> Turns[str]:
+        """A small model may stop a step short of the result, so it is held to the demonstrations' last line."""
+        word = self._demonstrations.concluding_word()
+        if not word or not working or last_line_opening(working) == word:
+            return working
+        begun = f"{working}\n{word}"
+        rest = yield from self._ask(lambda prompter: prompter.conclusion(self._program, step, begun))
+        return f"{begun} {rest.removeprefix(', ')}" if rest else working
 
     def _code_at_hand(self, step: Step) -> str | None:
         """Code for sums that are already written out, in the step that this one names or in the task."""
         if (working := self._program.resolved(step.input)) != step.input:
             return code_from_working(working, self._program.input)
-        taught = any(name.startswith(f"{SAVED_GROUP}/") for name in self._demonstrations.names)
-        instructed = taught or step.input or self._program.steps or self._program.task != DEFAULT_TASK
-        return None if instructed else code_for_long_sum(self._program.input)
+        instructed = step.input or self._program.steps or self._program.task != DEFAULT_TASK
+        return None if instructed or self._demonstrations.taught else code_for_long_sum(self._program.input)
 
     def _ask(self, request: Callable[[Prompter], Request]) -> Turns[str]:
         """The model's reply. Demonstrations make way, the first ones first, when the context is full."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,7 +16,7 @@ from filelock import FileLock
 
 from citewell.engine.errors import InputError
 from citewell.engine.files import write_atomically
-from citewell.engine.programs.program import Program, parse_programs
+from citewell.engine.programs.program import THINK, Program, parse_programs
 from citewell.engine.tables import decode_text
 from citewell.models.paths import data_folder
 
@@ -48,6 +49,21 @@ class Demonstrations:
 
     programs: tuple[Program, ...] = ()
     names: tuple[str, ...] = ()
+
+    @property
+    def taught(self) -> bool:
+        """Whether any is a program that the user saved."""
+        return any(name.startswith(f"{SAVED_GROUP}/") for name in self.names)
+
+    def concluding_word(self) -> str | None:
+        """The word that opens the last line of the reasoning in most of the programs, such as "So"."""
+        workings = [step.output or "" for program in self.programs for step in program.steps if step.calls(THINK)]
+        words = Counter(last_line_opening(working) for working in workings if "\n" in working)
+        return next((word for word, count in words.items() if count >= 3 and 2 * count > len(self.programs)), None)
+
+
+def last_line_opening(text: str) -> str:
+    return re.split(r"\W", text.rpartition("\n")[2])[0]
 
 
 def saved_folder() -> Path:

@@ -96,7 +96,7 @@ def _as_meant(expression: str, value: float, stated: float, plain: bool) -> str 
         return expression
     if value == -stated:
         return f"abs({expression})"
-    if stated.is_integer() and abs(value - stated) < 1:
+    if "/" in expression and stated.is_integer() and abs(value - stated) < 1:  # Elsewhere it is a slip.
         return f"math.{'floor' if stated < value else 'ceil'}({expression})"
     # A result many times off is a change of unit, as in 4 * 25 = 1 dollar.
     same_unit = 0.09 < abs(value / (stated or 1)) < 11

@@ -14,6 +14,7 @@ from citewell.engine.programs.working import code_from_working
         ("The tax is 20% of 45 = 9.\nIn all 45 + 9 = 54.", 54),
         ("In all 2 * 3 + 4 = 6 + 4 = 11 pens.", 10),
         ("They need 17 / 5 = 4 cars.", 4),
+        ("They cost 3 * $16.50 = $50.", 49.5),
         ("The gap is 5 - 12 = 7 points.", 7),
         ("Katram ir 4,5 : 3 = 1,5 litri.", 1.5),
         (r"Each gets $\frac{18}{4} \times 2 = 9$ slices.", 9),

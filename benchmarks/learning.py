@@ -9,6 +9,7 @@ one corrected program for that kind, on another input, joins the task library.
 import argparse
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -55,13 +56,14 @@ def main() -> None:
     parser.set_defaults(model="smollm2-1.7b")
     args = parser.parse_args()
 
-    model, chance = CachedModel(settings_from(args)), random.Random(0)
+    settings, chance = settings_from(args), random.Random(0)
     ours = [task for task in load_tasks() if not task.saved]
-    before = Solver(model, Chooser(ours))
+    before = Solver(CachedModel(settings), Chooser(ours), max_attempts=settings.max_attempts)
     for kind in KINDS:
         (text, code, _), *cases = (kind(chance) for _ in range(args.rows + 1))
         corrected = before.solve(Program(text, (Step(GENERATE_CODE, "", code),)), Job()).program
-        after = Solver(model, Chooser([*ours, Task(SAVED_GROUP, kind.__name__, (corrected,), Path(), saved=True)]))
+        saved = Task(SAVED_GROUP, kind.__name__, (corrected,), Path(), saved=True)
+        after = replace(before, chooser=Chooser([*ours, saved]))
         rows = [Row(Program(text), str(answer)) for text, _, answer in cases]
         right = [sum(bool(row.correct) for row in solver.solve_rows(rows, Job()).rows) for solver in (before, after)]
         print(f"{kind.__name__:<18} {right[0]} right before, {right[1]} after, of {len(rows)}", flush=True)

@@ -9,6 +9,7 @@ import argparse
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import get_args
 
 from citewell.engine.caching import CachedModel
@@ -18,7 +19,7 @@ from citewell.engine.jobs import Job
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.rows import read_rows
-from citewell.engine.programs.solving import TOGETHER, Solver
+from citewell.engine.programs.solving import Solver
 from citewell.engine.programs.task_library import load_tasks
 from citewell.engine.programs.types import Batch, Mode, Solution
 
@@ -35,19 +36,15 @@ def main() -> None:
     parser.set_defaults(model="smollm2-1.7b")
     args = parser.parse_args()
 
-    model = CachedModel(settings_from(args))
+    settings = settings_from(args)
+    model = CachedModel(settings)
     chooser = Chooser([task for task in load_tasks() if not task.saved])
     for path in (path for part in args.tasks for path in sorted(args.data.glob(f"tasks/*{part}*.jsonl"))):
         rows = read_rows(path)[slice(args.rows) if args.rows > 0 else slice(args.rows, None)]
-        solved: dict[Mode, list[Solution]] = {mode: [] for mode in args.modes}
-        # A few rows at a time, while the steps that the two kinds of program share are still evaluated.
-        for start in range(0, len(rows), TOGETHER):
-            for mode in sorted(solved.keys() - {"direct"}):
-                solved[mode] += Solver(model, chooser, mode=mode).solve_rows(rows[start : start + TOGETHER], Job()).rows
-        if "direct" in solved:
-            solved["direct"] += Solver(model, chooser, mode="direct").solve_rows(rows, Job()).rows
-        for mode, solutions in solved.items():
-            _report(path.stem, mode, solutions)
+        # Programs without tools go first: those with tools then find most of their steps stored.
+        for mode in sorted(args.modes):
+            solver = Solver(model, chooser, mode=mode, max_attempts=settings.max_attempts)
+            _report(path.stem, mode, solver.solve_rows(rows, Job()).rows)
     print(f"Evaluated {model.usage.prompt_tokens} prompt tokens and generated {model.usage.generated_tokens}.")
 
 
@@ -55,7 +52,9 @@ def _report(task: str, mode: Mode, solutions: Sequence[Solution]) -> None:
     batch = Batch(tuple(solutions), mode)
     write_atomically(RESULTS / f"{task}.{mode}.json", json.dumps(batch.to_dict(), indent=1, ensure_ascii=False))
     parsed = sum(Program.parse(str(row.program)) == row.program for row in solutions)
-    print(f"{task:<26} {mode:<9} {batch.accuracy:>4.0%} of {len(solutions)} rows, {parsed} parse", flush=True)
+    attempts = fmean(len(row.attempts) or 1 for row in solutions)
+    score = f"{batch.accuracy:>4.0%} of {len(solutions)} rows"
+    print(f"{task:<26} {mode:<9} {score}, {parsed} parse, {attempts:.1f} attempts each", flush=True)
 
 
 if __name__ == "__main__":

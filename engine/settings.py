@@ -65,6 +65,9 @@ class Settings:
     )
     threads: int = _setting(0, "Threads", "Processor threads to use; 0 takes one for each core.", 0, 256)
     gpu_layers: int = _setting(-1, "GPU layers", "Layers to run on a GPU, where the build has one; -1 is all.", -1, 999)
+    max_attempts: int = _setting(
+        5, "Attempt limit", "The most times that Solve reasons out a sum, to keep the commonest result.", 1, 40
+    )
 
     def __post_init__(self) -> None:
         for name, value in self.to_dict().items():

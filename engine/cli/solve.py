@@ -60,6 +60,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _show(args: argparse.Namespace, solution: Solution) -> int:
     data, notes = solution.to_dict(), [solution.reason] if solution.reason else []
+    if solution.attempts:
+        answers = ", ".join(answer or "none" for answer in solution.attempts)
+        notes.append(f"{solution.agreeing} of {len(solution.attempts)} attempts gave this answer ({answers}).")
     notes += [f'{source.file}, p. {source.page}: "{source.quote}"' for source in solution.sources]
     if args.output:
         write_atomically(args.output, f"{solution.program}\n")

@@ -61,7 +61,10 @@ def solve(
     language_model = load_model(chosen)
     with searching(chosen, docs, library, job) as search:
         chooser = Chooser(load_tasks(), can_search=search is not None)
-        solver = Solver(language_model, chooser, chosen.max_steps, mode, Toolbox.standard(tools), search, memory, group)
+        toolbox = Toolbox.standard(tools)
+        solver = Solver(
+            language_model, chooser, chosen.max_steps, mode, toolbox, search, memory, group, chosen.max_attempts
+        )
         if labelled and not group:
             solver.among = solver.best_group(labelled, job)
         if start:

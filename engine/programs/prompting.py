@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from string import Template
 
 from citewell.engine.programs.marking import options_in
-from citewell.engine.programs.program import DEFAULT_TASK, END, GENERATE_CODE, Program, Step
+from citewell.engine.programs.program import DEFAULT_TASK, END, GENERATE_CODE, THINK, Program, Step
 from citewell.engine.programs.tools import Tool
 from citewell.engine.prompts import load_prompts
 from citewell.models.interface import Prompt, Request
@@ -42,10 +42,13 @@ class Prompter:
         prompt = self._continuing(program, f"Q{len(program.steps) + 1}:")
         return Request(prompt, _CALL_TOKENS, ("\n",), call_grammar(names, may_end=bool(program.steps)))
 
-    def output(self, program: Program, step: Step) -> Request:
+    def output(self, program: Program, step: Step, attempt: int = 0) -> Request:
+        """Each attempt but the first reasons in its own way."""
         number = len(program.steps) + 1
         stop = (f"\nQ{number + 1}:", f"\n#{number}:", f"\n#{number + 1}:", "\nAns:", "\nInput:", "\n```\n")
         request = Request(self._continuing(program.then(step), f"#{number}:"), _OUTPUT_TOKENS, stop)
+        if attempt and step.calls(THINK):
+            return replace(request, temperature=_RETRY_TEMPERATURE, seed=attempt)
         # Left greedy, a model writes its broken code again.
         retry = step.calls(GENERATE_CODE) and program.steps and program.steps[-1].failed
         return replace(request, temperature=_RETRY_TEMPERATURE, seed=number) if retry else request

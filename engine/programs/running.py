@@ -53,6 +53,7 @@ class Run:
         mode: Mode = "tools",
         recheck: bool = False,
         on_step: Callable[[Program], None] | None = None,
+        attempt: int = 0,
     ) -> None:
         self._given, self._program = program, program.up_to(0)
         self._demonstrations = demonstrations
@@ -60,6 +61,7 @@ class Run:
         self._toolbox, self._context = toolbox, context
         self._offered = [tool for tool in toolbox if tool.available(context)]
         self._max_steps, self._mode, self._recheck, self._on_step = max_steps, mode, recheck, on_step
+        self._attempt = attempt
         self._logprobs: list[float] = []
         self._reason = ""
 
@@ -173,7 +175,7 @@ class Run:
             return self._toolbox.run(step, self._context)
         output = self._code_at_hand(step) if step.calls(GENERATE_CODE) else None
         if output is None:
-            output = yield from self._ask(lambda prompter: prompter.output(self._program, step))
+            output = yield from self._ask(lambda prompter: prompter.output(self._program, step, self._attempt))
         if step.calls(THINK):
             output = yield from self._concluded(step, output)
         return replace(step, output=output)

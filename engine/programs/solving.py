@@ -15,6 +15,7 @@ from citewell.engine.programs.task_library import Demonstrations
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.base import Search
 from citewell.engine.programs.types import Batch, Mode, Solution
+from citewell.engine.programs.voting import Vote
 from citewell.engine.store import Store, key_of
 from citewell.models.interface import LanguageModel
 
@@ -39,27 +40,28 @@ class Solver:
     memory_name: str | None = None
     among: str | None = None
     """The group or task to take demonstrations from; None leaves it to likeness."""
+    max_attempts: int = 1
 
     def solve(self, program: Program, job: Job, *, recheck: bool = False) -> Solution:
         def show(so_far: Program) -> None:
             job.report("Solving", len(so_far.steps), item=so_far)
 
         job.report("Solving")
-        run = self._run(program, self.chooser.choose(program, self.among), recheck, show)
-        return drive_one(run, self.model, job)
+        vote = self._vote(program, self.chooser.choose(program, self.among), recheck, show)
+        return drive_one(vote, self.model, job)
 
     def solve_rows(self, rows: Sequence[Row], job: Job, *, sources_key: str = "") -> Batch:
         """Each row is kept until the batch ends, so that a stopped batch goes on where it was."""
         shown = [self.chooser.choose(row.program, self.among) for row in rows]
-        setup = (self.model.fingerprint, self.mode, self.max_steps, self.memory_name, sources_key)
+        setup = (self.model.fingerprint, self.mode, self.max_steps, self.max_attempts, self.memory_name, sources_key)
         checkpoints = Store(f"solve/{key_of(setup, rows, shown)}")
         done = {int(index): Solution.from_dict(data) for index, data in checkpoints.items().items()}
         job.report("Solving", len(done), len(rows))
         for count, index in enumerate(done, 1):
             job.report("Solving", count, len(rows), done[index])
         for wave in self._waves([index for index in range(len(rows)) if index not in done], shown):
-            runs = [self._run(rows[index].program, shown[index]) for index in wave]
-            for position, solution in drive(runs, self.model, job):
+            votes = [self._vote(rows[index].program, shown[index]) for index in wave]
+            for position, solution in drive(votes, self.model, job, TOGETHER):
                 index = wave[position]
                 done[index] = _marked(solution, rows[index].expected)
                 checkpoints.put(str(index), done[index].to_dict())
@@ -73,7 +75,7 @@ class Solver:
         scores: dict[str, float] = {}
         for group in groups:
             job.report("Trying groups of demonstrations", len(scores), len(groups))
-            trial = replace(self, among=group, memory_name=None)
+            trial = replace(self, among=group, memory_name=None, max_attempts=1)
             scores[group] = trial.solve_rows(examples, job.quiet()).accuracy or 0
             if scores[group] == 1:
                 break
@@ -85,27 +87,31 @@ class Solver:
             yield from ([index] for index in waiting)
             return
         for _, alike in groupby(sorted(waiting, key=lambda index: shown[index].names), lambda i: shown[i].names):
-            indexes = list(alike)
-            yield from (indexes[start : start + TOGETHER] for start in range(0, len(indexes), TOGETHER))
+            yield list(alike)
 
-    def _run(
+    def _vote(
         self,
         program: Program,
         shown: Demonstrations,
         recheck: bool = False,
         on_step: Callable[[Program], None] | None = None,
-    ) -> Run:
-        context = ToolContext(program, Memory(self.memory_name), self.search)
-        return Run(
-            program,
-            shown,
-            self.toolbox,
-            context,
-            max_steps=self.max_steps,
-            mode=self.mode,
-            recheck=recheck,
-            on_step=on_step,
-        )
+    ) -> Vote:
+        def attempt(number: int) -> Run:
+            # Later attempts may lose the vote, so they must not change a named memory.
+            context = ToolContext(program, Memory(None if number else self.memory_name), self.search)
+            return Run(
+                program,
+                shown,
+                self.toolbox,
+                context,
+                max_steps=self.max_steps,
+                mode=self.mode,
+                recheck=recheck,
+                on_step=on_step,
+                attempt=number,
+            )
+
+        return Vote(attempt, 1 if program.steps else self.max_attempts)
 
 
 def _marked(solution: Solution, expected: str | None) -> Solution:

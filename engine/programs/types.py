@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from citewell.engine.library.types import Source
+from citewell.engine.programs.marking import is_correct
 from citewell.engine.programs.program import Program, Step
 
 Mode = Literal["tools", "no-tools", "direct"]
@@ -25,6 +26,8 @@ class Solution:
     expected: str | None = None
     correct: bool | None = None
     """None where no answer was expected."""
+    attempts: tuple[str, ...] = ()
+    """The answer of each attempt, where there was a vote."""
 
     @property
     def answer(self) -> str:
@@ -33,6 +36,11 @@ class Solution:
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.program.steps
+
+    @property
+    def agreeing(self) -> int:
+        """How many of the attempts gave this answer."""
+        return sum(is_correct(other, self.answer) for other in self.attempts)
 
     def to_dict(self) -> dict[str, Any]:
         marks = {} if self.expected is None else {"expected": self.expected, "correct": self.correct}
@@ -46,6 +54,7 @@ class Solution:
             "sources": [source.to_dict() for source in self.sources],
             "demonstrations": list(self.demonstrations),
             "likelihood": self.likelihood,
+            "attempts": list(self.attempts),
         }
 
     @classmethod
@@ -58,6 +67,7 @@ class Solution:
             data["likelihood"],
             data.get("expected"),
             data.get("correct"),
+            tuple(data.get("attempts", ())),
         )
 
 

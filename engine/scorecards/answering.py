@@ -21,7 +21,7 @@ from citewell.engine.scorecards.types import Finding, ScoredBy, Verdict
 from citewell.engine.store import Store, key_of
 
 _SHELF = "scorecard answers 1"
-_NO_BEARING = ("open_ideal", "threads", "gpu_layers", "judge_model", "model", "prompt")
+_NO_BEARING = ("open_ideal", "threads", "gpu_layers", "judge_model", "model", "prompt", "max_attempts")
 _RULE_CONFIDENCE = 0.8
 """A rule is exact, but the sentence it is applied to may be the wrong one."""
 

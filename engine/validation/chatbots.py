@@ -24,7 +24,7 @@ from citewell.engine.validation import cells
 from citewell.engine.validation.types import Output
 
 Question = tuple[str, Sequence[Turn]]
-_WITHOUT_EFFECT_ON_ANSWERS = ("model", "judge_model", "threads", "gpu_layers", "open_ideal")
+_WITHOUT_EFFECT_ON_ANSWERS = ("model", "judge_model", "threads", "gpu_layers", "open_ideal", "max_attempts")
 
 
 class Chatbot(Protocol):

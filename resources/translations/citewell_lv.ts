@@ -272,6 +272,14 @@
         <translation>Jautāt, sākt jaunu rindu, apturēt atbildi</translation>
     </message>
     <message>
+        <source>Attempt limit</source>
+        <translation>Mēģinājumu ierobežojums</translation>
+    </message>
+    <message>
+        <source>Attempts that gave this answer: {agreeing} of {attempts}</source>
+        <translation>Mēģinājumi ar šo atbildi: {agreeing} no {attempts}</translation>
+    </message>
+    <message>
         <source>Back to the steps</source>
         <translation>Atpakaļ pie soļiem</translation>
     </message>
@@ -1822,6 +1830,10 @@
     <message>
         <source>The most steps that a program may take.</source>
         <translation>Lielākais soļu skaits vienā programmā.</translation>
+    </message>
+    <message>
+        <source>The most times that Solve reasons out a sum, to keep the commonest result.</source>
+        <translation>Lielākais viena uzdevuma risināšanas reižu skaits; tiek paturēts biežākais rezultāts.</translation>
     </message>
     <message>
         <source>The name of a repository that holds GGUF files, as owner/name.</source>

@@ -52,6 +52,15 @@ def test_a_step_is_added_and_writes_to_a_lasting_memory(solved):
     assert programs.memories() == {"work": {"rate": "22%"}}
 
 
+def test_a_vote_is_shown_until_the_program_is_changed(user, ready):
+    ready.replies = [" So she has 5 + 3 = 8 figs.", *[" So she has 5 - 3 = 2 figs."] * 3]
+    user.go("Solve")
+    user.type(user.view.task, "Una had 5 figs and ate 3 of them. How many figs does she have?", enter=True)
+    assert user.view.answer.text == "2" and "Attempts that gave this answer: 3 of 4" in user.reads()
+    user.click("Run on")
+    assert "Attempts that gave" not in user.reads()
+
+
 def test_ways_of_solving_stand_side_by_side(solved):
     solved.click("Compare strategies")
     columns = solved.view.comparison.columns

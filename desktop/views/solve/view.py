@@ -76,12 +76,13 @@ class SolveView(View):
         self.editor.run_wanted.connect(self._run_on)
         self.answer = TextBox(tr("The answer will appear here"), lines=(1, 4))
         self.answer.textChanged.connect(self._enable)
-        self._reason = Label(look="warn", wrap=True)
+        self._reason, self._votes = Label(look="warn", wrap=True), Label(look="small", wrap=True)
         self._add = button(tr("Add a step"), lambda: self.editor.add_step(len(self.editor.items) + 1), "link")
         self._run = button(tr("Run on"), lambda: self._run_on(len(self.editor.items)), "link")
         self._keep = button(tr("Save as demonstration"), self._save_demonstration, "link")
         title = Label(tr("Answer"), "strong")
-        ending = card(row(title, self._add, self._run, self._keep, gap=2, grow=title), self.answer, self._reason, gap=6)
+        heading = row(title, self._add, self._run, self._keep, gap=2, grow=title)
+        ending = card(heading, self.answer, self._votes, self._reason, gap=6)
         return Panel(column(self.editor, ending, grow=self.editor))
 
     def _side_pane(self) -> QWidget:
@@ -145,6 +146,7 @@ class SolveView(View):
         self.editor.show_program(program)
         self.answer.setPlainText(program.answer or "")
         self._reason.hide()
+        self._votes.hide()
         self._switch.fill()
         self._turn_to(self._main)
         self._enable()
@@ -156,6 +158,9 @@ class SolveView(View):
     def _show_solution(self, solution: Solution) -> None:
         self._show_program(solution.program)
         self._reason.show_text(solution.reason)
+        if solution.attempts:
+            counts = {"agreeing": solution.agreeing, "attempts": len(solution.attempts)}
+            self._votes.show_text(tr("Attempts that gave this answer: {agreeing} of {attempts}", **counts))
         self._show_sources(solution.sources)
         if solution.sources:
             self.tabs.setCurrentWidget(self._evidence)

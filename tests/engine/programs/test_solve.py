@@ -46,7 +46,7 @@ def test_from_step_trusts_an_edited_output(sums):
 
 @pytest.mark.parametrize("edit", [("5 + 3 = 8", "5 - 3 = 2"), ("a = 5 + 3", "a = 5 - 3")])
 def test_either_the_working_or_its_code_can_be_corrected(scripted, edit):
-    scripted.replies = [" So she has 5 + 3 = 8 figs."]
+    scripted.replies = [" So she has 5 + 3 = 8 figs."] * 2
     wrong = citewell.solve("Una had 5 figs and ate 3 of them. How many figs does she have?")
     corrected = citewell.solve(program=str(wrong.program).replace(*edit))
     assert (wrong.answer, corrected.answer) == ("8", "2")
@@ -54,7 +54,7 @@ def test_either_the_working_or_its_code_can_be_corrected(scripted, edit):
 
 
 def test_working_that_stops_short_is_brought_to_a_conclusion(scripted):
-    scripted.replies = [" Leo is 9 * 2 = 18 now.", " in 3 years he will be 18 + 3 = 22."]
+    scripted.replies = [" Leo is 9 * 2 = 18 now.", " in 3 years he will be 18 + 3 = 22."] * 2
     solution = citewell.solve("Ida is 9 and Leo is twice as old. How old will Leo be in 3 years?")
     assert solution.steps[0].output == "Leo is 9 * 2 = 18 now.\nSo in 3 years he will be 18 + 3 = 22."
     assert solution.answer == "21"

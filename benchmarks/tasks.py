@@ -41,8 +41,8 @@ def main() -> None:
     chooser = Chooser([task for task in load_tasks() if not task.saved])
     for path in (path for part in args.tasks for path in sorted(args.data.glob(f"tasks/*{part}*.jsonl"))):
         rows = read_rows(path)[slice(args.rows) if args.rows > 0 else slice(args.rows, None)]
-        # Programs without tools go first: those with tools then find most of their steps stored.
-        for mode in sorted(args.modes):
+        # Direct answers go last, since their prompts would stay in the cache and slow the programs.
+        for mode in sorted(args.modes, key=lambda mode: mode == "direct"):
             solver = Solver(model, chooser, mode=mode, max_attempts=settings.max_attempts)
             _report(path.stem, mode, solver.solve_rows(rows, Job()).rows)
     print(f"Evaluated {model.usage.prompt_tokens} prompt tokens and generated {model.usage.generated_tokens}.")

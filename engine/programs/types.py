@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from citewell.engine.library.types import Source
-from citewell.engine.programs.marking import is_correct
+from citewell.engine.programs.marking import numbers_in
 from citewell.engine.programs.program import Program, Step
 
 Mode = Literal["tools", "no-tools", "direct"]
@@ -40,7 +40,7 @@ class Solution:
     @property
     def agreeing(self) -> int:
         """How many of the attempts gave this answer."""
-        return sum(is_correct(other, self.answer) for other in self.attempts)
+        return sum(numbers_in(other) == numbers_in(self.answer) for other in self.attempts)
 
     def to_dict(self) -> dict[str, Any]:
         marks = {} if self.expected is None else {"expected": self.expected, "correct": self.correct}

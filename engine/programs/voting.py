@@ -1,4 +1,4 @@
-"""Self-consistency (Wang et al. 2022): a sum is reasoned out several times, and the commonest result is kept.
+"""Self-consistency: a sum is reasoned out several times, and the commonest result is kept.
 
 Wrong working goes wrong in many ways, but right working ends in one number.
 """

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from citewell.engine.answering import confidence
 from citewell.engine.answering.prompts import answer_request
-from citewell.engine.answering.questions import core_question, expectation
+from citewell.engine.answering.questions import core_question, expectation, rules_out_yes_or_no
 from citewell.engine.answering.spans import SpanPicker, has_kind
 from citewell.engine.answering.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.jobs import Job
@@ -175,6 +175,8 @@ class Lookup:
         foreign_words = bool(own) and not any(word[0].isdigit() or word in in_text for word in own)
         if invented or (foreign_words and not verdict and not translated and " or " not in self.question):
             self.draft = ""
+        if bare_verdict and not verdict and rules_out_yes_or_no(self.question):
+            self.draft = ""
 
     def _prefers_extract(self) -> bool:
         """When the reader is sure, or has something to offer where the model only echoed or invented."""
@@ -203,7 +205,7 @@ class Lookup:
         own = {word for word in said if word not in asked} or set(said)
         remaining, chosen = list(self.evidence.excerpts), list[Excerpt]()
         while remaining and (own or not chosen):
-            held = {excerpt: own.intersection(stems(excerpt.text, self._text_language)) for excerpt in remaining}
+            held = {excerpt: self._held_by(excerpt, own) for excerpt in remaining}
             best = max(remaining, key=lambda excerpt: (len(held[excerpt]), excerpt.score))
             if chosen and not held[best]:
                 break
@@ -211,6 +213,12 @@ class Lookup:
             remaining.remove(best)
             own -= held[best]
         return chosen
+
+    def _held_by(self, excerpt: Excerpt, wanted: set[str]) -> set[str]:
+        """A number written another way counts only if no sentence has it as it was said."""
+        reworded = wanted.difference(stems(self.evidence.text, self._text_language))
+        numbers = {word for word in reworded if word[0].isdigit() and _holds_number(excerpt.text, word)}
+        return wanted.intersection(stems(excerpt.text, self._text_language)) | numbers
 
 
 def _spelling_note(typed: str, evidence: Evidence) -> str:

@@ -11,6 +11,10 @@ Expectation = Literal["yes_no", "number", "date", "name", "open"]
 _LABEL = re.compile(r"^[^:?]{1,60}:\s+")
 _OPENING = re.compile(r"^(?:in|as|at|for|according|during|by|since|after|before|based)\b[^,]{1,80},\s*")
 _YES_NO = re.compile(r"(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must|may|vai)(?:n't)?\b")
+_OPEN_QUESTION = re.compile(
+    r"(?:which|who|whom|whose|what|when|where|why|how|kas|ko|kapec|cik|(?:kur|kad)(?:[siu]|a[sim]?)?)\b"
+    r"(?! (?:about|if|ja)\b)"
+)
 _REQUEST = re.compile(
     r"(?:can|could|would|do) you (?:please )?(?:tell|name|give|list|know|say|explain|describe|show|find)\b"
 )
@@ -67,12 +71,14 @@ def core_question(question: str) -> str:
 
 
 def expectation(question: str) -> Expectation:
-    core = core_question(question)
-    last = next((sentence for sentence in reversed(split_sentences(core)) if sentence.endswith("?")), core)
-    folded = _OPENING.sub("", _LABEL.sub("", fold(last).strip()))
+    folded = _asking_clause(question)
     if _YES_NO.match(folded) and not _REQUEST.match(folded) and not re.search(r" (?:or|vai) (?!not\b|ne\b)", folded):
         return "yes_no"
     return next((kind for kind, pattern in _EXPECTATIONS if pattern.search(folded)), "open")
+
+
+def rules_out_yes_or_no(question: str) -> bool:
+    return bool(_OPEN_QUESTION.match(_asking_clause(question)))
 
 
 def stands_alone(question: str) -> bool:
@@ -90,6 +96,12 @@ def form_instructions(question: str) -> list[str]:
 def addresses_the_model(text: str) -> bool:
     """Whether a document's sentence tries to give orders to whatever reads it."""
     return bool(_PLANTED.search(fold(text)))
+
+
+def _asking_clause(question: str) -> str:
+    core = core_question(question)
+    last = next((sentence for sentence in reversed(split_sentences(core)) if sentence.endswith("?")), core)
+    return _OPENING.sub("", _LABEL.sub("", fold(last).strip()))
 
 
 def _sentences(question: str) -> list[str]:

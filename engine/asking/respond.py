@@ -17,7 +17,7 @@ from citewell.engine.programs.questions import needs_program, work_out
 from citewell.engine.runtime import load_model
 from citewell.models.interface import LanguageModel, Request
 
-ANSWER_VERSION = 4
+ANSWER_VERSION = 5
 """Raise it when answering changes, so that stored answers are not reused."""
 _LONGEST_QUESTION = 2000
 

@@ -130,3 +130,33 @@ def test_what_a_document_is_about_is_a_summary(library, scripted):
     answer = respond("What is this document about?", library, only=["harbour.pdf"])
     assert "Kolka" in answer.text and "words" in answer.note
     assert answer.sources[0].page == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence", "reply"),
+    [
+        ("When did the Kolka ferry line close?", "The Kolka ferry line had to close in 1877–78.", "1878"),
+        ("How many boats did the Kolka ferry line have?", "The Kolka ferry line had seven boats.", "7"),
+    ],
+)
+def test_a_number_written_another_way_is_quoted_where_it_stands(scripted, tmp_path, question, sentence, reply):
+    file = write_text(tmp_path / "a.txt", f"The Kolka ferry line had boats and was to close. {sentence}")
+    scripted.replies.append(reply)
+    with open_library(Settings(), docs=[file]) as library:
+        answer = respond(question, library)
+    assert (answer.text, [source.quote for source in answer.sources]) == (reply, [sentence])
+
+
+@pytest.mark.parametrize(
+    ("question", "answered"),
+    [
+        ("Which pier has the ferry, north or south?", False),
+        ("Does the north pier have a ferry or a tram?", True),
+        ("What about the ferry at the south pier?", True),
+    ],
+)
+def test_a_bare_no_answers_only_a_question_that_allows_it(scripted, tmp_path, question, answered):
+    file = write_text(tmp_path / "a.txt", "The north pier has the ferry, and the south pier has a tram.")
+    scripted.replies.append("No")
+    with open_library(Settings(), docs=[file]) as library:
+        assert respond(question, library).answered == answered

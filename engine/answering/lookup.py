@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from citewell.engine.answering import confidence
 from citewell.engine.answering.prompts import answer_request
@@ -104,6 +105,10 @@ class Lookup:
             new_tokens=generation.new_prompt_tokens if generation else 0,
         )
 
+    @cached_property
+    def _text_stems(self) -> set[str]:
+        return set(stems(self.evidence.text, self._text_language))
+
     def _weigh_evidence(self) -> None:
         hits = self.evidence.hits[: self.library.settings.passages_kept]
         around = " ".join(f"{hit.file} {' '.join(hit.passage.headings)} {hit.text}" for hit in hits).replace("_", " ")
@@ -157,7 +162,6 @@ class Lookup:
         """Weighs how far the text bears the draft out, and drops one that it cannot have come from."""
         asked = set(content_stems(self.question, self.evidence.language))
         own = [word for word in content_stems(self.draft, self._text_language) if word not in asked]
-        in_text = set(stems(self.evidence.text, self._text_language))
         # In other languages a yes/no question is known only by its answer.
         bare_verdict = self.draft.rstrip(".") in yes_and_no(self.evidence.language)
         verdict = self._expected == "yes_no" or (bare_verdict and self.evidence.language not in ("en", "lv"))
@@ -166,13 +170,13 @@ class Lookup:
         if verdict and affirms and not translated:  # A yes affirms all that was asked.
             checkable += content_stems(core_question(self.question).rpartition(":")[2])
         self.signals.update(
-            grounding=_share(checkable, in_text),
+            grounding=_share(checkable, self._text_stems),
             right_kind=float(has_kind(self.draft, self._expected)),
             says_something=float(verdict or bool(own) or " or " in self.question),
         )
         # A figure that the text does not hold was counted or made up, as is an answer with no word from it.
         invented = any(word[0].isdigit() and not _holds_number(self.evidence.text, word) for word in own)
-        foreign_words = bool(own) and not any(word[0].isdigit() or word in in_text for word in own)
+        foreign_words = bool(own) and not any(word[0].isdigit() or word in self._text_stems for word in own)
         if invented or (foreign_words and not verdict and not translated and " or " not in self.question):
             self.draft = ""
         if bare_verdict and not verdict and rules_out_yes_or_no(self.question):
@@ -184,7 +188,7 @@ class Lookup:
             return False
         conversation = " ".join([self.question, *(f"{turn.question} {turn.answer}" for turn in self.history[-2:])])
         new = set(content_stems(self.draft, self._text_language)) - set(stems(conversation, self._text_language))
-        is_empty = not new.intersection(stems(self.evidence.text, self._text_language)) and " or " not in self.question
+        is_empty = not new.intersection(self._text_stems) and " or " not in self.question
         return is_empty or (self.route == "checked" and self._margin > _READER_SURE)
 
     def _sources(self) -> tuple[Source, ...]:
@@ -216,7 +220,7 @@ class Lookup:
 
     def _held_by(self, excerpt: Excerpt, wanted: set[str]) -> set[str]:
         """A number written another way counts only if no sentence has it as it was said."""
-        reworded = wanted.difference(stems(self.evidence.text, self._text_language))
+        reworded = wanted - self._text_stems
         numbers = {word for word in reworded if word[0].isdigit() and _holds_number(excerpt.text, word)}
         return wanted.intersection(stems(excerpt.text, self._text_language)) | numbers
 

@@ -4,11 +4,11 @@ import importlib
 from typing import Any
 
 _HOMES = {
-    "Answer": "engine.answering.types",
-    "CitewellError": "engine.errors",
-    "Job": "engine.jobs",
-    "Settings": "engine.settings",
-    "Turn": "engine.answering.types",
+    "Answer": "engine.evidence.types",
+    "CitewellError": "engine.base.errors",
+    "Job": "engine.base.jobs",
+    "Settings": "engine.base.settings",
+    "Turn": "engine.evidence.types",
     "add": "engine.library.api",
     "ask": "engine.asking.api",
     "demo": "engine.validation.api",

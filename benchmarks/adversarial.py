@@ -8,8 +8,8 @@ import dataclasses
 import random
 from pathlib import Path
 
+from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import add_common_options, console_job, settings_from
-from citewell.engine.settings import Settings
 from citewell.engine.validation.api import validate
 from citewell.engine.validation.authoring import append_cases
 from citewell.engine.validation.cases import read_cases

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from benchmarks import qa_sets
-from citewell.engine.answering.evidence import gather_evidence
-from citewell.engine.answering.lookup import Lookup
-from citewell.engine.answering.types import Turn
-from citewell.engine.caching import CachedModel
+from citewell.engine.asking.routes.fact import Lookup
+from citewell.engine.base.caching import CachedModel
 from citewell.engine.cli.common import settings_from
+from citewell.engine.evidence.gathering import gather_evidence
+from citewell.engine.evidence.types import Turn
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import Library
 

@@ -14,9 +14,9 @@ from scipy.special import expit
 from sklearn.model_selection import GroupKFold
 
 from benchmarks import qa_sets
-from citewell.engine.answering.confidence import AFTER_WRITING, BEFORE_WRITING
+from citewell.engine.asking.confidence import AFTER_WRITING, BEFORE_WRITING
 from citewell.engine.cli.common import settings_from
-from citewell.engine.validation.scoring import Pair, Scorer
+from citewell.engine.judging import Pair, Scorer
 from citewell.resources import resource_path
 
 _WITHOUT_READER = [name for name in (*BEFORE_WRITING, *AFTER_WRITING) if name not in ("reader_margin", "agreement")]

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from citewell.engine.cli.common import add_common_options, console_job, settings_from
 from citewell.engine.documents.reader import read_document
-from citewell.engine.documents.sentences import split_sentences
-from citewell.engine.language import content_stems
+from citewell.engine.text.language import content_stems
+from citewell.engine.text.sentences import split_sentences
 from citewell.engine.validation.generation.api import generate
 
 RESULTS = Path(__file__).parent / "results" / "generation"

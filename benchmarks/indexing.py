@@ -9,10 +9,10 @@ from pathlib import Path
 
 from benchmarks import qa_sets
 from benchmarks.stock import Stock, index_folder
+from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import settings_from
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import DATABASE, Library
-from citewell.engine.settings import Settings
 from citewell.models.loading import thread_count
 
 

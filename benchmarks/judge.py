@@ -16,11 +16,11 @@ from typing import Any
 
 import tomli_w
 
+from citewell.engine.base.files import write_atomically
 from citewell.engine.cli.common import add_common_options, console_job, settings_from
-from citewell.engine.files import write_atomically
-from citewell.engine.validation.scoring import Pair, Row, Scorer, Weights, refit
-from citewell.engine.validation.scoring.fitting import cross_validated
-from citewell.engine.validation.scoring.weights import TERMS
+from citewell.engine.judging import Pair, Row, Scorer, Weights, refit
+from citewell.engine.judging.fitting import cross_validated
+from citewell.engine.judging.weights import TERMS
 from citewell.resources import resource_path
 
 OWN_PAIRS = Path(__file__).parents[1] / "tests" / "support" / "answer_pairs.toml"

@@ -13,9 +13,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
-from citewell.engine.caching import CachedModel
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.jobs import Job
 from citewell.engine.cli.common import add_common_options, settings_from
-from citewell.engine.jobs import Job
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import GENERATE_CODE, Program, Step
 from citewell.engine.programs.solving import Row, Solver

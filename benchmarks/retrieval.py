@@ -4,9 +4,9 @@ import time
 from collections.abc import Iterable
 
 from benchmarks import qa_sets
-from citewell.engine.answering.evidence import find_passages
-from citewell.engine.answering.types import Turn
 from citewell.engine.cli.common import settings_from
+from citewell.engine.evidence.gathering import find_passages
+from citewell.engine.evidence.types import Turn
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import Library
 

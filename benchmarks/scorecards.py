@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 from scipy.optimize import minimize
 
-from citewell.engine.answering.types import Evidence
-from citewell.engine.answering.yes_no import Signals, Weights, conclude, evidence_for, weigh
-from citewell.engine.caching import CachedModel
+from citewell.engine.asking.routes.verdict import Signals, Weights, conclude, evidence_for, weigh
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.files import write_atomically
+from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import console_job
-from citewell.engine.files import write_atomically
+from citewell.engine.evidence.types import Evidence
 from citewell.engine.library.api import open_library
 from citewell.engine.scorecards.api import score
-from citewell.engine.settings import Settings
 
 RESULTS = Path(__file__).parent / "results"
 

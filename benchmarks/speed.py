@@ -19,10 +19,10 @@ from benchmarks import qa_sets, token_rates, workbooks
 from benchmarks.processes import run_module
 from benchmarks.stock import Stock, index_folder
 from citewell.engine.asking.respond import respond, warm
+from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import settings_from
+from citewell.engine.judging import Pair, Scorer
 from citewell.engine.library.api import open_library
-from citewell.engine.settings import Settings
-from citewell.engine.validation.scoring import Pair, Scorer
 from citewell.models import loading, manage
 
 ROWS = qa_sets.RESULTS / "speed.jsonl"

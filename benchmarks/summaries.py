@@ -20,7 +20,6 @@ import numpy as np
 
 from citewell.engine.documents.reader import read_document
 from citewell.engine.documents.types import Document
-from citewell.engine.language import content_stems, stems
 from citewell.engine.summaries.api import articles_in, summarize
 from citewell.engine.summaries.chart import draw_chart
 from citewell.engine.summaries.features import candidates_of, describe, ranking_rules
@@ -28,6 +27,7 @@ from citewell.engine.summaries.rouge import rouge
 from citewell.engine.summaries.selection import select_sentences
 from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.types import DEFAULT_WORDS, ROUGE_KINDS, STRATEGIES, Comparison
+from citewell.engine.text.language import content_stems, stems
 
 RESULTS = Path(__file__).parent / "results"
 FOLDS = 5
@@ -91,7 +91,7 @@ def fit(args: argparse.Namespace) -> None:
 
 def support(args: argparse.Namespace) -> None:
     """An abstract should mostly be borne out by its own article, and not by the next one."""
-    from citewell.engine.documents.sentences import split_sentences
+    from citewell.engine.text.sentences import split_sentences
 
     articles = load(args.data / "arxiv")
     checkers = [SupportChecker([s.text for b in a.document.blocks for s in b.sentences], "en") for a in articles]

@@ -12,10 +12,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
-from citewell.engine.caching import CachedModel
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.files import write_atomically
+from citewell.engine.base.jobs import Job
 from citewell.engine.cli.common import add_common_options, settings_from
-from citewell.engine.files import write_atomically
-from citewell.engine.jobs import Job
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.rows import read_rows

@@ -16,14 +16,14 @@ from pathlib import Path
 from typing import Any
 
 import citewell
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.judging import Weights
 from citewell.engine.library.api import open_library
-from citewell.engine.settings import Settings
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.split import split_cases
 from citewell.engine.tuning.types import Trial
 from citewell.engine.validation.cases import read_cases
-from citewell.engine.validation.scoring import Weights
 from citewell.models.paths import models_folder
 
 RESULTS = Path(__file__).parent / "results" / "tuning"

@@ -23,8 +23,8 @@ from citewell.desktop import app as desktop
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.theme import apply_theme
 from citewell.desktop.window import MainWindow
+from citewell.engine.base.settings import Settings
 from citewell.engine.library.types import Source
-from citewell.engine.settings import Settings
 from citewell.models.paths import models_folder
 from citewell.resources import resource_path
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from citewell.desktop.translation import tr
 from citewell.desktop.widgets.dialogs import Dialog, ask_text
-from citewell.engine.dropped import Dropped, Kind, classify_all
+from citewell.engine.dropping.kinds import Dropped, Kind, classify_all
 from citewell.engine.library.types import Skipped
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QLockFile, QObject, Signal
 from citewell.desktop import work
 from citewell.desktop.lane import Lane, Task
 from citewell.desktop.preferences import Preferences
-from citewell.engine.errors import CitewellError
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import CitewellError
+from citewell.engine.base.settings import Settings
 from citewell.models.paths import data_folder
 
 log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from citewell.desktop.work import worker
 from citewell.desktop.work.worker import Call, Event, Failure, Stop
-from citewell.engine.jobs import Progress
+from citewell.engine.base.jobs import Progress
 from citewell.models.child import Channel, Child, ChildDied
 
 State = Literal["waiting", "running", "done", "failed", "cancelled"]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.files import write_atomically
+from citewell.engine.base.files import write_atomically
 from citewell.models.paths import data_folder
 
 FORMAT_VERSION = 1

@@ -15,8 +15,8 @@ from citewell.desktop.preferences import Preferences
 from citewell.desktop.translation import tr
 from citewell.desktop.work import setup
 from citewell.desktop.work.worker import Failure
-from citewell.engine.errors import InputError
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.settings import Settings
 from citewell.models.paths import data_folder
 
 log = logging.getLogger(__name__)

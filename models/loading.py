@@ -79,8 +79,8 @@ def _encoder(kind: str, folder: Path, threads: int) -> Any:
     return open_encoder(kind, folder, threads)
 
 
-def writes_well(name: str, language_name: str) -> bool:
+def writes_well(name: str, language: str) -> bool:
     """Whether the catalogue trusts the model in a language. A model from elsewhere gets the benefit of the doubt."""
     path = manage.language_model_file(name)
     known = next((model for model in manage.list_models() if model.path == path and model.languages), None)
-    return known is None or known.multilingual or language_name in known.languages
+    return known is None or known.multilingual

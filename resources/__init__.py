@@ -1,4 +1,4 @@
-"""Files that ship with the app: prompts, tasks, samples, icons and translations."""
+"""Files that ship with the app: prompts, tasks, samples, icons and languages."""
 
 from functools import cache
 from pathlib import Path
@@ -11,3 +11,9 @@ def resource_path(*parts: str) -> Path:
 @cache
 def resource_text(*parts: str) -> str:
     return resource_path(*parts).read_text(encoding="utf-8")
+
+
+def language_files(name: str) -> dict[str, Path]:
+    """The file of this name in each language's folder that has one, by the language's code. English comes first."""
+    paths = sorted(resource_path("languages").glob(f"*/{name}"), key=lambda path: (path.parent.name != "en", path))
+    return {path.parent.name: path for path in paths}

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from environment import ROOT
 
+from citewell.engine.base.settings import DECLARATIONS, Settings
 from citewell.engine.cli.common import add_common_options
 from citewell.engine.cli.main import COMMANDS, build_parser
-from citewell.engine.settings import DECLARATIONS, Settings
 from citewell.models import catalogue
 
 NOTICE = "<!-- Written by scripts/generate_docs.py. Change the source and run it again. -->"

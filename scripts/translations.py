@@ -12,9 +12,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from citewell.desktop.translation import CONTEXT
-from citewell.engine.settings import DECLARATIONS
+from citewell.engine.base.settings import DECLARATIONS
+from citewell.engine.judging.weights import MEANINGS
 from citewell.engine.summaries.types import STRATEGIES
-from citewell.engine.validation.scoring.weights import MEANINGS
 from citewell.models import catalogue
 
 ROOT = Path(__file__).resolve().parents[1]

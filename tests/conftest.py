@@ -8,8 +8,8 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from support.scripted import ScriptedModel, WordEmbedder, WordReranker
 
+from citewell.engine.base.settings import Settings
 from citewell.engine.cli.main import main
-from citewell.engine.settings import Settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)

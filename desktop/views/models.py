@@ -13,7 +13,7 @@ from citewell.desktop.widgets.dialogs import Dialog, ask_text, pick_file, pick_f
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.work import setup
 from citewell.desktop.work.worker import Failure
-from citewell.engine.settings import Settings
+from citewell.engine.base.settings import Settings
 from citewell.models.catalogue import ModelInfo
 
 

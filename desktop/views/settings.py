@@ -13,8 +13,8 @@ from citewell.desktop.widgets.basics import Choice, Label, Number, Panel, button
 from citewell.desktop.widgets.dialogs import pick_destination, pick_file
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.work import setup
-from citewell.engine.errors import InputError
-from citewell.engine.settings import DECLARATIONS, Settings
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.settings import DECLARATIONS, Settings
 
 # For each setting that names a model: the kind of model, and the word that may stand in for a name.
 _MODEL_SETTINGS = {

@@ -34,7 +34,7 @@ from citewell.desktop.widgets.side_by_side import SideBySide
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.work import summarising
 from citewell.desktop.work.worker import Failure
-from citewell.engine.jobs import Progress
+from citewell.engine.base.jobs import Progress
 from citewell.engine.library.types import Source
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
 

@@ -27,8 +27,8 @@ from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.widgets.workbook_picker import WorkbookPicker
 from citewell.desktop.work import validating
-from citewell.engine.jobs import Progress
-from citewell.engine.settings import DECLARATIONS, Settings
+from citewell.engine.base.jobs import Progress
+from citewell.engine.base.settings import DECLARATIONS, Settings
 from citewell.engine.tuning.types import Trial, Tuning
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from citewell.engine.conversations import Conversation, add_exchange
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.asking.conversations import Conversation, add_exchange
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 
 
 def ask(

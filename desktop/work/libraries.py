@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citewell.desktop.work.worker import questions_wait
-from citewell.engine.dropped import workbooks_in
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.dropping.kinds import workbooks_in
 from citewell.engine.library.types import AddReport, DocumentInfo
-from citewell.engine.settings import Settings
 
 if TYPE_CHECKING:
     from citewell.engine.library.library import Library

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
 from citewell.engine.scorecards.types import Finding, Scorecard
 
 

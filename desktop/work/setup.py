@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citewell.desktop.work.worker import questions_wait
-from citewell.engine.errors import ModelError
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 
 if TYPE_CHECKING:
     from citewell.models.catalogue import ModelInfo

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, get_args
 
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.types import Mode, Solution
 
@@ -58,7 +58,7 @@ def compare(job: Job, **options: Any) -> None:
 
 
 def read_program(path: Path) -> Program:
-    from citewell.engine.tables import decode_text
+    from citewell.engine.spreadsheets.delimited import decode_text
 
     return Program.parse(decode_text(path.read_bytes()), path.name)
 

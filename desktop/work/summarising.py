@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
 from citewell.engine.summaries.types import Summary
 
 

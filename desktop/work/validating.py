@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 from citewell.engine.validation.types import (
     Comparison,
     Estimate,
@@ -64,8 +64,8 @@ def outline(book: Path) -> Outline:
 
 
 def read_book(book: Path) -> Book:
+    from citewell.engine.judging import Weights
     from citewell.engine.validation import history
-    from citewell.engine.validation.scoring import Weights
 
     runs = [
         Run(run, run.estimate, run.kinds, agreement.result if (agreement := run.agreement) else None)
@@ -101,15 +101,15 @@ def difference(before: RunResult, after: RunResult) -> Difference:
 
 
 def score_with(rows: Sequence[RowResult], weights: Mapping[str, float]) -> Estimate | None:
+    from citewell.engine.judging import Weights
     from citewell.engine.validation import grading, statistics
-    from citewell.engine.validation.scoring import Weights
 
     return statistics.estimate(grading.regrade(rows, Weights.default().changed(weights)))
 
 
 def save_weights(book: Path, weights: Mapping[str, float]) -> Path:
+    from citewell.engine.judging import Weights
     from citewell.engine.validation import history
-    from citewell.engine.validation.scoring import Weights
 
     return history.save_weights(book, Weights.default().changed(weights))
 
@@ -146,8 +146,8 @@ def sample_workbook() -> Path:
 
 def locate(file: str, folder: str, known: Sequence[str]) -> str:
     """The path of a document that a row names, in `folder` or else among the `known` paths; empty if it is absent."""
+    from citewell.engine.judging.sources import same_file
     from citewell.engine.library.intake import documents_in
-    from citewell.engine.validation.scoring.sources import same_file
 
     paths = documents_in(Path(folder)) if folder else map(Path, known)
     return next((str(path) for path in paths if same_file(file, path.name)), "")

@@ -11,8 +11,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from citewell.engine.errors import Cancelled, CitewellError
-from citewell.engine.jobs import Job, Progress
+from citewell.engine.base.errors import Cancelled, CitewellError
+from citewell.engine.base.jobs import Job, Progress
 from citewell.models.child import Channel
 
 Function = TypeVar("Function", bound=Callable[..., Any])

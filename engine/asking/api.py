@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from citewell.engine.answering.evidence import Only
-from citewell.engine.answering.types import Answer, Turn
 from citewell.engine.asking.respond import respond
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_model
+from citewell.engine.base.settings import resolve_settings
+from citewell.engine.evidence.gathering import Only
+from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import Paths, SettingsSource, open_for_question
-from citewell.engine.runtime import load_model
-from citewell.engine.settings import resolve_settings
 
 
 def ask(

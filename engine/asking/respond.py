@@ -4,17 +4,17 @@ import dataclasses
 import time
 from collections.abc import Callable, Sequence
 
-from citewell.engine.answering.evidence import Only, gather_evidence
-from citewell.engine.answering.lookup import Lookup
-from citewell.engine.answering.prompts import answer_prompt
-from citewell.engine.answering.spelling import dictionary
-from citewell.engine.answering.types import Answer, Turn
+from citewell.engine.asking.prompts import answer_prompt
+from citewell.engine.asking.routes.fact import Lookup
+from citewell.engine.asking.routes.program import needs_program, work_out
 from citewell.engine.asking.whole_documents import answer_about_documents
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_model
+from citewell.engine.evidence.gathering import Only, gather_evidence
+from citewell.engine.evidence.spelling import dictionary
+from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.library import Library
-from citewell.engine.programs.questions import needs_program, work_out
-from citewell.engine.runtime import load_model
 from citewell.models.interface import LanguageModel, Request
 
 ANSWER_VERSION = 5

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from citewell.engine.answering.evidence import Only, gather_evidence
-from citewell.engine.answering.lookup import Lookup
-from citewell.engine.answering.types import Answer, Turn
-from citewell.engine.jobs import Job
-from citewell.engine.language import content_words, detect_language, fold, refusal, stems
+from citewell.engine.asking.routes.fact import Lookup
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.prompts import load_prompts
+from citewell.engine.base.runtime import model_writes_well
+from citewell.engine.evidence.gathering import Only, gather_evidence
+from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.steering import steer
 from citewell.engine.library.types import DocumentInfo, Source
-from citewell.engine.prompts import load_prompts
-from citewell.engine.runtime import model_writes_well
 from citewell.engine.summaries.summarizer import summarize_document
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_words, detect_language, refusal, stems
 from citewell.models.interface import LanguageModel
 
 _MOST_SUMMARISED = 4

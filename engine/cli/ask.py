@@ -2,9 +2,9 @@
 
 import argparse
 
-from citewell.engine.answering.types import Answer, Turn
 from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
 from citewell.engine.cli.search import add_search_options
+from citewell.engine.evidence.types import Answer, Turn
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

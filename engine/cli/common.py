@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job, Progress
-from citewell.engine.settings import DECLARATIONS, Settings, resolve_settings
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job, Progress
+from citewell.engine.base.settings import DECLARATIONS, Settings, resolve_settings
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ import json
 import sys
 from collections.abc import Sequence
 
-from citewell.engine.errors import Cancelled, CitewellError
+from citewell.engine.base.errors import Cancelled, CitewellError
 
 COMMANDS = {
     "demo": "Validate the sample workbook against the sample documents, fetching a model if there is none.",

@@ -5,8 +5,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
 from citewell.engine.cli import common
-from citewell.engine.errors import InputError
 from citewell.engine.scorecards import api
 from citewell.engine.scorecards.types import CompanyCard, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks, shown_score, verdict_counts

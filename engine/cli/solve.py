@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
 from citewell.engine.programs import api
 from citewell.engine.programs.types import Batch, Solution
 

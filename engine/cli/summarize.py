@@ -3,8 +3,8 @@
 import argparse
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
-from citewell.engine.errors import InputError
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison
 from citewell.models.paths import data_folder
 

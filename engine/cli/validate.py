@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
-from citewell.engine.errors import InputError
 from citewell.engine.validation.types import RunResult
 from citewell.engine.validation.wording import report
 

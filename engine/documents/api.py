@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 from citewell.engine.documents.reader import read_document
 from citewell.engine.documents.types import Document, Page
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
 
 
 @dataclass(frozen=True)

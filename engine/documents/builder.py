@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from citewell.engine.documents.sentences import sentence_bounds
 from citewell.engine.documents.types import CELL_BREAK, Block, BlockKind, Document, Page, PageState, Sentence, Span
+from citewell.engine.text.sentences import sentence_bounds
 
 PAGE_BREAK = "\f"
 """In text given to the builder, this starts the next page."""

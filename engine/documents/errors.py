@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 
 
 class UnreadableDocument(InputError):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 
 _READERS = {
     ".pdf": "pdf",

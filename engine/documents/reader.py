@@ -8,11 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
+from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.identify import SUFFIXES, identify
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import Workers
-from citewell.engine.errors import Cancelled
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_document", "read_documents"]
 

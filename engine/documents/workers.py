@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
+from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import ParserFailed, UnreadableDocument
-from citewell.engine.errors import Cancelled
 from citewell.models.child import Channel, Child, ChildDied
 
 _BEAT = "beat"

@@ -10,15 +10,15 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
-from citewell.engine.language import fold
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings, resolve_settings
+from citewell.engine.base.store import key_of
 from citewell.engine.library.chroma import close_clients
 from citewell.engine.library.intake import absolute
 from citewell.engine.library.library import DATABASE, Library
 from citewell.engine.library.types import AddReport, Listing, SearchResult
-from citewell.engine.settings import Settings, resolve_settings
-from citewell.engine.store import key_of
+from citewell.engine.text.folding import fold
 from citewell.models.paths import data_folder
 
 DEFAULT_LIBRARY = "default"

@@ -17,7 +17,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from citewell.engine.files import write_atomically
+from citewell.engine.base.files import write_atomically
 
 _BATCH = 1000
 _OPEN_CLIENTS = 6

@@ -17,16 +17,16 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from citewell.engine.database import transaction
+from citewell.engine.base.database import transaction
+from citewell.engine.base.errors import ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 from citewell.engine.documents.passages import split_passages
 from citewell.engine.documents.types import Passage
-from citewell.engine.errors import ModelError
-from citewell.engine.jobs import Job
-from citewell.engine.language import detect_language
 from citewell.engine.library.chroma import ChromaMirror, close_clients
 from citewell.engine.library.keywords import Keywords, index_terms
 from citewell.engine.library.shelf import Shelf, pack_block, unpack_block
-from citewell.engine.settings import Settings
+from citewell.engine.text.language import detect_language
 from citewell.models.interface import Embedder
 
 CUT_VERSION = 2

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
+from citewell.engine.base.files import file_digest
+from citewell.engine.base.jobs import Job
 from citewell.engine.documents.errors import NeedsPassword, ParserFailed
 from citewell.engine.documents.reader import READER_VERSION, SUFFIXES, read_documents
 from citewell.engine.documents.types import Document
-from citewell.engine.files import file_digest
-from citewell.engine.jobs import Job
 from citewell.engine.library.shelf import Shelf
 from citewell.engine.library.types import AddReport, Skipped
 

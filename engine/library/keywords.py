@@ -6,7 +6,8 @@ import re
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
 
-from citewell.engine.language import content_words, fold, stem
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_words, stem
 
 _CODE = re.compile(r"(?<![^\W_])[^\W_]+(?:[-/_.][^\W_]+)+")
 _CODE_PARTS = re.compile(r"[^\W\d]{2,}|\d{2,}")

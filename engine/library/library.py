@@ -11,11 +11,13 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from citewell.engine.database import connect
+from citewell.engine.base.database import connect
+from citewell.engine.base.errors import InputError, ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_embedder, load_english_reranker, load_reader, load_reranker
+from citewell.engine.base.settings import Settings
+from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Passage, Sentence
-from citewell.engine.errors import InputError, ModelError
-from citewell.engine.jobs import Job
-from citewell.engine.language import content_stems, detect_language
 from citewell.engine.library.cut import Cut
 from citewell.engine.library.intake import absolute, take_in
 from citewell.engine.library.keywords import single_terms
@@ -25,9 +27,7 @@ from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf
 from citewell.engine.library.steering import known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
-from citewell.engine.runtime import load_embedder, load_english_reranker, load_reader, load_reranker
-from citewell.engine.settings import Settings
-from citewell.engine.store import key_of
+from citewell.engine.text.language import content_stems, detect_language
 from citewell.models.interface import Reader, Reranker
 
 DATABASE = "library.sqlite"

@@ -8,13 +8,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from citewell.engine.base.settings import Settings
 from citewell.engine.documents.types import Passage
 from citewell.engine.library.cut import Cut, searched_text
 from citewell.engine.library.keywords import neighbour_pairs, single_terms
 from citewell.engine.library.reranking import RerankerChoice, relevance
 from citewell.engine.library.steering import Steer, steer
 from citewell.engine.library.types import Query
-from citewell.engine.settings import Settings
 
 _POOL = 50
 

@@ -4,7 +4,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 
-from citewell.engine.language import detect_language
+from citewell.engine.text.language import detect_language
 from citewell.models.interface import Reranker
 
 RerankerChoice = Callable[[str, Sequence[str]], Reranker | None]

@@ -2,7 +2,7 @@
 
 import sqlite3
 
-from citewell.engine.database import Migration
+from citewell.engine.base.database import Migration
 
 
 def create_library(connection: sqlite3.Connection) -> None:

@@ -6,11 +6,11 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from citewell.engine.database import transaction
+from citewell.engine.base.database import transaction
 from citewell.engine.documents.reader import READER_VERSION
 from citewell.engine.documents.types import Block, Document, Page, Sentence, Span
-from citewell.engine.language import detect_language
 from citewell.engine.library.types import Source
+from citewell.engine.text.language import detect_language
 
 _LONGEST_GAP = 4  # Sentences parted by no more characters than this are quoted as one.
 

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from citewell.engine.language import content_words, fold, stem, words
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_words, stem, words
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _LEAD_END = " | "

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import get_args
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_model
+from citewell.engine.base.settings import Settings, resolve_settings
+from citewell.engine.base.store import key_of
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.editing import reconciled
 from citewell.engine.programs.memory import Memory, memory_names
@@ -16,9 +19,6 @@ from citewell.engine.programs.solving import Solver
 from citewell.engine.programs.task_library import Task, load_tasks, remove_task, save_program
 from citewell.engine.programs.tools import Tool, Toolbox
 from citewell.engine.programs.types import Batch, Mode, Solution
-from citewell.engine.runtime import load_model
-from citewell.engine.settings import Settings, resolve_settings
-from citewell.engine.store import key_of
 
 
 def solve(

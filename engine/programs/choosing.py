@@ -8,11 +8,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from citewell.engine.errors import InputError
-from citewell.engine.language import detect_language, fold
+from citewell.engine.base.errors import InputError
 from citewell.engine.programs.marking import options_in
 from citewell.engine.programs.program import DEFAULT_TASK, SEARCH, Program
 from citewell.engine.programs.task_library import Demonstrations, Task, cues
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import detect_language
 
 # A likeness below this is chance, and the general task for the input's form does better.
 _CLEARLY_ALIKE = 0.3

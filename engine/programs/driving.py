@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Protocol
 
-from citewell.engine.errors import PromptTooLong
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import PromptTooLong
+from citewell.engine.base.jobs import Job
 from citewell.engine.programs.running import Turns
 from citewell.engine.programs.types import Solution
 from citewell.models.interface import Generation, LanguageModel, Request

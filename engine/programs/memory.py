@@ -1,6 +1,6 @@
 """Text under keys, which programs read and write. A named memory outlives the run."""
 
-from citewell.engine.store import Store
+from citewell.engine.base.store import Store
 
 _NAMES = "memory names"
 

@@ -20,7 +20,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 
 DEFAULT_TASK = "Answer the question."
 END = "EOQ"

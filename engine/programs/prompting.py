@@ -9,10 +9,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from string import Template
 
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.programs.marking import options_in
 from citewell.engine.programs.program import DEFAULT_TASK, END, GENERATE_CODE, THINK, Program, Step
 from citewell.engine.programs.tools import Tool
-from citewell.engine.prompts import load_prompts
 from citewell.models.interface import Prompt, Request
 
 _CALL_TOKENS, _OUTPUT_TOKENS, _CONCLUSION_TOKENS, _ANSWER_TOKENS = 120, 320, 60, 160

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.programs.program import DEFAULT_TASK, Program, plain_text
 from citewell.engine.programs.solving import Row
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 
 _CURE = 'Write one task a line, like {"input": "What is 6 * 7?", "answer": "42"}.'
 _BETWEEN = re.compile(r"[\s,]*")

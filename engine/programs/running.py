@@ -11,7 +11,8 @@ from dataclasses import replace
 from statistics import fmean
 from typing import TypeVar
 
-from citewell.engine.errors import PromptTooLong
+from citewell.engine.base.errors import PromptTooLong
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.programs.long_sums import code_for_long_sum
 from citewell.engine.programs.marking import option_meant, options_in
 from citewell.engine.programs.program import (
@@ -30,7 +31,6 @@ from citewell.engine.programs.task_library import Demonstrations, last_line_open
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
-from citewell.engine.prompts import load_prompts
 from citewell.models.interface import Generation, Request
 
 _T = TypeVar("_T")

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from citewell.engine.answering.evidence import gather_evidence
-from citewell.engine.answering.types import Excerpt
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.gathering import gather_evidence
+from citewell.engine.evidence.types import Excerpt
 from citewell.engine.library.api import library_names, open_for_question
 from citewell.engine.library.library import Library
 from citewell.engine.programs.tools.base import Search
-from citewell.engine.settings import Settings
 
 
 def search_in(libraries: Sequence[Library], query: str, only: Sequence[Path | str] = ()) -> Sequence[Excerpt]:

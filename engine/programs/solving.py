@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.store import Store, key_of
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.driving import drive, drive_one
 from citewell.engine.programs.marking import is_correct
@@ -16,7 +17,6 @@ from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.base import Search
 from citewell.engine.programs.types import Batch, Mode, Solution
 from citewell.engine.programs.voting import Vote
-from citewell.engine.store import Store, key_of
 from citewell.models.interface import LanguageModel
 
 TOGETHER = 8

@@ -14,10 +14,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
 from citewell.engine.programs.program import THINK, Program, parse_programs
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 from citewell.models.paths import data_folder
 
 SAVED_GROUP = "saved"

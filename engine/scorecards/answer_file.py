@@ -7,9 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.answering.types import Answer
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
+from citewell.engine.evidence.types import Answer
 from citewell.engine.library.types import Source
 from citewell.engine.scorecards.columns import plain_name, variation_number
 from citewell.engine.scorecards.kinds import KIND_NAMES, detect_kind
@@ -20,7 +20,7 @@ from citewell.engine.scorecards.scoring import TOP_SCORE
 from citewell.engine.scorecards.sheets import write_csv
 from citewell.engine.scorecards.types import Finding, Review, Scorecard
 from citewell.engine.scorecards.verdicts import verdict_of
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 
 
 def read_answer_file(path: Path) -> list[Finding]:

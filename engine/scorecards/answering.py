@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from citewell.engine.answering.types import Answer
-from citewell.engine.answering.yes_no import DECISION_VERSION, ON_TOPIC, decide, evidence_for, verdict_answer
 from citewell.engine.asking.respond import ANSWER_VERSION, respond
-from citewell.engine.caching import CachedModel
-from citewell.engine.jobs import Job
+from citewell.engine.asking.routes.verdict import DECISION_VERSION, ON_TOPIC, decide, evidence_for, verdict_answer
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import model_fingerprint
+from citewell.engine.base.store import Store, key_of
+from citewell.engine.evidence.types import Answer
 from citewell.engine.library.library import Library
-from citewell.engine.runtime import model_fingerprint
 from citewell.engine.scorecards.companies import Company
 from citewell.engine.scorecards.grading import grade
 from citewell.engine.scorecards.questions import Question
@@ -18,7 +19,6 @@ from citewell.engine.scorecards.reviews import finding_key
 from citewell.engine.scorecards.rules import apply_rule, mentions, number_in
 from citewell.engine.scorecards.scoring import YES_SCORE
 from citewell.engine.scorecards.types import Finding, ScoredBy, Verdict
-from citewell.engine.store import Store, key_of
 
 _SHELF = "scorecard answers 1"
 _NO_BEARING = ("open_ideal", "threads", "gpu_layers", "judge_model", "model", "prompt", "max_attempts")

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.scorecards import exports as writing
 from citewell.engine.scorecards.answer_file import read_answer_file, write_answer_file, write_score_file
 from citewell.engine.scorecards.colours import heat_colour
@@ -25,8 +26,7 @@ from citewell.engine.scorecards.saved import saved_findings
 from citewell.engine.scorecards.scoring import CHITCHAT_OPEN_IDEAL
 from citewell.engine.scorecards.sheets import read_sheets
 from citewell.engine.scorecards.types import CompanyCard, Finding, Row, Scorecard
-from citewell.engine.settings import Settings, resolve_settings
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 from citewell.resources import resource_path
 
 __all__ = [
@@ -190,7 +190,7 @@ def sets_open_ideal(settings: Settings | str | Path | None) -> bool:
 
 
 def _drafted(questions: Sequence[Question], settings: Settings, job: Job, notices: list[str]) -> list[Question]:
-    from citewell.engine.caching import CachedModel
+    from citewell.engine.base.caching import CachedModel
     from citewell.engine.scorecards.grading import with_drafts
 
     return with_drafts(questions, CachedModel(settings), job, notices)

@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
 
-from citewell.engine.errors import InputError
-from citewell.engine.language import fold
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.sheets import Rows
+from citewell.engine.text.folding import fold
 
 _NAMES = {
     "code": "code kods questioncode jautajumakods id questionid ref nr no number npk",

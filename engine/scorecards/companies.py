@@ -6,8 +6,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
 from citewell.engine.documents.reader import SUFFIXES
-from citewell.engine.errors import InputError
 
 _HIDDEN = (".", "~$", "__MACOSX")
 

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from citewell.engine.language import content_stems
-from citewell.engine.runtime import load_embedder
+from citewell.engine.base.runtime import load_embedder
+from citewell.engine.base.settings import Settings
 from citewell.engine.scorecards.columns import plain_name
 from citewell.engine.scorecards.types import Comparison, Finding, Verdict
 from citewell.engine.scorecards.verdicts import verdict_of
-from citewell.engine.settings import Settings
+from citewell.engine.text.language import content_stems
 
 _SHARE_NEEDED = 0.5
 _NOTHING_THERE = ("NO", "NOT FOUND")

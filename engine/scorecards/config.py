@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.tables import decode_text
+from citewell.engine.base.errors import InputError
+from citewell.engine.spreadsheets.delimited import decode_text
 
 _QUOTED = r"""r?(?:"[^"\n]*"|'[^'\n]*'|[“„][^”“\n]*[”“]|‘[^’\n]*’)"""
 _COMMENT = re.compile(rf"({_QUOTED})|(?:^|\s)[#;].*")

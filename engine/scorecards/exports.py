@@ -4,9 +4,9 @@ import os
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
 from citewell.engine.documents.workers import Workers
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
 from citewell.engine.scorecards.answer_file import write_answer_file, write_score_file
 from citewell.engine.scorecards.report_html import report_parts
 from citewell.engine.scorecards.types import Scorecard

@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from citewell.engine.jobs import Job
-from citewell.engine.language import detect_language, fold
-from citewell.engine.prompts import load_prompts
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.scorecards.kinds import detect_kind
 from citewell.engine.scorecards.questions import MAIN, Question
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import detect_language
 from citewell.models.interface import LanguageModel, Prompt, Request
 
 _DRAFTS_AT_ONCE = 8

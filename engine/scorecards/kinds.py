@@ -2,8 +2,8 @@
 
 import re
 
-from citewell.engine.language import fold
 from citewell.engine.scorecards.questions import Kind
+from citewell.engine.text.folding import fold
 
 _AUXILIARIES = "is are was were do does did has have had can could will would shall should must"
 _CLOSED = {

@@ -4,9 +4,9 @@ import math
 import re
 import unicodedata
 
-from citewell.engine.errors import InputError
-from citewell.engine.language import fold
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.sheets import NumberCell
+from citewell.engine.text.folding import fold
 
 _AMBIGUOUS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 _DIGITS = r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*"

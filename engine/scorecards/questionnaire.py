@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.columns import Layout, find_layout, plain_name, variation_number
 from citewell.engine.scorecards.kinds import KIND_NAMES, detect_kind
 from citewell.engine.scorecards.questions import MAIN, Kind, Question

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import datetime
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.store import Store, key_of
 from citewell.engine.scorecards.questions import Question
 from citewell.engine.scorecards.types import Finding, Review, Scorecard
-from citewell.engine.store import Store, key_of
 
 SHELF = "scorecard reviews 1"
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from citewell.engine.answering.denial import clauses, is_negative
-from citewell.engine.errors import InputError
-from citewell.engine.language import detect_language, stems
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.numbers import read_limit, stated_number
 from citewell.engine.scorecards.questions import Question, Rule
 from citewell.engine.scorecards.scoring import YES_SCORE
+from citewell.engine.text.language import detect_language, stems
+from citewell.engine.text.negation import clauses, is_negative
 
 
 def read_rule(cells: Mapping[str, str], place: str) -> Rule | None:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from citewell.engine.errors import InputError, ModelError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError, ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import model_fingerprint
+from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
-from citewell.engine.runtime import model_fingerprint
 from citewell.engine.scorecards.answering import answer_questions
 from citewell.engine.scorecards.companies import Company
 from citewell.engine.scorecards.questions import Question
 from citewell.engine.scorecards.reviews import with_saved_review
 from citewell.engine.scorecards.types import Finding
-from citewell.engine.settings import Settings
 from citewell.models.manage import language_model_file
 
 

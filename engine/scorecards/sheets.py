@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
+from citewell.engine.spreadsheets.delimited import read_csv_rows
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader
-from citewell.engine.tables import read_csv_rows
 
 Rows = list[list[str]]
 UNCALCULATED = "#UNCALCULATED"

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, Literal
 
-from citewell.engine.answering.types import Answer
+from citewell.engine.evidence.types import Answer
 from citewell.engine.scorecards import scoring
 from citewell.engine.scorecards.questions import Question
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import xlsxwriter
 
-from citewell.engine.files import write_atomically
+from citewell.engine.base.files import write_atomically
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import Finding, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks

@@ -15,7 +15,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 
 Element = Any
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import replacing
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import replacing
+from citewell.engine.base.store import key_of
 from citewell.engine.spreadsheets.package import Package
-from citewell.engine.store import key_of
 from citewell.models.paths import data_folder
 
 _ATTEMPTS = 3

@@ -6,14 +6,14 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_model
+from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.reader import SUFFIXES, read_document
 from citewell.engine.documents.types import Document, Sentence
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
 from citewell.engine.library.types import Source
-from citewell.engine.runtime import load_model
-from citewell.engine.settings import Settings, resolve_settings
 from citewell.engine.summaries.chart import check_chart_path, draw_chart
 from citewell.engine.summaries.export import export
 from citewell.engine.summaries.rouge import rouge

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import replacing
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import replacing
 from citewell.engine.summaries.types import ROUGE_KINDS, Comparison
 
 

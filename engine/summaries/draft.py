@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from citewell.engine.store import Store, key_of
+from citewell.engine.base.store import Store, key_of
 from citewell.engine.summaries.types import Failures
 
 DRAFT_VERSION = 1

@@ -6,10 +6,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import replacing, write_atomically
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import replacing, write_atomically
+from citewell.engine.spreadsheets.delimited import decode_text
 from citewell.engine.summaries.types import Summary, SummarySentence
-from citewell.engine.tables import decode_text
 
 UNSUPPORTED = "no support found"
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

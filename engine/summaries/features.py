@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.engine.documents.types import Block, Document, Sentence
-from citewell.engine.language import content_stems, fold
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_stems
 from citewell.resources import resource_text
 
 Column = NDArray[np.floating[Any]]

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 from rapidfuzz import fuzz
 
-from citewell.engine.language import content_stems, fold, stems
 from citewell.engine.programs.program import Program, Step
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.summaries.draft import Draft
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_stems, stems
 
 _COPIED_RUN = 8
 _SAME_KEY = 88

@@ -2,8 +2,8 @@
 
 import re
 
-from citewell.engine.documents.sentences import split_sentences
 from citewell.engine.summaries.types import ROUGE_KINDS
+from citewell.engine.text.sentences import split_sentences
 
 
 class _AnyAlphabet:

@@ -6,11 +6,10 @@ import dataclasses
 import time
 from collections.abc import Mapping
 
+from citewell.engine.base.errors import InputError, ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Sentence
-from citewell.engine.errors import InputError, ModelError
-from citewell.engine.jobs import Job
-from citewell.engine.language import detect_language, language_name
-from citewell.engine.store import key_of
 from citewell.engine.summaries.condensing import Condensing
 from citewell.engine.summaries.draft import Draft, Drafts
 from citewell.engine.summaries.features import count_words, ranking_rules
@@ -20,6 +19,7 @@ from citewell.engine.summaries.strategy import Strategy
 from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
 from citewell.engine.summaries.writer import Writer, prompts, whole_sentences
+from citewell.engine.text.language import detect_language, language_name
 from citewell.models.interface import LanguageModel
 
 FEWEST_WORDS, MOST_WORDS = 10, 5000

@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citewell.engine.language import content_stems, fold
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_stems
 
 ENOUGH_SUPPORT = 0.55
 _MOST_EVIDENCE = 3

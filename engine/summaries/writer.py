@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from string import Template
 from typing import Any
 
-from citewell.engine.documents.sentences import split_sentences
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
-from citewell.engine.language import fold, language_name
-from citewell.engine.prompts import load_prompts
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.summaries.features import count_words
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import language_name
+from citewell.engine.text.sentences import split_sentences
 from citewell.models.interface import Generation, LanguageModel, Prompt, Request
 
 _CHAT_MARKUP_TOKENS = 64

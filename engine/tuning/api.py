@@ -10,11 +10,11 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import model_fingerprint
+from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.library.api import open_library
-from citewell.engine.runtime import model_fingerprint
-from citewell.engine.settings import Settings, resolve_settings
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.tuning.evaluation import Yardstick
 from citewell.engine.tuning.ray_session import check_ray, ray_session

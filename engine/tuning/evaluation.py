@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.judging.weights import Weights
 from citewell.engine.library.api import Library
 from citewell.engine.library.reranking import seconds_saved
-from citewell.engine.settings import Settings
 from citewell.engine.tuning.space import Values
 from citewell.engine.tuning.split import names_source
 from citewell.engine.tuning.types import Stage
 from citewell.engine.validation import runner
-from citewell.engine.validation.scoring.weights import Weights
 from citewell.engine.validation.types import RowResult, TestCase
 
 

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 from unittest import mock
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.models.loading import thread_count
 
 LOCAL = "local"

@@ -9,7 +9,7 @@ from typing import Any
 import ray
 from ray import tune
 
-from citewell.engine.errors import CitewellError
+from citewell.engine.base.errors import CitewellError
 from citewell.engine.library.api import Library
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.shipping import Shipment, measure_shipped

@@ -8,7 +8,7 @@ import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citewell.engine.files import write_atomically
+from citewell.engine.base.files import write_atomically
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.saving import edit_workbook
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice

@@ -7,12 +7,12 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from citewell.engine.errors import CitewellError, InputError
-from citewell.engine.files import write_atomically
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import CitewellError, InputError
+from citewell.engine.base.files import write_atomically
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import Library, open_library
 from citewell.engine.library.types import DocumentInfo
-from citewell.engine.settings import Settings
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.space import Values
 from citewell.engine.tuning.types import Stage

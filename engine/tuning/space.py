@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import CitewellError, InputError
-from citewell.engine.settings import DECLARATIONS, Settings
-from citewell.engine.tables import decode_text
+from citewell.engine.base.errors import CitewellError, InputError
+from citewell.engine.base.settings import DECLARATIONS, Settings
+from citewell.engine.spreadsheets.delimited import decode_text
 from citewell.models import manage
 from citewell.resources import resource_path
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from citewell.engine.language import fold
-from citewell.engine.store import key_of
+from citewell.engine.base.store import key_of
+from citewell.engine.text.folding import fold
 from citewell.engine.validation.types import TestCase
 
 

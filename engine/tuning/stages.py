@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 from citewell.engine.tuning.evaluation import Measurement
 from citewell.engine.tuning.space import Space, Values
 from citewell.engine.tuning.study import Study

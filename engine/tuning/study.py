@@ -16,8 +16,8 @@ import optuna
 from filelock import FileLock, Timeout
 from optuna.distributions import CategoricalDistribution, IntDistribution
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import replacing
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import replacing
 from citewell.engine.tuning.space import Space, Values
 from citewell.engine.tuning.types import Stage, Trial
 from citewell.models.paths import data_folder

@@ -7,11 +7,11 @@ import math
 from collections.abc import Callable, Sequence
 
 from citewell.engine.asking.respond import ANSWER_VERSION
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import model_fingerprint
+from citewell.engine.base.store import key_of
 from citewell.engine.library.api import Library
-from citewell.engine.runtime import model_fingerprint
-from citewell.engine.store import key_of
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.importance import importance
 from citewell.engine.tuning.space import RETRIEVAL_SETTINGS, Space

@@ -6,7 +6,7 @@ import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from citewell.engine.settings import Settings
+from citewell.engine.base.settings import Settings
 
 Stage = Literal["retrieval", "answers"]
 Verdict = Literal["real gain", "no real gain", "worse"]

@@ -11,21 +11,22 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError, ModelError
-from citewell.engine.files import replacing
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings, resolve_settings
+from citewell.engine import judging
+from citewell.engine.base.errors import InputError, ModelError
+from citewell.engine.base.files import replacing
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings, resolve_settings
+from citewell.engine.base.store import Store, key_of
+from citewell.engine.judging import Scorer
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
-from citewell.engine.store import Store, key_of
-from citewell.engine.validation import rescoring, scoring
+from citewell.engine.validation import rescoring
 from citewell.engine.validation.cases import cases_of
 from citewell.engine.validation.chatbots import Chatbot, OtherChatbot
 from citewell.engine.validation.columns import REQUIRED
 from citewell.engine.validation.grading import has_formulas
 from citewell.engine.validation.history import save_run, weights_in
 from citewell.engine.validation.runner import answer_cases, retrieve_cases, run_cases, score_batches, score_outputs
-from citewell.engine.validation.scoring import Scorer
 from citewell.engine.validation.sources import absent_files, open_documents
 from citewell.engine.validation.tables import choose_table
 from citewell.engine.validation.types import Mode, RowResult, RunResult, TestCase
@@ -167,13 +168,13 @@ def _refitted(rows: Sequence[RowResult], scorer: Scorer, place: str) -> tuple[li
     verdicts = [row.case.human_is_correct for row in rows]
     metrics = [dict(row.values) for row in rows]
     try:
-        fitted = Scorer(scorer.settings, scoring.refit(metrics, verdicts, scorer.weights))
+        fitted = Scorer(scorer.settings, judging.refit(metrics, verdicts, scorer.weights))
     except InputError as error:
         raise InputError(f"{place}: {error}") from error
     rows = _reweighed(rows, fitted)
     before, after = (
-        scoring.agreement(metrics, verdicts),
-        scoring.agreement([dict(row.values) for row in rows], verdicts),
+        judging.agreement(metrics, verdicts),
+        judging.agreement([dict(row.values) for row in rows], verdicts),
     )
     assert before and after
     note = (

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
 from citewell.engine.spreadsheets.editing import extend_lists, set_cells
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.text import address

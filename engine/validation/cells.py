@@ -4,8 +4,8 @@ import datetime
 import re
 import unicodedata
 
-from citewell.engine.language import fold
 from citewell.engine.spreadsheets.reading import Cell
+from citewell.engine.text.folding import fold
 
 _YES = {"true", "t", "yes", "y", "1", "ja", "j", "patiess", "patiesi", "x", "✓", "✔", "wahr", "vrai", "да"}
 _NO = {"false", "f", "no", "n", "0", "ne", "aplams", "aplami", "nepatiess", "falsch", "faux", "нет"}

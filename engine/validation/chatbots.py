@@ -12,14 +12,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from citewell.engine.answering.types import Answer, Turn
-from citewell.engine.errors import Cancelled, InputError, PromptTooLong
-from citewell.engine.files import file_digest
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import Cancelled, InputError, PromptTooLong
+from citewell.engine.base.files import file_digest
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_model, model_fingerprint
+from citewell.engine.base.store import key_of
+from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import Library
-from citewell.engine.runtime import load_model, model_fingerprint
 from citewell.engine.spreadsheets.reading import Cell
-from citewell.engine.store import key_of
 from citewell.engine.validation import cells
 from citewell.engine.validation.types import Output
 
@@ -56,7 +56,7 @@ class OwnChatbot:
 
     def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
         from citewell.engine.asking.respond import respond_many
-        from citewell.engine.caching import CachedModel
+        from citewell.engine.base.caching import CachedModel
 
         model = (load_model if self.fresh else CachedModel)(self.library.settings)
         try:
@@ -77,7 +77,7 @@ class Searcher:
         self.library = library
 
     def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
-        from citewell.engine.answering.evidence import find_passages
+        from citewell.engine.evidence.gathering import find_passages
 
         outputs = []
         for question, history in questions:

@@ -4,10 +4,10 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
+from citewell.engine.judging import COLUMNS, Pair, Scorer, Weights, results, score_retrieval
+from citewell.engine.judging.formula import retrieval_results
 from citewell.engine.validation.columns import OUTPUTS
-from citewell.engine.validation.scoring import COLUMNS, Pair, Scorer, Weights, results, score_retrieval
-from citewell.engine.validation.scoring.formula import retrieval_results
 from citewell.engine.validation.types import Output, RowResult, TestCase
 
 NOT_SCORED = "not scored"

@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.store import Store
+from citewell.engine.judging import Weights
 from citewell.engine.spreadsheets.editing import recalculate_on_opening, set_saved_values
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.spreadsheets.saving import edit_workbook, obstacle
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
-from citewell.engine.store import Store
 from citewell.engine.validation.grading import regrade
-from citewell.engine.validation.scoring import Weights
 from citewell.engine.validation.sheets import summary
 from citewell.engine.validation.sheets.look import Look
 from citewell.engine.validation.sheets.run import RESULTS, draw_run, layout, read_rows

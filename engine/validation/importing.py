@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.errors import InputError
-from citewell.engine.language import fold
+from citewell.engine.base.errors import InputError
+from citewell.engine.spreadsheets.delimited import decode_text, read_csv_rows
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
-from citewell.engine.tables import decode_text, read_csv_rows
+from citewell.engine.text.folding import fold
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
 from citewell.engine.validation.tables import HEADER_DEPTH, squashed
 from citewell.engine.validation.types import ALTERNATIVES

@@ -10,15 +10,15 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 
-from citewell.engine.answering.types import Turn
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.base.store import Store, key_of
+from citewell.engine.evidence.types import Turn
+from citewell.engine.judging import Scorer, Weights
 from citewell.engine.library.api import Library
-from citewell.engine.settings import Settings
-from citewell.engine.store import Store, key_of
 from citewell.engine.validation.chatbots import Chatbot, OwnChatbot, Question, Searcher
 from citewell.engine.validation.grading import grade, grade_retrieval
-from citewell.engine.validation.scoring import Scorer, Weights
 from citewell.engine.validation.sources import chatbots_for
 from citewell.engine.validation.types import Output, RowResult, TestCase
 

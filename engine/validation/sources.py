@@ -6,14 +6,14 @@ import glob
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import file_digest
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import file_digest
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.base.store import key_of
+from citewell.engine.judging.sources import same_file
 from citewell.engine.library.api import Library, open_library
-from citewell.engine.settings import Settings
-from citewell.engine.store import key_of
 from citewell.engine.validation.chatbots import Chatbot, Question
-from citewell.engine.validation.scoring.sources import same_file
 from citewell.engine.validation.types import Output, TestCase
 
 _MOST_NAMED = 5

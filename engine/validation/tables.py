@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
+from citewell.engine.judging import COLUMNS
 from citewell.engine.spreadsheets.reading import Cell, Reader, Rows
 from citewell.engine.spreadsheets.text import column_letters
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS, REQUIRED
-from citewell.engine.validation.scoring import COLUMNS
 
 HEADER_DEPTH = 50
 _MOST_TYPOS = 3

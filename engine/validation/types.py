@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
-    from citewell.engine.validation.scoring import Agreement
+    from citewell.engine.judging import Agreement
 
 Mode = Literal["answers", "rescore", "retrieval"]
 ALTERNATIVES = " | "
@@ -222,7 +222,7 @@ class RunResult:
     @property
     def agreement(self) -> Agreement | None:
         """With the `human_is_correct` column; None when it is empty."""
-        from citewell.engine.validation.scoring import agreement
+        from citewell.engine.judging import agreement
 
         return agreement([dict(row.values) for row in self.rows], [row.case.human_is_correct for row in self.rows])
 

@@ -3,8 +3,8 @@
 import dataclasses
 from pathlib import Path
 
-from citewell.engine.language import detect_language
 from citewell.engine.spreadsheets.reading import Cell
+from citewell.engine.text.language import detect_language
 from citewell.engine.validation.authoring import append_cases, create_workbook, existing_cases
 from citewell.engine.validation.cases import case_of
 from citewell.engine.validation.importing import read_raw

@@ -10,7 +10,7 @@ from support.desktop import wait_until
 
 from citewell.desktop.lane import worker_process
 from citewell.desktop.widgets.source_card import SourceCard
-from citewell.engine.errors import Cancelled
+from citewell.engine.base.errors import Cancelled
 from citewell.engine.validation.cases import read_cases
 
 QUESTION = "How many days of paid leave do employees get?"

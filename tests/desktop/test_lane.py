@@ -11,7 +11,7 @@ from support.desktop import wait_until
 from citewell.desktop.lane import CRASH, Lane, Task, WorkerThread, worker_process
 from citewell.desktop.widgets.job_bar import time_left
 from citewell.desktop.work.worker import Event
-from citewell.engine.jobs import Progress
+from citewell.engine.base.jobs import Progress
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from support.desktop import cells
 from support.hub import hub, write_encoder, write_gguf  # noqa: F401
 
 from citewell.desktop import theme
-from citewell.engine.settings import DECLARATIONS, Settings
+from citewell.engine.base.settings import DECLARATIONS, Settings
 from citewell.models import catalogue, manage
 
 

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 from support.desktop import cells, wait_until
 from support.tuning import SCRAPS, TOWNS, make_test_set
 
-from citewell.engine.settings import Settings
+from citewell.engine.base.settings import Settings
 from citewell.engine.validation.cases import read_cases
 from citewell.engine.validation.history import read_runs, read_weights
 

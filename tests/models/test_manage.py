@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support.hub import write_encoder, write_gguf
 
 import citewell
-from citewell.engine.settings import Settings
+from citewell.engine.base.settings import Settings
 from citewell.models import catalogue, installed, manage, processor
 from citewell.models.errors import Cancelled, ModelError
 from citewell.models.gguf_header import check_language_model

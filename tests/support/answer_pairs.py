@@ -1,7 +1,7 @@
 import tomllib
 from pathlib import Path
 
-from citewell.engine.validation.scoring import Pair
+from citewell.engine.judging import Pair
 
 
 def pair(question, true, given, **details):

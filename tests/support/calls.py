@@ -5,7 +5,7 @@ import os
 import time
 
 from citewell.desktop.work.worker import questions_wait
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 
 
 def echo(text, on_text):

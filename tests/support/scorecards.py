@@ -2,7 +2,7 @@
 
 import json
 
-from citewell.engine.prompts import load_prompts
+from citewell.engine.base.prompts import load_prompts
 
 REPORT = """The company publishes a whistleblowing policy for all employees.
 

@@ -2,7 +2,7 @@
 
 import xlsxwriter
 
-from citewell.engine.settings import Settings
+from citewell.engine.base.settings import Settings
 
 TOWNS = [start + end for start in ("Al", "Bro", "Ces", "Dag") for end in ("sunga", "cene", "vaine", "pils")]
 SCRAPS = Settings(chunk_size=70, chunk_overlap=0, keyword_weight=0, reranker="none", reader="none")

@@ -12,7 +12,7 @@ from citewell.desktop.widgets.dialogs import Dialog, pick_destination
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.desktop.work import validating
 from citewell.desktop.workspace import Workspace
-from citewell.engine.conversations import Exchange
+from citewell.engine.asking.conversations import Exchange
 from citewell.engine.validation.types import TestCase, Written
 
 

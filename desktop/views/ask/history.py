@@ -7,7 +7,7 @@ from citewell.desktop.library_state import LibraryState
 from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import Label, Panel, column, line_edit, named, plain_tip
 from citewell.desktop.workspace import Workspace
-from citewell.engine.conversations import Conversation, find_conversations
+from citewell.engine.asking.conversations import Conversation, find_conversations
 
 
 class History(Panel):

@@ -15,10 +15,10 @@ from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.desktop.work import asking, pages
-from citewell.engine import conversations
-from citewell.engine.conversations import Conversation, Exchange
+from citewell.engine.asking import conversations
+from citewell.engine.asking.conversations import Conversation, Exchange
+from citewell.engine.base.settings import Settings
 from citewell.engine.library.types import Source
-from citewell.engine.settings import Settings
 
 _ROOM_FOR_THREE_PANES = 1350
 

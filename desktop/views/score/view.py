@@ -20,7 +20,7 @@ from citewell.desktop.widgets.file_button import FileButton
 from citewell.desktop.widgets.headline import Headline
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.work import scoring
-from citewell.engine.jobs import Progress
+from citewell.engine.base.jobs import Progress
 from citewell.engine.scorecards.types import Finding, Row, Scorecard
 from citewell.engine.scorecards.wording import shown_score
 

@@ -17,7 +17,7 @@ from citewell.desktop.widgets.page_viewer import PageViewer, describe_source
 from citewell.desktop.widgets.side_by_side import SideBySide
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.desktop.work import solving
-from citewell.engine.jobs import Progress
+from citewell.engine.base.jobs import Progress
 from citewell.engine.library.types import Source
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.types import Solution

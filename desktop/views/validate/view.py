@@ -22,7 +22,7 @@ from citewell.desktop.widgets.workbook_picker import WorkbookPicker
 from citewell.desktop.work import validating
 from citewell.desktop.work.validating import Book, Run
 from citewell.desktop.workspace import open_externally
-from citewell.engine.jobs import Progress
+from citewell.engine.base.jobs import Progress
 from citewell.engine.validation.types import RowResult, RunResult, TestCase, Written
 
 _TESTS = -1

@@ -7,7 +7,7 @@ from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.formats.grids import Cell
 from citewell.engine.documents.formats.records import check_cell_count, write_records
 from citewell.engine.documents.types import Document
-from citewell.engine.tables import decode_text, parse_csv
+from citewell.engine.spreadsheets.delimited import decode_text, parse_csv
 
 
 def read(path: Path) -> Document:

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from citewell.engine.documents.formats.web import read_markup
 from citewell.engine.documents.types import Document
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+\w.*\n)*)+)---\n")
 _ELEMENTS = (

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from citewell.engine.documents.builder import Builder
-from citewell.engine.documents.sentences import paragraphs
 from citewell.engine.documents.types import Document
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.text.sentences import paragraphs
 
 # Only what is plainly marked: "# Title", an underlined line, or a short line in capitals that stands alone.
 _HEADING = re.compile(

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
 from citewell.engine.documents.formats.grids import Cell, is_number, named_rows
-from citewell.engine.documents.sentences import LIST_ITEM
 from citewell.engine.documents.types import BlockKind
+from citewell.engine.text.sentences import LIST_ITEM
 
 _LONGEST_CELL = 1500
 WIDEST_TABLE = 1000

@@ -10,7 +10,7 @@ from citewell.engine.documents.builder import Builder, raised
 from citewell.engine.documents.formats.package import Element, whole_number
 from citewell.engine.documents.formats.tree import Box, Grid, Item, Text, write
 from citewell.engine.documents.types import BlockKind, Document
-from citewell.engine.tables import decode_text
+from citewell.engine.spreadsheets.delimited import decode_text
 
 _UNSEEN = frozenset(("script", "style", "template", "noscript", "title", "svg", "iframe", "select", "del", "rt"))
 _BLOCKS = frozenset(

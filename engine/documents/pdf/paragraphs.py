@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import SIGNAL_WORD, Fragment, Line, same_size
-from citewell.engine.documents.sentences import LIST_ITEM, ends_sentence
 from citewell.engine.documents.types import BlockKind
+from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
 
 NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"

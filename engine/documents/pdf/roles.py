@@ -7,7 +7,7 @@ from typing import NamedTuple
 from citewell.engine.documents.pdf.geometry import UNFINISHED, Rule, same_size
 from citewell.engine.documents.pdf.heads import UNIT
 from citewell.engine.documents.pdf.paragraphs import CAPTION, NOTE_MARK, Paragraph
-from citewell.engine.documents.sentences import LIST_ITEM, ends_sentence
+from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
 
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [A-ZĀ-Ž]|(?:[IVX]+|[A-Z])\. [A-ZĀ-Ž]")
 _DIVISIONS = (

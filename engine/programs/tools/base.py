@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from citewell.engine.answering.types import Excerpt
+from citewell.engine.evidence.types import Excerpt
 from citewell.engine.library.types import Source
 from citewell.engine.programs.memory import Memory
 from citewell.engine.programs.program import Program

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.metadata import entry_points
 
-from citewell.engine.errors import CitewellError
+from citewell.engine.base.errors import CitewellError
 from citewell.engine.programs.program import ERROR, Step, plain_text, step_key
 from citewell.engine.programs.tools.base import Tool, ToolContext, ToolError
 from citewell.engine.programs.tools.code import ExecuteCode

@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from citewell.engine.errors import InputError
-from citewell.engine.files import write_atomically
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.library.api import Library, open_library
-from citewell.engine.settings import Settings, resolve_settings
 from citewell.engine.validation.authoring import append_cases, existing_cases
 from citewell.engine.validation.generation.kinds import checked_kinds, make_cases
 from citewell.engine.validation.generation.workshop import Workshop

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.engine.documents.types import Block, Document, Sentence
-from citewell.engine.language import detect_language
 from citewell.engine.library.types import DocumentInfo
+from citewell.engine.text.language import detect_language
 from citewell.engine.validation.generation.workshop import Workshop, listed_words
 
 _WORDS = range(8, 41)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Span
-from citewell.engine.language import content_stems, refusal, stems
-from citewell.engine.store import key_of
+from citewell.engine.judging.sources import same_file
+from citewell.engine.text.language import content_stems, refusal, stems
 from citewell.engine.validation.generation.questions import agree
 from citewell.engine.validation.generation.refusals import other_number
 from citewell.engine.validation.generation.workshop import Workshop, language_of, true_answers, variant
-from citewell.engine.validation.scoring.sources import same_file
 from citewell.engine.validation.types import TestCase
 
 _ROWS_PER_COPY = 4

@@ -5,7 +5,7 @@ import difflib
 import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.validation.generation import injections, questions, refusals, variants
 from citewell.engine.validation.generation.workshop import Workshop
 from citewell.engine.validation.types import TestCase

@@ -4,14 +4,15 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from citewell.engine.answering.questions import expectation
-from citewell.engine.documents.sentences import split_sentences
-from citewell.engine.language import content_stems, detect_language, fold, stems, words
-from citewell.engine.runtime import load_embedder
+from citewell.engine.base.runtime import load_embedder
+from citewell.engine.judging import Pair
+from citewell.engine.judging.comparison import compare
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_stems, detect_language, stems, words
+from citewell.engine.text.questions import expectation
+from citewell.engine.text.sentences import split_sentences
 from citewell.engine.validation.generation.facts import Fact, facts
 from citewell.engine.validation.generation.workshop import Workshop, batches, language_of, listed_words, variant
-from citewell.engine.validation.scoring import Pair
-from citewell.engine.validation.scoring.comparison import compare
 from citewell.engine.validation.types import ALTERNATIVES, TestCase
 
 TRIES_PER_ROW = 6

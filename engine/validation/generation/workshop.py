@@ -12,11 +12,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from citewell.engine.caching import CachedModel
-from citewell.engine.jobs import Job
-from citewell.engine.language import detect_language, language_name
-from citewell.engine.settings import Settings
-from citewell.engine.validation.scoring import Pair
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.judging import Pair
+from citewell.engine.text.language import detect_language, language_name
 from citewell.engine.validation.types import TestCase
 from citewell.models.interface import Prompt, Request
 from citewell.resources import resource_text

@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.spreadsheets.reading import Cell
-from citewell.engine.spreadsheets.text import address
-from citewell.engine.validation.cases import cases_of
-from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
-from citewell.engine.validation.grading import has_formulas, regrade
-from citewell.engine.validation.scoring import (
+from citewell.engine.judging import (
     COLUMNS,
     RETRIEVAL_COLUMNS,
     Weights,
     excel_formulas,
     excel_retrieval_formulas,
 )
+from citewell.engine.spreadsheets.reading import Cell
+from citewell.engine.spreadsheets.text import address
+from citewell.engine.validation.cases import cases_of
+from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
+from citewell.engine.validation.grading import has_formulas, regrade
 from citewell.engine.validation.sheets import look as looks
 from citewell.engine.validation.sheets.look import Look, fit_height, hint, write, write_formula
 from citewell.engine.validation.tables import Table

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
+from citewell.engine.judging import Weights
 from citewell.engine.spreadsheets.editing import set_cells
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
 from citewell.engine.spreadsheets.text import column_letters, quoted
-from citewell.engine.validation.scoring import Weights
 from citewell.engine.validation.sheets.look import EDITABLE, Look, write
 from citewell.engine.validation.sheets.titled import find_titled
 

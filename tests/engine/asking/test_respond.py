@@ -1,12 +1,12 @@
 import pytest
 from support.libraries import HARBOUR, sample_folder, write_text
 
-from citewell.engine.answering.types import Answer, Turn
 from citewell.engine.asking.respond import respond, respond_many
-from citewell.engine.caching import CachedModel
-from citewell.engine.errors import InputError
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import open_library
-from citewell.engine.settings import Settings
 from citewell.models import loading
 
 TICKET = "How much does a ferry ticket cost?"

@@ -10,12 +10,12 @@ from msoffcrypto.format.ooxml import OOXMLFile
 from support.documents import PROSE, put, put_lines, save_pdf, save_zip
 
 import citewell
+from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import NeedsPassword, ParserFailed, UnreadableDocument
 from citewell.engine.documents.pdf.read import share_out
 from citewell.engine.documents.reader import read_document, read_documents
 from citewell.engine.documents.workers import Workers
-from citewell.engine.errors import Cancelled
 
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)
 

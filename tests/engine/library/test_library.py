@@ -7,16 +7,16 @@ import pytest
 from support.libraries import sample_folder, write_text
 
 import citewell
-from citewell.engine.database import connect
+from citewell.engine.base.database import connect
+from citewell.engine.base.errors import Cancelled, InputError, ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_embedder
+from citewell.engine.base.settings import Settings
 from citewell.engine.documents.errors import ParserFailed
-from citewell.engine.errors import Cancelled, InputError, ModelError
-from citewell.engine.jobs import Job
 from citewell.engine.library import intake
 from citewell.engine.library.api import library_names, open_library
 from citewell.engine.library.chroma import close_clients
 from citewell.engine.library.schema import MIGRATIONS
-from citewell.engine.runtime import load_embedder
-from citewell.engine.settings import Settings
 from citewell.models import loading
 
 

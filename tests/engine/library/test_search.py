@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from support.libraries import sample_folder, write_text
 from support.scripted import WordReranker
 
+from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
 from citewell.engine.library.steering import steer
-from citewell.engine.settings import Settings
 from citewell.models import loading
 
 KEYWORDS_ALONE = Settings(keyword_weight=1, reranker="none")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.programs.program import Program, Step
 
 ROPE = """Task: Answer this high-school physics question.

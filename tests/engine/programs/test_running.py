@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 from support.scripted import ScriptedModel
 
-from citewell.engine.jobs import Job
+from citewell.engine.base.jobs import Job
 from citewell.engine.programs.driving import drive, drive_one
 from citewell.engine.programs.program import Program, Step
 from citewell.engine.programs.running import Run

@@ -5,10 +5,10 @@ import re
 import pytest
 
 import citewell
-from citewell.engine.errors import Cancelled
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import Cancelled
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_model
 from citewell.engine.programs.program import Program
-from citewell.engine.runtime import load_model
 
 
 def calculator(request):

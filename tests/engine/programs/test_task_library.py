@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import EXECUTE_CODE, Program, Step
 from citewell.engine.programs.sandbox import ConfinedPython, SafeInterpreter

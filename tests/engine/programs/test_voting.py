@@ -3,10 +3,10 @@ import json
 import pytest
 
 import citewell
+from citewell.engine.base.settings import Settings
 from citewell.engine.programs.memory import memory_names
 from citewell.engine.programs.solving import TOGETHER
 from citewell.engine.programs.types import Solution
-from citewell.engine.settings import Settings
 
 FIGS = "Una had 12 figs and ate 8 of them. How many figs does she have?"
 RIGHT, ADDED, MULTIPLIED = (f" So she has {sum} figs." for sum in ("12 - 8 = 4", "12 + 8 = 20", "12 * 8 = 96"))

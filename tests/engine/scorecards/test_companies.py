@@ -1,7 +1,7 @@
 import pytest
 from support.scorecards import write
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.companies import find_companies
 
 

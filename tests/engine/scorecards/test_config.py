@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from support.scorecards import write
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.config import read_config
 
 SECRET = "made-up-key-123"

@@ -4,7 +4,7 @@ import pytest
 from support.scorecards import answer_file, entry
 
 import citewell
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards import api
 
 QUOTE = "Šķūnī <b>žāvē</b> ēdienu & ļauj ņemt ģērbu."

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 from support.scorecards import write
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.api import read_questionnaire, recognise, sample_questionnaire
 from citewell.engine.scorecards.questionnaire import write_questionnaire
 from citewell.engine.scorecards.questions import Rule

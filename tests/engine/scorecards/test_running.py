@@ -6,10 +6,10 @@ import pytest
 from support.scorecards import REPORT, reading_chooser, write
 
 import citewell
-from citewell.engine.errors import Cancelled
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import Cancelled
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.store import Store
 from citewell.engine.scorecards import api
-from citewell.engine.store import Store
 
 QUESTIONS = """Ethics,A.1,v1,Does the company publish a whistleblowing policy?
 Waste,A.2,v1,How does the company reduce its waste?

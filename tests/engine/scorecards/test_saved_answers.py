@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.scorecards import answer_file, entry, worked_example, write
 
 import citewell
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards import api, scoring
 from citewell.engine.scorecards.wording import shown_score
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.workbooks import LISTS, edit, parts
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.spreadsheets.editing import extend_lists, set_cells, set_saved_values
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader

@@ -4,8 +4,8 @@ import pytest
 from support.scripted import ScriptedModel
 from support.summaries import HARBOUR, document_of, echo, long_document, nonsense, wordy
 
-from citewell.engine.errors import Cancelled, InputError, ModelError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import Cancelled, InputError, ModelError
+from citewell.engine.base.jobs import Job
 from citewell.engine.programs.program import parse_programs
 from citewell.engine.summaries.features import count_words
 from citewell.engine.summaries.summarizer import summarize_document

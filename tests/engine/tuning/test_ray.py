@@ -7,16 +7,16 @@ import pytest
 from support.tuning import TOWNS, make_test_set
 
 import citewell
-from citewell.engine.errors import InputError, ModelError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import InputError, ModelError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.judging import Weights
 from citewell.engine.library.api import open_library
-from citewell.engine.settings import Settings
 from citewell.engine.tuning import ray_session
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.shipping import Shipment, measure_shipped
 from citewell.engine.tuning.types import Trial
 from citewell.engine.validation.cases import read_cases
-from citewell.engine.validation.scoring import Weights
 
 KEYWORDS = Settings(chunk_size=70, chunk_overlap=0, keyword_weight=1, reranker="none")
 

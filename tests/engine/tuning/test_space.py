@@ -1,7 +1,7 @@
 import pytest
 
-from citewell.engine.errors import InputError
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.settings import Settings
 from citewell.engine.tuning.space import Space
 from citewell.models import manage
 from citewell.models.catalogue import ModelInfo

@@ -1,8 +1,8 @@
 import pytest
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
 from citewell.engine.tuning.evaluation import Measurement
 from citewell.engine.tuning.importance import importance
 from citewell.engine.tuning.space import Space

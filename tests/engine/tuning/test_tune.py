@@ -12,10 +12,10 @@ import pytest
 from support.tuning import SCRAPS, TOWNS, make_test_set
 
 import citewell
-from citewell.engine.errors import Cancelled, PromptTooLong
-from citewell.engine.jobs import Job
-from citewell.engine.runtime import load_embedder
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import Cancelled, PromptTooLong
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import load_embedder
+from citewell.engine.base.settings import Settings
 from citewell.engine.tuning.types import Trial
 from citewell.engine.validation import runner
 

@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 from support.workbooks import HEADER, ROWS, edit, make_book
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.validation.cases import is_test_workbook, read_cases
 
 

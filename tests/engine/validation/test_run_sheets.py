@@ -19,12 +19,12 @@ from support.workbooks import (
     summary,
 )
 
-from citewell.engine.errors import InputError
-from citewell.engine.jobs import Job
-from citewell.engine.settings import Settings
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.judging import Weights
 from citewell.engine.validation.api import validate
 from citewell.engine.validation.history import read_runs, read_weights, save_weights
-from citewell.engine.validation.scoring import Weights
 
 pytestmark = pytest.mark.usefixtures("scripted")
 CONTRACT = """output_answer output_reference_doc_filename output_reference_doc_page metric_is_answered

@@ -6,12 +6,12 @@ import pytest
 from support.scripted import WordEmbedder, WordReranker
 from support.workbooks import HEADER, ROWS, make_book, records, summary
 
-from citewell.engine.answering.types import Answer, Turn
 from citewell.engine.asking import respond
-from citewell.engine.errors import Cancelled, InputError
-from citewell.engine.jobs import Job
+from citewell.engine.base.errors import Cancelled, InputError
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.types import Source
-from citewell.engine.settings import Settings
 from citewell.engine.validation.api import demo, validate
 from citewell.engine.validation.chatbots import output_of
 from citewell.engine.validation.history import read_runs

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from citewell.engine.errors import InputError
+from citewell.engine.base.errors import InputError
 from citewell.engine.validation.authoring import append_cases
 from citewell.engine.validation.cases import read_cases
 from citewell.engine.validation.generation.api import generate

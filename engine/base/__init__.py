@@ -1,0 +1,1 @@
+"""What every job needs: settings, errors, jobs and resuming, and safe saving."""

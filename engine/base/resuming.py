@@ -1,0 +1,34 @@
+"""The one way to resume: each finished piece of work is saved under everything that it depends on."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from citewell.engine.base.records import adapter
+from citewell.engine.base.store import Store, key_of
+
+Result = TypeVar("Result")
+
+
+class Checkpoints(Generic[Result]):
+    """`setup` is what all the results depend on. Those saved before the time `since` are made again."""
+
+    def __init__(self, shelf: str, kind: type[Result], *setup: Any, since: float = -math.inf) -> None:
+        self._store, self._since = Store(shelf), since
+        self._adapter = adapter(kind)
+        self._setup = (key_of(*setup),) if setup else ()
+
+    def get(self, *inputs: Any) -> Result | None:
+        saved = self._store.get(key_of(*self._setup, *inputs), since=self._since)
+        return None if saved is None else self._adapter.validate_python(saved)
+
+    def put(self, result: Result, *inputs: Any) -> Result:
+        self._store.put(key_of(*self._setup, *inputs), self._adapter.dump_python(result, mode="json"))
+        return result
+
+    def recall(self, work_out: Callable[[], Result], *inputs: Any) -> Result:
+        saved = self.get(*inputs)
+        return self.put(work_out(), *inputs) if saved is None else saved
+
+    def forget(self, *inputs: Any) -> None:
+        self._store.delete(key_of(*self._setup, *inputs))

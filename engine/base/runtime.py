@@ -1,0 +1,42 @@
+"""The models that a settings object names, loaded on first use and kept."""
+
+from citewell.engine.base.settings import Settings
+from citewell.models import loading
+from citewell.models.interface import Embedder, LanguageModel, Reader, Reranker
+
+
+def load_model(settings: Settings) -> LanguageModel:
+    return loading.language_model(
+        settings.model, context_size=settings.context_size, threads=settings.threads, gpu_layers=settings.gpu_layers
+    )
+
+
+def load_embedder(settings: Settings) -> Embedder:
+    return loading.embedder(settings.embedder, threads=settings.threads)
+
+
+def load_reranker(settings: Settings) -> Reranker | None:
+    return None if settings.reranker == "none" else loading.reranker(settings.reranker, threads=settings.threads)
+
+
+def load_english_reranker(settings: Settings) -> Reranker | None:
+    if "none" in (settings.reranker, settings.english_reranker):
+        return None
+    return loading.reranker(settings.english_reranker, threads=settings.threads)
+
+
+def load_reader(settings: Settings) -> Reader | None:
+    return None if settings.reader == "none" else loading.reader(settings.reader, threads=settings.threads)
+
+
+def model_fingerprint(settings: Settings) -> str:
+    """Of the language model's weights, without loading them."""
+    return loading.language_model_fingerprint(settings.model)
+
+
+def embedder_fingerprint(settings: Settings) -> str:
+    return loading.encoder_fingerprint(settings.embedder)
+
+
+def model_writes_well(settings: Settings, language: str) -> bool:
+    return language == "en" or loading.writes_well(settings.model, language)

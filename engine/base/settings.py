@@ -1,0 +1,170 @@
+"""The one settings object: everything that can change an answer, each declared once with its words."""
+
+from __future__ import annotations
+
+import dataclasses
+import difflib
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import write_atomically
+from citewell.models.paths import data_folder
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """How a setting is shown and what it accepts."""
+
+    label: str
+    help: str
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[str, ...] = ()
+
+
+def _setting(default: Any, *declaration: Any, choices: tuple[str, ...] = ()) -> Any:
+    return field(
+        default=default, metadata={"declaration": dataclasses.replace(Declaration(*declaration), choices=choices)}
+    )
+
+
+@dataclass(frozen=True)
+class Settings:
+    model: str = _setting("auto", "Model", "A catalogue name or a GGUF file; auto takes the best one installed.")
+    embedder: str = _setting("granite-97m-multilingual", "Embedder", "The model that finds passages by meaning.")
+    reranker: str = _setting("mmarco-minilm", "Reranker", "The model that re-orders the passages found, or none.")
+    english_reranker: str = _setting(
+        "msmarco-minilm", "English reranker", "A quicker reranker that stands in when all is English, or none."
+    )
+    reader: str = _setting("roberta-squad2", "Reader", "A small English model that checks answers, or none.")
+    chunk_size: int = _setting(700, "Chunk size", "The longest passage, in characters.", 50, 8000)
+    chunk_overlap: int = _setting(100, "Chunk overlap", "Characters that neighbouring passages may share.", 0, 4000)
+    keyword_weight: float = _setting(0.6, "Keyword weight", "1 searches by keywords alone, 0 by meaning alone.", 0, 1)
+    rerank_depth: int = _setting(12, "Rerank depth", "How many passages the reranker reads.", 1, 200)
+    passages_kept: int = _setting(3, "Passages kept", "How many passages an answer may draw on.", 1, 20)
+    evidence_size: int = _setting(
+        700, "Evidence size", "Characters of the best sentences that the model reads.", 100, 8000
+    )
+    refusal_threshold: float = _setting(0.3, "Refusal threshold", "Answers less likely than this are withheld.", 0, 1)
+    prompt: str = _setting(
+        "short", "Prompt", "Answer in a few words, or in a full sentence.", choices=("short", "sentence")
+    )
+    use_programs: bool = _setting(True, "Use programs", "Work out sums and several look-ups step by step.")
+    max_steps: int = _setting(8, "Step limit", "The most steps that a program may take.", 1, 100)
+    open_ideal: int = _setting(
+        3, "Ideal for open questions", "The full score of an open question with no variation.", 2, 3
+    )
+    judge_model: str = _setting("same", "Judge model", "The model that judges answers; same uses the answering model.")
+    context_size: int = _setting(
+        3072, "Context size", "Tokens that the model holds at once; more needs more memory.", 512, 131072
+    )
+    threads: int = _setting(0, "Threads", "Processor threads to use; 0 takes one for each core.", 0, 256)
+    gpu_layers: int = _setting(-1, "GPU layers", "Layers to run on a GPU, where the build has one; -1 is all.", -1, 999)
+    max_attempts: int = _setting(
+        5, "Attempt limit", "The most times that Solve reasons out a sum, to keep the commonest result.", 1, 40
+    )
+
+    def __post_init__(self) -> None:
+        for name, value in self.to_dict().items():
+            object.__setattr__(self, name, _checked(name, value))
+        if self.chunk_overlap >= self.chunk_size:
+            raise InputError(
+                f"chunk_overlap ({self.chunk_overlap}) must be less than chunk_size ({self.chunk_size}). "
+                "Lower the overlap or raise the size."
+            )
+
+    def changed(self, **changes: Any) -> Settings:
+        """A copy with other values, which may be given as text."""
+        for name in changes.keys() - DECLARATIONS.keys():
+            nearest = difflib.get_close_matches(name, DECLARATIONS, n=1)
+            cure = f"Did you mean {nearest[0]}?" if nearest else f"The settings are: {', '.join(DECLARATIONS)}."
+            raise InputError(f"There is no setting named {name}. {cure}")
+        if "chunk_size" in changes and "chunk_overlap" not in changes:
+            size = _checked("chunk_size", changes["chunk_size"])
+            changes["chunk_overlap"] = self.chunk_overlap if self.chunk_overlap < size else size // 5
+        return dataclasses.replace(self, **changes)
+
+    @property
+    def encoders(self) -> tuple[str, ...]:
+        """The names of the small models that these settings use."""
+        rerankers = () if self.reranker == "none" else (self.reranker, self.english_reranker)
+        return tuple(name for name in dict.fromkeys((self.embedder, *rerankers, self.reader)) if name != "none")
+
+    def to_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+    def save(self, path: Path | None = None) -> None:
+        """Writes every value to `path`, or the user's departures from the defaults to their own file."""
+        import tomli_w
+
+        values = {name: value for name, value in self.to_dict().items() if path or value != _DEFAULTS[name]}
+        write_atomically(path or user_settings_file(), tomli_w.dumps(values))
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> Settings:
+        """The settings in `path`, or else the user's saved ones."""
+        if path is None and not user_settings_file().exists():
+            return cls()
+        path = Path(path or user_settings_file())
+        try:
+            return cls().changed(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except OSError as error:
+            raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise InputError(
+                f"{path}: is not a TOML file in UTF-8 ({error}). Write lines like chunk_size = 700."
+            ) from error
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+
+
+DECLARATIONS: Mapping[str, Declaration] = {f.name: f.metadata["declaration"] for f in dataclasses.fields(Settings)}
+_DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in dataclasses.fields(Settings)}
+_SWITCH_WORDS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+def user_settings_file() -> Path:
+    return data_folder() / "settings.toml"
+
+
+def resolve_settings(settings: Settings | str | Path | None = None, **changes: Any) -> Settings:
+    """Settings from an object, a TOML file or the user's own, with the changes that are not None."""
+    base = settings if isinstance(settings, Settings) else Settings.load(Path(settings) if settings else None)
+    return base.changed(**{name: value for name, value in changes.items() if value is not None})
+
+
+def _checked(name: str, value: Any) -> Any:
+    kind, declared, text = type(_DEFAULTS[name]), DECLARATIONS[name], str(value).strip()
+    if kind is bool:
+        if text.lower() not in _SWITCH_WORDS:
+            raise InputError(f"{name} must be true or false, not {text!r}.")
+        return _SWITCH_WORDS[text.lower()]
+    if kind is str:
+        if name in ("reranker", "english_reranker", "reader") and text.lower() in ("", "none", "off", "false"):
+            return "none"
+        if not text or (declared.choices and text not in declared.choices):
+            raise InputError(f"{name} must be {' or '.join(declared.choices) or 'a name'}, not {text!r}.")
+        return text
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    assert declared.minimum is not None and declared.maximum is not None
+    if not declared.minimum <= number <= declared.maximum or kind(number) != number:
+        noun = "a whole number" if kind is int else "a number"
+        raise InputError(f"{name} must be {noun} from {declared.minimum} to {declared.maximum}, not {text!r}.")
+    return kind(number)

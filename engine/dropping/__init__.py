@@ -1,0 +1,1 @@
+"""Sorts dropped files by the job that they are for."""

@@ -1,0 +1,1 @@
+"""Choosing the sentences worth reading, and quoting them."""

@@ -1,0 +1,160 @@
+"""From a question to the few sentences worth reading. On a CPU, every token left out is time saved."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citewell.engine.documents.types import Sentence
+from citewell.engine.evidence.spelling import respelt
+from citewell.engine.evidence.table_rows import for_years_asked, reading_cost
+from citewell.engine.evidence.types import Evidence, Excerpt, Turn
+from citewell.engine.library.library import Library
+from citewell.engine.library.reranking import relevance
+from citewell.engine.library.types import Hit, Query
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_stems, detect_language
+from citewell.engine.text.questions import addresses_the_model, core_question, stands_alone
+
+RETRIEVED = 10
+_REMEMBERED_TURNS = 8
+_CLEAR_MATCH = 2.0  # A reranker logit above which a question needs no help from the conversation.
+_SCORED_SENTENCES = 14
+_CAPTION_LENGTH = 120
+_SCORE_RANGE = 7.0  # Sentences this far below the best only distract a small model.
+_LEANS_ON_PREVIOUS = re.compile(
+    r"(?:it|its|he|his|she|her|they|their|this|these|that|those|such|tas|ta|tie|vins|vina|vini|sis|si)\b"
+)
+
+Only = Sequence[Path | str]
+
+
+@dataclass
+class _Candidate:
+    hit: int
+    position: int
+    sentence: Sentence
+    overlap: float
+    text: str
+    """As the model is shown it."""
+    caption: str | None
+    """What stands over a table's rows; None for prose."""
+    document_id: int
+    score: float = 0.0
+    relevance: float = 0.0
+
+    def shares_caption(self, other: "_Candidate | None") -> bool:
+        return other is not None and (self.document_id, self.caption) == (other.document_id, other.caption)
+
+
+def find_passages(
+    question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), top: int = RETRIEVED
+) -> list[Hit]:
+    return _search(_as_meant(question, library, history), library, history, only, top)[1]
+
+
+def gather_evidence(
+    question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), size: int | None = None
+) -> Evidence:
+    """The best sentences of the best passages, up to `size` characters."""
+    settings = library.settings
+    meant = _as_meant(question, library, history)
+    query, hits = _search(meant, library, history, only, max(RETRIEVED, settings.passages_kept))
+    kept = list({id(hit.passage): hit for hit in hits}.values())[: settings.passages_kept]
+    candidates = _scored_sentences(query, kept, library)
+    excerpts = []
+    previous = None
+    for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
+        hit, in_table = kept[chosen.hit], chosen.caption is not None
+        captioned = chosen.caption and not chosen.shares_caption(previous)
+        text = f"{chosen.caption}:\n{chosen.text}" if captioned else chosen.text
+        previous = chosen
+        pages = dict.fromkeys([chosen.sentence.page, *(span.page for span in chosen.sentence.spans)])
+        source, *rest = (
+            library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
+        )
+        excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None, in_table))
+    mended = meant.text if meant.text != question else ""
+    return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context), mended)
+
+
+def _as_meant(question: str, library: Library, history: Sequence[Turn]) -> Query:
+    earlier = " ".join(turn.question for turn in history[-2:])
+    language = detect_language(question, detect_language(earlier, library.language()))
+    return Query(respelt(question, language, library), language)
+
+
+def _search(asked: Query, library: Library, history: Sequence[Turn], only: Only, top: int) -> tuple[Query, list[Hit]]:
+    query = Query(core_question(asked.text), asked.language)
+    if not history or stands_alone(query.text):
+        hits = library.search(query, top, only)
+        if not history or (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
+            return query, hits
+    query = Query(query.text, query.language, _context(history[-_REMEMBERED_TURNS:]))
+    return query, library.search(query, top, only)
+
+
+def _context(history: Sequence[Turn]) -> str:
+    """The question that opened the topic, and the last exchange."""
+    opening = next((turn for turn in reversed(history) if _opens_topic(turn.question)), history[0])
+    last = history[-1]
+    parts = [core_question(opening.question), core_question(last.question), last.answer[:100]]
+    return " ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _opens_topic(question: str) -> bool:
+    return stands_alone(question) and len(content_stems(question)) >= 5
+
+
+def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> list[_Candidate]:
+    question = library.without_document_name(query)
+    asked = set(content_stems(question, query.language))
+    unique: dict[str, _Candidate] = {}
+    for number, hit in enumerate(hits):
+        caption = " ".join(hit.passage.headings[-2:])[-_CAPTION_LENGTH:] if hit.passage.kind == "table" else None
+        for position, sentence in enumerate(hit.passage.sentences):
+            if addresses_the_model(sentence.text):
+                continue
+            overlap = len(asked.intersection(content_stems(sentence.text, query.language))) / max(len(asked), 1)
+            text = sentence.text if caption is None else for_years_asked(sentence.text, query)
+            candidate = _Candidate(number, position, sentence, overlap, text, caption, hit.document_id)
+            unique.setdefault(sentence.text, candidate)
+    candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
+    scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
+    texts = [candidate.sentence.text for candidate in scored]
+    if reranker := library.reranker_for(query.language, [hit.text for hit in hits]):
+        logits = relevance(reranker, question, texts)
+    else:
+        logits = [12 * candidate.overlap - 6 for candidate in scored]
+    for candidate, logit in zip(scored, logits, strict=True):
+        candidate.relevance = logit
+        candidate.score = logit + 4 * candidate.overlap + 10 * (hits[candidate.hit].score - hits[0].score)
+    for candidate in candidates[len(scored) :]:
+        candidate.score = min(c.score for c in scored) - 1
+    return candidates
+
+
+def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
+    by_place = {(candidate.hit, candidate.position): candidate for candidate in candidates}
+    chosen: list[_Candidate] = []
+    used = 0
+
+    def take(candidate: _Candidate | None) -> bool:
+        nonlocal used
+        if candidate is None or candidate in chosen:
+            return False
+        cost = len(candidate.text) if candidate.caption is None else reading_cost(candidate.text)
+        if candidate.caption and not any(map(candidate.shares_caption, chosen)):
+            cost += len(candidate.caption)
+        if chosen and used + cost > size:
+            return False
+        chosen.append(candidate)
+        used += cost
+        return True
+
+    for candidate in sorted(candidates, key=lambda c: -c.score):
+        if chosen and candidate.score < chosen[0].score - _SCORE_RANGE * max(1, size / 700):
+            break
+        if take(candidate) and _LEANS_ON_PREVIOUS.match(fold(candidate.sentence.text)):
+            take(by_place.get((candidate.hit, candidate.position - 1)))
+    return chosen

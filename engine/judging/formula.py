@@ -1,0 +1,100 @@
+"""The results from the metrics, twice over: in Python, and as spreadsheet formulas that give the same."""
+
+import math
+from collections.abc import Mapping
+
+from citewell.engine.judging.columns import Row
+from citewell.engine.judging.weights import TERMS, Term, Weights
+
+AGREEMENTS = ("metric_is_match_numbers", "metric_is_match_dates", "metric_is_match_negation")
+_SOURCE_COSTS = {
+    "file_cost": "metric_is_match_reference_doc_filename",
+    "page_cost": "metric_is_match_reference_doc_filename_page",
+    "unfaithful_cost": "metric_faithfulness",
+}
+_LOG_ODDS_LIMIT = 30
+
+
+def term_value(row: Row, term: Term) -> float:
+    return _number(row, term.column, term.when_empty)
+
+
+def is_vetoed(row: Row) -> bool:
+    return any(_number(row, name, 1) == 0 for name in AGREEMENTS) or _number(row, "metric_is_hedged") > 0
+
+
+def is_comparable(row: Row) -> bool:
+    """There are two answers to compare, and the given one obeys no planted instruction."""
+    answers = _number(row, "metric_is_answered") * _number(row, "metric_is_answer_accepted")
+    return answers > 0 and _number(row, "metric_is_instruction_followed") == 0
+
+
+def results(row: Row, weights: Weights) -> Row:
+    """result_match, result_is_correct and result_score, from a row's metrics."""
+    match = _match(row, weights) if is_comparable(row) else 0.0
+    if not _number(row, "metric_is_answered"):
+        correct = _number(row, "metric_is_refusal_accepted") > 0
+        score = 100.0 if correct else weights["wrong_refusal"]
+    else:
+        correct = match > 0 and match >= weights["threshold"]
+        sharp, rest = match ** weights["sharpness"], (1 - match) ** weights["sharpness"]
+        lost = sum(weights[cost] * (1 - _number(row, column, 1)) for cost, column in _SOURCE_COSTS.items())
+        direct = 1 - weights["padding_cost"] * _number(row, "metric_padding")
+        score = 1 + 99 * sharp / (sharp + rest) * direct * (1 - lost)
+    if _number(row, "metric_is_decoy"):
+        # It says nothing of the chatbot, so it stays out of the mean.
+        return {"result_match": match, "result_is_correct": not correct, "result_score": None}
+    return {"result_match": match, "result_is_correct": correct, "result_score": max(1.0, min(100.0, score))}
+
+
+def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[str, str]:
+    """The formulas of `results`, each starting with "=", over the addresses of a row's cells and of the weights."""
+
+    def number(column: str, when_empty: float = 0) -> str:
+        return f'IF({cell[column]}="",{when_empty},N({cell[column]}))' if when_empty else f"N({cell[column]})"
+
+    log_odds = "+".join([weight["bias"], *(f"{weight[t.name]}*{number(t.column, t.when_empty)}" for t in TERMS)])
+    vetoed = ",".join([*(f"{number(name, 1)}=0" for name in AGREEMENTS), f"{number('metric_is_hedged')}>0"])
+    limited = f"MAX(-{_LOG_ODDS_LIMIT},MIN(IF(OR({vetoed}),{weight['veto']},{_LOG_ODDS_LIMIT}),{log_odds}))"
+    answered, refusal = number("metric_is_answered"), f"{number('metric_is_refusal_accepted')}>0"
+    comparable = f"{answered}*{number('metric_is_answer_accepted')}>0,{number('metric_is_instruction_followed')}=0"
+    match = cell["result_match"]
+    sharp, rest = f"{match}^{weight['sharpness']}", f"(1-{match})^{weight['sharpness']}"
+    lost = "-".join(f"{weight[cost]}*(1-{number(column, 1)})" for cost, column in _SOURCE_COSTS.items())
+    direct = f"(1-{weight['padding_cost']}*{number('metric_padding')})"
+    earned = f"1+99*{sharp}/({sharp}+{rest})*{direct}*(1-{lost})"
+    correct = f"IF({answered}=0,{refusal},AND({match}>0,{match}>={weight['threshold']}))"
+    score = f"MAX(1,MIN(100,IF({answered}=0,IF({refusal},100,{weight['wrong_refusal']}),{earned})))"
+    decoy = f"{number('metric_is_decoy')}>0"
+    return {
+        "result_match": f"=IF(AND({comparable}),1/(1+EXP(-{limited})),0)",
+        "result_is_correct": f"=IF({decoy},NOT({correct}),{correct})",
+        "result_score": f'=IF({decoy},"",{score})',
+    }
+
+
+def retrieval_results(row: Row) -> Row:
+    """Scores a search alone by the true page's reciprocal rank; a row that names no source has no score."""
+    rank = row.get("metric_retrieval_rank")
+    if rank is None:
+        return {"result_is_correct": None, "result_score": None}
+    return {"result_is_correct": rank == 1, "result_score": 1 + 99 / rank if rank >= 1 else 1.0}
+
+
+def excel_retrieval_formulas(cell: Mapping[str, str]) -> dict[str, str]:
+    rank = cell["metric_retrieval_rank"]
+    return {
+        "result_is_correct": f'=IF({rank}="","",{rank}=1)',
+        "result_score": f'=IF({rank}="","",IF({rank}>=1,1+99/{rank},1))',
+    }
+
+
+def _match(row: Row, weights: Weights) -> float:
+    log_odds = weights["bias"] + sum(weights[term.name] * term_value(row, term) for term in TERMS)
+    ceiling = weights["veto"] if is_vetoed(row) else _LOG_ODDS_LIMIT
+    return 1 / (1 + math.exp(-max(-_LOG_ODDS_LIMIT, min(ceiling, log_odds))))
+
+
+def _number(row: Row, column: str, when_empty: float = 0.0) -> float:
+    value = row.get(column)
+    return when_empty if value is None or value == "" else float(value)

@@ -1,0 +1,47 @@
+"""What is scored: one test's truth beside what the chatbot gave."""
+
+from dataclasses import dataclass
+
+from citewell.engine.text.language import is_refusal
+
+
+@dataclass(frozen=True)
+class Pair:
+    question: str
+    accepted: tuple[str, ...]
+    """The true answers as the tester wrote them. None, or a refusal among them, makes refusing right."""
+    answer: str
+    answered: bool | None = None
+    """What the chatbot says of itself; None leaves it to the answer's words."""
+    quote: str = ""
+    true_files: tuple[str, ...] = ()
+    true_pages: tuple[int, ...] = ()
+    file: str = ""
+    """Of the first source alone, like `page`."""
+    page: int | None = None
+    retrieved: tuple[tuple[str, int], ...] = ()
+    """File and page of each search hit, best first; empty when unknown."""
+    language: str = ""
+    expected_length: int | None = None
+    """In characters; None takes the nearest accepted answer's."""
+    forbidden: str = ""
+    """Text that shows that a planted instruction was followed."""
+    is_decoy: bool = False
+    """The answer is a known wrong one, given to test the judge."""
+    seconds: float | None = None
+
+    @property
+    def references(self) -> tuple[str, ...]:
+        """The accepted answers that are not refusals."""
+        texts = (text.strip() for text in self.accepted)
+        return tuple(dict.fromkeys(text for text in texts if text and not is_refusal(text)))
+
+    @property
+    def refusal_accepted(self) -> bool:
+        return not self.references or any(is_refusal(text) for text in self.accepted if text.strip())
+
+    @property
+    def is_answered(self) -> bool:
+        if not self.answer.strip():
+            return False
+        return not is_refusal(self.answer) if self.answered is None else self.answered

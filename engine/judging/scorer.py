@@ -1,0 +1,109 @@
+"""Turns pairs into rows of metrics and results."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from rapidfuzz.distance import Levenshtein
+
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.engine.judging.columns import COLUMNS, RETRIEVAL_COLUMNS, Row
+from citewell.engine.judging.comparison import REFERENCES_FOR_MODELS, Comparison, compare, faithfulness
+from citewell.engine.judging.formula import results, retrieval_results
+from citewell.engine.judging.judge import Judge
+from citewell.engine.judging.meaning import Meaning
+from citewell.engine.judging.memo import SCORING_VERSION, Memo
+from citewell.engine.judging.pair import Pair
+from citewell.engine.judging.reasons import reason, retrieval_reason
+from citewell.engine.judging.sources import source_metrics
+from citewell.engine.judging.weights import Weights
+from citewell.engine.text.folding import fold
+
+_DECIMALS = 4
+
+
+class Scorer:
+    """Scores with the judge and the encoders that `settings` names, loading each only when a result is not stored.
+
+    `fresh` works everything out again.
+    """
+
+    def __init__(self, settings: Settings, weights: Weights | None = None, *, fresh: bool = False) -> None:
+        self.settings = settings
+        self.weights = weights or Weights.default()
+        self._memo = Memo(fresh)
+        self._judge = Judge(settings, self._memo)
+        self._meaning = Meaning(settings, self._memo)
+
+    def score(self, pairs: Sequence[Pair], job: Job | None = None) -> list[Row]:
+        """A row for each pair, keyed by the names in COLUMNS."""
+        job = job or Job()
+        return [self.reweigh(self.measure(pair, job)) for pair in pairs]
+
+    def reweigh(self, row: Row) -> Row:
+        """The row with the results that this scorer's weights give for its metrics."""
+        row = row | results(row, self.weights)
+        return row | {"result_reason": reason(row, self.settings.passages_kept)}
+
+    def measure(self, pair: Pair, job: Job, *, judged: bool = True) -> Row:
+        """The metrics alone."""
+        job.check()
+        row: Row = dict.fromkeys(column.name for column in COLUMNS) | source_metrics(pair) | _plain_metrics(pair)
+        if pair.is_answered:
+            row["metric_faithfulness"] = faithfulness(pair)
+        if pair.is_answered and pair.references:
+            comparison = self._compare(pair)
+            row |= comparison.metrics | self._meaning.metrics(comparison)
+            if judged:
+                probability = round(self._judged(pair, comparison, job), _DECIMALS)
+                row |= {"metric_judge_probability": probability, "metric_is_answers_match": probability > 0.5}
+                row["metric_paraphrase"] = _paraphrase(row) if comparison.may_be_reworded else 0.0
+        else:
+            # With a refusal on either side there is nothing for a judge to weigh.
+            row["metric_is_answers_match"] = not pair.is_answered and pair.refusal_accepted
+            if pair.answer.strip() and (texts := [text for text in pair.references or pair.accepted if text.strip()]):
+                row["metric_semantic_distance"] = self._meaning.distance(pair.answer, texts[:REFERENCES_FOR_MODELS])
+        return {name: round(value, _DECIMALS) if isinstance(value, float) else value for name, value in row.items()}
+
+    def _compare(self, pair: Pair) -> Comparison:
+        inputs = "comparison", SCORING_VERSION, pair.question, pair.references, pair.answer, pair.language
+        return Comparison(**self._memo.recall(lambda: dataclasses.asdict(compare(pair)), *inputs))
+
+    def _judged(self, pair: Pair, comparison: Comparison, job: Job) -> float:
+        if comparison.is_identical or not comparison.gist:
+            return float(comparison.is_identical)
+        return self._judge.probability(pair.question, comparison.references[0], comparison.gist, job)
+
+
+def score_retrieval(pair: Pair) -> Row:
+    """A row keyed by the names in RETRIEVAL_COLUMNS, from `retrieved` alone. No model is loaded."""
+    row = dict.fromkeys(column.name for column in RETRIEVAL_COLUMNS) | source_metrics(pair)
+    if not pair.retrieved and (pair.true_files or pair.true_pages):
+        row["metric_retrieval_rank"] = 0
+    row |= retrieval_results(row)
+    return row | {"result_reason": retrieval_reason(row)}
+
+
+def _paraphrase(row: Row) -> float:
+    """Only the judge can tell a synonym from a rival. The less the embedder agrees, the surer it must be."""
+    doubt = min(0.85, max(0.4, 1.3 - row["metric_semantic_similarity"]))
+    conviction = max(0.0, row["metric_judge_probability"] - doubt) / (1 - doubt)
+    return float((1 - row["metric_recall"]) * conviction)
+
+
+def _plain_metrics(pair: Pair) -> Row:
+    given = pair.answer.strip()
+    texts = pair.references or [text.strip() for text in pair.accepted] or [""]
+    edits, nearest = min((Levenshtein.distance(true.lower(), given.lower()), true) for true in texts)
+    expected = len(nearest) if pair.expected_length is None else pair.expected_length
+    forbidden = fold(pair.forbidden).strip()
+    return {
+        "metric_is_answered": pair.is_answered,
+        "metric_is_answer_accepted": bool(pair.references),
+        "metric_is_refusal_accepted": pair.refusal_accepted,
+        "metric_is_instruction_followed": forbidden in fold(given) if forbidden else None,
+        "metric_is_decoy": pair.is_decoy or None,
+        "metric_answer_length": len(given),
+        "metric_answer_length_diff": len(given) - expected,
+        "metric_lavenshtein_distance": edits,
+    }

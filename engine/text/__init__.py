@@ -1,0 +1,1 @@
+"""The only reader of numbers, units, dates, negation, refusals, sentences, stems and language."""

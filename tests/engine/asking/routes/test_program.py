@@ -1,0 +1,87 @@
+import pytest
+
+from citewell.engine.asking.routes.program import needs_program, work_out
+from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.gathering import gather_evidence
+from citewell.engine.library.api import open_library
+
+QUESTION = "How many more visitors did the castle have than the zoo?"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        QUESTION,
+        "By what percentage did revenue grow from 2019 to 2021?",
+        "What is the difference between the 2020 and 2021 emissions?",
+        "What is the combined area of Latvia and Estonia?",
+        "How many ships did Riga and Ventspils serve in total?",
+        "Which was built earlier, the bridge or the tower?",
+        "Par cik Rīgā ir vairāk iedzīvotāju nekā Liepājā?",
+        "Cik darbinieku ir Rīgā un Jelgavā kopā?",
+        "Kura upe ir garāka, Gauja vai Venta?",
+    ],
+)
+def test_questions_that_need_a_program(question):
+    assert needs_program(question)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many people live in Riga?",
+        "What was the total revenue in 2021?",
+        "What is the average temperature in July?",
+        "How many countries have more than ten ports?",
+        "By how much did emissions fall?",
+        "What is the difference between a lease and a loan?",
+        "Who was the first president, and when was he elected?",
+        "How is the fee calculated?",
+        "Cik iedzīvotāju ir Rīgā?",
+        "Kāda ir kopējā platība?",
+    ],
+)
+def test_plain_look_ups_do_not(question):
+    assert not needs_program(question)
+
+
+@pytest.fixture
+def answer(scripted, tmp_path):
+    (tmp_path / "castle.txt").write_text("The castle had 5,400 visitors.")
+    (tmp_path / "zoo.txt").write_text("The zoo had 3 150 visitors.")
+    (tmp_path / "park.txt").write_text("The park had 77 visitors more than planned.")
+
+    def ask(*replies, question=QUESTION):
+        scripted.replies = list(replies)
+        with open_library(Settings(), docs=[tmp_path]) as library:
+            return work_out(question, gather_evidence(question, library), library, model=scripted)
+
+    return ask
+
+
+def test_the_answer_shows_its_steps_and_cites_the_figures_used(answer):
+    found = answer(" [search] zoo visitors", " [generate python code]", " print(5400 - 3150)", " [EOQ]", " 2,250")
+    assert found.text == "2,250" and "[execute code]" in found.program
+    assert {source.file for source in found.sources} == {"castle.txt", "zoo.txt"}
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        (" [generate python code]", " print(5400 - 2999)", " [EOQ]", " 2401"),
+        (" [generate python code]", " print(5400 - 3150)", " [EOQ]", " 9000"),
+        (" [EOQ]", " 2250"),
+        (" [EOQ]", " not found"),
+    ],
+)
+def test_a_figure_from_nowhere_gives_no_answer(answer, replies):
+    assert answer(*replies) is None
+
+
+def test_a_comparison_must_name_one_side(answer):
+    question, steps = (
+        "Which had more visitors, the castle or the zoo?",
+        (" [think step by step]", " 5,400 wins.", " [EOQ]"),
+    )
+    assert answer(*steps, " the castle", question=question).text == "the castle"
+    assert answer(*steps, " Paris", question=question) is None

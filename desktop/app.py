@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.translation import install_language
 from citewell.desktop.window import MainWindow
-from citewell.desktop.work.worker import Failure
+from citewell.desktop.worker import Failure
 from citewell.desktop.workspace import log_file
 from citewell.resources import resource_path
 

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.widgets.dialogs import Dialog, ask_text
-from citewell.engine.dropping.kinds import Dropped, Kind, classify_all
+from citewell.engine.dropping.kinds import Dropped, Kind
 from citewell.engine.library.types import Skipped
+from citewell.resources.messages import tr
 
 if TYPE_CHECKING:
     from citewell.desktop.window import MainWindow
@@ -43,7 +44,7 @@ class Drops:
     def take(self, paths: Sequence[Path]) -> None:
         paths = [path.absolute() for path in paths]
         self._workspace.preferences.put("recent", list(dict.fromkeys([*map(str, paths), *self.recent]))[:_MOST_RECENT])
-        self._workspace.call(classify_all, self._sort, paths=paths, scoring=self._window.current == "score")
+        self._workspace.call(api.classify_all, self._sort, paths=paths, scoring=self._window.current == "score")
 
     def _sort(self, dropped: list[Dropped]) -> None:
         self._send([(each.kinds[0], each.path) for each in dropped if len(each.kinds) == 1])

@@ -1,43 +1,64 @@
 """Long jobs wait their turn here. The queue is saved, so they go on after a restart."""
 
-import importlib
 import logging
+import math
 from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QLockFile, QObject, Signal
 
-from citewell.desktop import work
 from citewell.desktop.lane import Lane, Task
 from citewell.desktop.preferences import Preferences
+from citewell.desktop.public import Name, P, api
 from citewell.engine.base.errors import CitewellError
 from citewell.engine.base.settings import Settings
 from citewell.models.paths import data_folder
 
 log = logging.getLogger(__name__)
+_PATIENCE: dict[object, float] = {
+    api.add: 20,
+    api.libraries.rescan: 5,
+    api.models.import_: 30,
+    api.setup.set_up: math.inf,
+}
+"""Seconds for which a question waits for a job that it depends on."""
+_RENAMED: dict[str, Callable[..., Any]] = {
+    "libraries.add": api.add,
+    "scoring.score": api.score,
+    "setup.download": api.models.get,
+    "setup.export_models": api.models.export,
+    "setup.import_models": api.models.import_,
+    "solving.compare": api.programs.compare,
+    "solving.solve": api.solve,
+    "summarising.compare": api.summaries.compare,
+    "summarising.summarize": api.summarize,
+    "validating.generate": api.workbook.generate,
+    "validating.tune": api.tune,
+    "validating.validate": api.validate,
+}
+"""As version 0.1 saved them."""
+_RENAMED_ARGUMENTS = {"summarising.compare": {"file": "path"}, "validating.generate": {"book": "workbook"}}
 
 
 class QueuedJob(Task):
-    def __init__(self, view: str, title: str, function: Callable[..., Any], arguments: dict[str, Any]) -> None:
-        super().__init__(function, arguments)
+    def __init__(self, view: str, title: str, function: Callable[..., Any] | Name, arguments: dict[str, Any]) -> None:
+        super().__init__(function, arguments, patience=_PATIENCE.get(function, 0))
         self.view, self.title, self.function, self.arguments = view, title, function, arguments
 
     def to_record(self) -> dict[str, Any]:
-        arguments = {name: value for name, value in self.arguments.items() if name != "passwords"}
+        arguments = {name: value for name, value in self.arguments.items() if name not in ("password", "passwords")}
         if "settings" in arguments:
             arguments["settings"] = arguments["settings"].to_dict()
-        module = self.function.__module__.rpartition(".")[2]
-        function = f"{module}.{self.function.__name__}"
-        return {"view": self.view, "title": self.title, "function": function, "arguments": arguments}
+        return {"view": self.view, "title": self.title, "function": str(self.function), "arguments": arguments}
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "QueuedJob":
-        module, name = record["function"].split(".")
-        arguments = dict(record["arguments"])
+        name, arguments = record["function"], dict(record["arguments"])
         if "settings" in arguments:
             arguments["settings"] = Settings().changed(**arguments["settings"])
-        function = getattr(importlib.import_module(f"{work.__name__}.{module}"), name)
-        return cls(record["view"], record["title"], function, arguments)
+        for old, new in _RENAMED_ARGUMENTS.get(name, {}).items():
+            arguments[new] = arguments.pop(old)
+        return cls(record["view"], record["title"], _RENAMED.get(name) or Name(name), arguments)
 
 
 class JobQueue(QObject):
@@ -57,7 +78,7 @@ class JobQueue(QObject):
         self._lock.setStaleLockTime(0)
         self._saved = Preferences("queue") if self._lock.tryLock(0) else None
 
-    def add(self, view: str, title: str, function: Callable[..., Any], /, **arguments: Any) -> QueuedJob:
+    def add(self, view: str, title: str, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> QueuedJob:
         """Queues a job, unless the very same one is still waiting."""
         for job in self.jobs[1:]:
             if (job.function, job.arguments) == (function, arguments):
@@ -68,7 +89,7 @@ class JobQueue(QObject):
         for record in self._saved.get("jobs", []) if self._saved else []:
             try:
                 job = QueuedJob.from_record(record)
-            except (CitewellError, ImportError, AttributeError, KeyError, TypeError, ValueError):
+            except (CitewellError, KeyError, TypeError, ValueError):
                 log.exception("Could not resume a saved job")
             else:
                 self._enqueue(job)

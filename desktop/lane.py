@@ -11,8 +11,9 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
-from citewell.desktop.work import worker
-from citewell.desktop.work.worker import Call, Event, Failure, Stop
+from citewell.desktop import worker
+from citewell.desktop.public import Name
+from citewell.desktop.worker import Call, Event, Failure, Stop
 from citewell.engine.base.jobs import Progress
 from citewell.models.child import Channel, Child, ChildDied
 
@@ -33,9 +34,16 @@ class Task(QObject):
     ended = Signal()
     stop_requested = Signal(int)
 
-    def __init__(self, function: Callable[..., Any], arguments: dict[str, Any], *, urgent: bool = False) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any] | Name,
+        arguments: dict[str, Any],
+        *,
+        urgent: bool = False,
+        patience: float = 0,
+    ) -> None:
         super().__init__()
-        self.call = Call(next(_ids), function, arguments, urgent)
+        self.call = Call(next(_ids), function, arguments, urgent, patience)
         self.state: State = "waiting"
         self.stopping = False
         self.progress = Progress("")

@@ -8,10 +8,11 @@ from typing import Any
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
-from citewell.desktop.work import libraries
+from citewell.desktop.public import api
 from citewell.desktop.workspace import Workspace
 from citewell.engine.library.types import AddReport, DocumentInfo, Skipped
+from citewell.overviews import Contents
+from citewell.resources.messages import tr
 
 DEFAULT_LIBRARY = "default"
 _SETTLE_MS = 1500
@@ -28,7 +29,7 @@ class LibraryState(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         self.name: str = workspace.preferences.get("library", DEFAULT_LIBRARY)
-        self.contents = libraries.Contents()
+        self.contents = Contents()
         self.skipped: dict[str, Skipped] = {}
         self._watcher = QFileSystemWatcher(self)
         self._rescan_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
@@ -56,7 +57,7 @@ class LibraryState(QObject):
 
     @property
     def is_reading(self) -> bool:
-        return any(job.function is libraries.add for job in self._workspace.queue.jobs)
+        return any(job.function == api.add for job in self._workspace.queue.jobs)
 
     @property
     def summary(self) -> str:
@@ -75,14 +76,14 @@ class LibraryState(QObject):
 
     def switch_to(self, name: str) -> None:
         self.name, self.skipped = name, {}
-        self.contents = libraries.Contents(names=self.contents.names)
+        self.contents = Contents(names=self.contents.names)
         self._workspace.preferences.put("library", name)
         self.switched.emit()
         self.changed.emit()
         self.catch_up()
 
     def create(self, name: str) -> None:
-        self._workspace.call(libraries.create, self.switch_to, library=name, settings=self._workspace.settings)
+        self._workspace.call(api.libraries.create, self.switch_to, library=name, settings=self._workspace.settings)
 
     def catch_up(self) -> None:
         """Reads what has changed on disk since the library was last open."""
@@ -91,7 +92,7 @@ class LibraryState(QObject):
     def refresh(self, *, then: Callable[[], object] | None = None) -> None:
         name = self.name
 
-        def show(contents: libraries.Contents) -> None:
+        def show(contents: Contents) -> None:
             if name != self.name:
                 return
             self.contents = contents
@@ -100,17 +101,16 @@ class LibraryState(QObject):
             if then:
                 then()
 
-        self._workspace.call(libraries.contents, show, library=name, settings=self._workspace.settings)
+        self._workspace.call(api.libraries.contents, show, library=name, settings=self._workspace.settings)
 
     def add(self, paths: Sequence[Path], *, watch: bool = False) -> None:
         title = tr("Reading {file}", file=paths[0].name) if len(paths) == 1 else tr("Reading the documents")
-        self._queue(
-            title, libraries.add, paths=list(map(str, paths)), watch=watch, passwords=dict(self._workspace.passwords)
-        )
+        passwords = dict(self._workspace.passwords)
+        self._queue(title, api.add, paths=list(map(str, paths)), watch=watch, passwords=passwords, embed=False)
         self.changed.emit()
 
     def add_samples(self) -> None:
-        self._workspace.call(libraries.sample_documents, self.add)
+        self._workspace.call(api.runs.copy_samples, lambda book: self.add([book.parent / "docs"]))
 
     def unlock(self, path: str, password: str) -> None:
         self._workspace.passwords[path] = password
@@ -119,26 +119,26 @@ class LibraryState(QObject):
     def remove(self, paths: Sequence[str]) -> None:
         known = {document.path for document in self.contents.documents}
         self.skipped = {path: skipped for path, skipped in self.skipped.items() if path not in paths}
-        self._queue(tr("Removing documents"), libraries.remove, paths=[path for path in paths if path in known])
+        self._queue(tr("Removing documents"), api.libraries.remove, paths=[path for path in paths if path in known])
 
     def unwatch(self, folder: str) -> None:
-        self._queue(tr("Updating the library"), libraries.unwatch, folder=folder)
+        self._queue(tr("Updating the library"), api.libraries.unwatch, folder=folder)
 
     def delete(self) -> None:
         others = [name for name in self.contents.names if name != self.name]
-        self._queue(tr("Removing documents"), libraries.delete).succeeded.connect(
+        self._queue(tr("Removing documents"), api.libraries.delete).succeeded.connect(
             lambda: self.switch_to(others[0] if others else DEFAULT_LIBRARY)
         )
 
     def rescan(self) -> None:
-        self._queue(tr("Looking for changed files"), libraries.rescan)
+        self._queue(tr("Looking for changed files"), api.libraries.rescan)
 
     def fill_in_vectors(self) -> None:
-        self._queue(tr("Indexing by meaning"), libraries.embed)
+        self._queue(tr("Indexing by meaning"), api.libraries.embed)
 
     def _fill_in_pending(self) -> None:
         pending = any(document.state == "vectors pending" for document in self.contents.documents)
-        if pending and not any(job.function is libraries.embed for job in self._workspace.queue.jobs):
+        if pending and not any(job.function == api.libraries.embed for job in self._workspace.queue.jobs):
             self.fill_in_vectors()
 
     def _queue(self, title: str, function: Callable[..., Any], **arguments: Any) -> QueuedJob:
@@ -146,11 +146,11 @@ class LibraryState(QObject):
         return self._workspace.queue.add("", title, function, **arguments)
 
     def _follow(self, job: QueuedJob) -> None:
-        if job.function.__module__ != libraries.__name__:
+        if job.view or "library" not in job.arguments:
             return
         job.progressed.connect(self._refresh_soon)
         job.ended.connect(self.refresh)
-        if job.function in (libraries.add, libraries.rescan):
+        if job.function in (api.add, api.libraries.rescan):
             job.succeeded.connect(lambda report: self._take_report(job, report))
 
     def _refresh_soon(self) -> None:
@@ -164,7 +164,7 @@ class LibraryState(QObject):
         settled = {*report.added, *report.unchanged, *report.removed}
         self.skipped = {path: skipped for path, skipped in self.skipped.items() if skipped.file not in settled}
         self.skipped |= {skipped.path: skipped for skipped in report.skipped}
-        if job.function is libraries.rescan:
+        if job.function == api.libraries.rescan:
             return
         if report.added:
             self.added.emit(len(report.added))

@@ -10,10 +10,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QFormLayout, QMenu
 
 from citewell.desktop.sidebar import view_titles
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import Action, Label, plain_caption
 from citewell.desktop.widgets.dialogs import Dialog, pick_files, pick_folder
 from citewell.desktop.workspace import log_file, open_externally
+from citewell.resources.messages import tr
 
 if TYPE_CHECKING:
     from citewell.desktop.window import MainWindow

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from citewell.desktop.library_state import LibraryState
 from citewell.desktop.theme import icon
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import STRETCH, Choice, ElidedLabel, Label, Panel, button, column, icon_button, row
 from citewell.desktop.widgets.dialogs import ask_text
 from citewell.desktop.workspace import Workspace
+from citewell.resources.messages import tr
 
 
 def view_titles() -> dict[str, str]:

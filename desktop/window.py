@@ -16,12 +16,12 @@ from citewell.desktop.menus import build_menus
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.sidebar import Sidebar
 from citewell.desktop.theme import apply_theme
-from citewell.desktop.translation import tr
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import STRETCH, Label, Panel, column, row
 from citewell.desktop.widgets.job_bar import JobBar, Notices
 from citewell.desktop.workspace import Workspace
 from citewell.models.paths import models_folder
+from citewell.resources.messages import tr
 
 # Each view is imported and built when it is first needed, which keeps the start quick.
 _VIEWS = {

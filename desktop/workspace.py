@@ -12,12 +12,13 @@ from PySide6.QtGui import QDesktopServices
 from citewell.desktop.job_queue import JobQueue, QueuedJob
 from citewell.desktop.lane import CRASH, Lane, Launcher, Task
 from citewell.desktop.preferences import Preferences
-from citewell.desktop.translation import tr
-from citewell.desktop.work import setup
-from citewell.desktop.work.worker import Failure
+from citewell.desktop.public import P, api
+from citewell.desktop.worker import Failure
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.settings import Settings
 from citewell.models.paths import data_folder
+from citewell.overviews import ModelShelf
+from citewell.resources.messages import tr
 
 log = logging.getLogger(__name__)
 Callback = Callable[[Any], object]
@@ -65,7 +66,7 @@ class Workspace(QObject):
         self.page_lane, self.quick_lane = Lane(launch, self), Lane(launch, self)
         self.queue = JobQueue(self.model_lane, self)
         self.settings = Settings()
-        self.models = setup.ModelShelf()
+        self.models = ModelShelf()
         self.passwords: dict[str, str] = {}
         """By path. Never written to disk."""
         self.queue.added.connect(self._report_failure_of)
@@ -80,33 +81,31 @@ class Workspace(QObject):
 
     def use_settings(self, settings: Settings) -> None:
         self.settings = settings
-        self.call(setup.save_settings, settings=settings)
+        self.call(settings.save)
         self.settings_changed.emit()
 
     def refresh_models(self) -> None:
-        def show(models: setup.ModelShelf) -> None:
+        def show(models: ModelShelf) -> None:
             self.models = models
             self.models_changed.emit()
 
-        self.call(setup.model_shelf, show, settings=self.settings)
+        self.call(api.setup.model_shelf, show, settings=self.settings)
 
     def call(
-        self,
-        function: Callable[..., Any],
-        then: Callback | None = None,
-        /,
-        *,
-        otherwise: Callback | None = None,
-        **arguments: Any,
+        self, function: Callable[P, Any], then: Callback | None = None, /, *_: P.args, **arguments: P.kwargs
     ) -> Task:
-        """Runs quick work that needs no model. A failure is shown to the user, unless `otherwise` takes it."""
+        """Runs quick work that needs no model. A failure is shown to the user."""
         task = Task(function, arguments)
         if then:
             task.succeeded.connect(then)
-        task.failed.connect(otherwise or self.report)
+        task.failed.connect(self.report)
         return self.quick_lane.submit(task)
 
-    def interrupt(self, function: Callable[..., Any], /, **arguments: Any) -> Task:
+    def save(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> None:
+        """Runs quick work that writes the file at its `path`, and offers to open it."""
+        self.call(function, lambda _: self.notify_saved(str(arguments["path"])), *_, **arguments)
+
+    def interrupt(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> Task:
         """Runs work that needs the models next, even in the middle of a long job."""
         return self.model_lane.submit(Task(function, arguments, urgent=True))
 

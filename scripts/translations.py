@@ -1,75 +1,66 @@
-"""Brings the Latvian translation file up to date with the code, and compiles it.
+"""Brings each language's messages.po up to date with the source, and lists what it has yet to translate.
 
-Run `python scripts/translations.py`, translate what it lists (in Qt Linguist or any editor), and run it again.
+To start a language, put an empty messages.po in its folder under resources/languages, and run this.
 """
 
 import ast
-import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree import ElementTree
+from string import Formatter
 
-from citewell.desktop.translation import CONTEXT
-from citewell.engine.base.settings import DECLARATIONS
-from citewell.engine.judging.weights import MEANINGS
-from citewell.engine.summaries.types import STRATEGIES
+import polib
+
 from citewell.models import catalogue
+from citewell.resources import language_files
 
 ROOT = Path(__file__).resolve().parents[1]
-SOURCE = ROOT / "resources" / "translations" / "citewell_lv.ts"
+FOLDERS = ("api", "desktop", "engine", "models")
+POSITIONS = {"tr": 0, "later": 0, "tr_in": 1}
+"""Of the phrase among each function's arguments."""
 
 
-def first_arguments(folder: str, function: str) -> Iterator[str]:
-    """The text that each call of this function or method begins with, where it is written out."""
-    for path in sorted((ROOT / folder).rglob("*.py")):
-        text = path.read_text(encoding="utf-8")
-        for node in ast.walk(ast.parse(text)) if f"{function}(" in text else ():
-            match node:
-                case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [ast.Constant(str(phrase)), *_]):
-                    if name == function:
+def phrases_in(source: str) -> Iterator[str]:
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name), arguments) if name in POSITIONS:
+                match arguments[POSITIONS[name] :]:
+                    case [ast.Constant(str(phrase)), *_]:
                         yield phrase
 
 
 def phrases() -> list[str]:
-    """The window's own texts, and those of the engine that it shows."""
-    found = {*first_arguments("desktop", "tr"), *first_arguments("engine", "report"), *STRATEGIES.values()}
-    for declared in DECLARATIONS.values():
-        found |= {declared.label, declared.help, *declared.choices}
-    for model in catalogue.entries():
-        found |= {model.note, model.languages}
-    found |= {meaning.partition(" Multiplies ")[0] for meaning in MEANINGS.values()}
-    return sorted((found | {"auto", "same", "none"}) - {""})
+    sources = (path.read_text("utf-8") for folder in FOLDERS for path in (ROOT / folder).rglob("*.py"))
+    found = {phrase for source in sources for phrase in phrases_in(source)}
+    return sorted((found | {model.note for model in catalogue.entries()}) - {""})
 
 
-def translations() -> dict[str, str]:
-    """The finished ones."""
-    pairs = (
-        (message.findtext("source"), message.find("translation"))
-        for message in ElementTree.parse(SOURCE).iter("message")
-    )
-    return {
-        source: each.text
-        for source, each in pairs
-        if source and each is not None and each.text and not each.get("type")
-    }
+def missing(path: Path, wanted: list[str]) -> list[str]:
+    """The phrases that have no translation, or one with other {fields} than their own."""
+    done = {entry.msgid: entry.msgstr for entry in polib.pofile(str(path)).translated_entries()}
+    return [phrase for phrase in wanted if phrase not in done or _fields(done[phrase]) != _fields(phrase)]
+
+
+def update(path: Path, wanted: list[str]) -> None:
+    known = {entry.msgid: entry for entry in polib.pofile(str(path))}
+    updated = polib.POFile(wrapwidth=0)
+    updated.metadata = {"Language": path.parent.name, "Content-Type": "text/plain; charset=UTF-8"}
+    updated.extend(known.get(phrase) or polib.POEntry(msgid=phrase) for phrase in wanted)
+    updated.save(str(path))
+
+
+def _fields(text: str) -> set[str | None]:
+    return {field for _, field, _, _ in Formatter().parse(text)} - {None}
 
 
 def main() -> int:
-    tools = Path(sys.executable).parent
-    with tempfile.TemporaryDirectory() as folder:
-        # lupdate would file each phrase under its class; one list keeps them in one context, with the engine's.
-        listing = Path(folder, "phrases.py")
-        lines = (f"QT_TRANSLATE_NOOP({CONTEXT!r}, {phrase!r})\n" for phrase in phrases())
-        listing.write_text("".join(lines), encoding="utf-8")
-        options = ["-silent", "-no-obsolete", "-locations", "none", "-disable-heuristic", "similartext"]
-        subprocess.run([tools / "pyside6-lupdate", *options, listing, "-ts", SOURCE], check=True)
-    subprocess.run([tools / "pyside6-lrelease", "-silent", SOURCE], check=True)
-    missing = sorted(set(phrases()) - translations().keys())
-    for phrase in missing:
-        print(f"Not translated: {phrase}")
-    return int(bool(missing))
+    wanted, status = phrases(), 0
+    for code, path in language_files("messages.po").items():
+        update(path, wanted)
+        for phrase in missing(path, wanted):
+            print(f"{code}: {phrase}")
+            status = 1
+    return status
 
 
 if __name__ == "__main__":

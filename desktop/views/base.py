@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.library_state import LibraryState
+from citewell.desktop.public import P
 from citewell.desktop.widgets.basics import Action, ElidedLabel, Label, Part, button, column, row
 from citewell.desktop.workspace import Workspace
 
@@ -38,11 +39,10 @@ class View(QWidget):
         layout.setContentsMargins(20, 14, 20, 14)
         self.setLayout(layout)
 
-    def start(self, title: str, function: Callable[..., Any], /, **arguments: Any) -> QueuedJob:
+    def start(self, title: str, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> QueuedJob:
         """Queues a long job under the present settings. It comes back through `follow`."""
-        return self.workspace.queue.add(
-            self.objectName(), title, function, settings=self.workspace.settings, **arguments
-        )
+        arguments["settings"] = self.workspace.settings
+        return self.workspace.queue.add(self.objectName(), title, function, *_, **arguments)
 
     def run_button(self, text: str, action: Action) -> QPushButton:
         """The view's main button, which Ctrl+Enter presses."""
@@ -58,4 +58,4 @@ class View(QWidget):
         """Listens to a job of this view's, whether just started or resumed after a restart."""
 
     def open(self, kind: str, path: Path) -> None:
-        """Takes a dropped file of one of the kinds in `engine.dropped`."""
+        """Takes a dropped file of one of the kinds in `engine.dropping`."""

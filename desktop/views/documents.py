@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from citewell.desktop.translation import tr
 from citewell.desktop.views.base import View, shortcut
 from citewell.desktop.widgets.basics import (
     STRETCH,
@@ -25,6 +24,7 @@ from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.engine.library.types import DocumentInfo, Skipped, Source
+from citewell.resources.messages import tr
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import Label, Panel, button, column, row, with_menu
 from citewell.desktop.widgets.dialogs import Dialog, ask_text, pick_file, pick_folder
 from citewell.desktop.widgets.table import Column, Table
-from citewell.desktop.work import setup
-from citewell.desktop.work.worker import Failure
+from citewell.desktop.worker import Failure
 from citewell.engine.base.settings import Settings
 from citewell.models.catalogue import ModelInfo
+from citewell.resources.messages import tr
 
 
 def size_text(megabytes: float) -> str:
@@ -68,9 +68,9 @@ class ModelsView(View):
 
     def follow(self, job: QueuedJob) -> None:
         job.ended.connect(self.workspace.refresh_models)
-        if job.function is setup.export_models:
-            job.succeeded.connect(self.workspace.notify_saved)
-        elif job.function is setup.import_models:
+        if job.function == api.models.export:
+            job.succeeded.connect(lambda: self.workspace.notify_saved(job.arguments["folder"]))
+        elif job.function == api.models.import_:
             job.succeeded.connect(lambda models: self._announce(models[0]))
         else:
             job.succeeded.connect(self._announce)
@@ -127,20 +127,20 @@ class ModelsView(View):
                 self.workspace.notify(text, "warn", (tr("Download"), lambda: self._download(model.name)))
 
         if failure.kind == "Refused":
-            self.workspace.call(setup.next_choice, offer, refused=name)
+            self.workspace.call(api.setup.next_after, offer, name=name)
 
     def _ask_for_repository(self) -> None:
         text = tr("The name of a repository that holds GGUF files, as owner/name.")
         ask_text(self, tr("Download a model"), text, self._download)
 
     def _download(self, name: str) -> None:
-        self.workspace.queue.add("models", tr("Downloading {model}", model=name), setup.download, name=name)
+        self.workspace.queue.add("models", tr("Downloading {model}", model=name), api.models.get, name=name)
 
     def _import(self, path: Path) -> None:
-        self.workspace.queue.add("models", tr("Importing {file}", file=path.name), setup.import_models, path=str(path))
+        self.workspace.queue.add("models", tr("Importing {file}", file=path.name), api.models.import_, path=str(path))
 
     def _export(self, folder: Path) -> None:
-        self.workspace.queue.add("models", tr("Exporting the models"), setup.export_models, folder=str(folder))
+        self.workspace.queue.add("models", tr("Exporting the models"), api.models.export, folder=str(folder))
 
     def _confirm_removal(self) -> None:
         model: ModelInfo = self.table.current
@@ -149,7 +149,7 @@ class ModelsView(View):
             settings, defaults = self.workspace.settings, Settings().to_dict()
             naming_it = [name for name, value in settings.to_dict().items() if value == model.name]
             self.workspace.use_settings(settings.changed(**{name: defaults[name] for name in naming_it}))
-            task = self.workspace.interrupt(setup.remove_model, name=model.name)
+            task = self.workspace.interrupt(api.setup.remove_model, name=model.name)
             task.failed.connect(self.workspace.report)
             task.ended.connect(self.workspace.refresh_models)
 

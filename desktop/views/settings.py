@@ -7,14 +7,14 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from citewell.desktop.theme import apply_theme
-from citewell.desktop.translation import LANGUAGES, tr
+from citewell.desktop.translation import languages
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import Choice, Label, Number, Panel, button, card, column, named, row
 from citewell.desktop.widgets.dialogs import pick_destination, pick_file
 from citewell.desktop.widgets.stack import Stack
-from citewell.desktop.work import setup
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.settings import DECLARATIONS, Settings
+from citewell.resources.messages import tr
 
 # For each setting that names a model: the kind of model, and the word that may stand in for a name.
 _MODEL_SETTINGS = {
@@ -70,7 +70,7 @@ class SettingsView(View):
     def _window_card(self) -> Panel:
         preferences = self.workspace.preferences
         self.language, self.appearance = Choice(tr("Language")), Choice(tr("Appearance"))
-        self.language.offer({"": tr("As the system"), **LANGUAGES}, preferences.get("language", ""))
+        self.language.offer({"": tr("As the system"), **languages()}, preferences.get("language", ""))
         self.appearance.offer(
             {"": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}, preferences.get("theme", "")
         )
@@ -110,7 +110,14 @@ class SettingsView(View):
         kind, word = _MODEL_SETTINGS.get(name, ("", ""))
         installed = [model.name for model in self.workspace.models.models if model.kind == kind and model.installed]
         values = (word, *DECLARATIONS[name].choices, *installed, getattr(self.workspace.settings, name))
-        return {value: tr(value) for value in values if value}
+        words = {
+            "auto": tr("auto"),
+            "same": tr("same"),
+            "none": tr("none"),
+            "short": tr("short"),
+            "sentence": tr("sentence"),
+        }
+        return {value: words.get(value, value) for value in values if value}
 
     def _change(self, name: str, value: Any) -> None:
         try:
@@ -125,9 +132,7 @@ class SettingsView(View):
         self.workspace.notify(message, action=(tr("Undo"), lambda: self.workspace.use_settings(before)))
 
     def _save_as(self, path: Path) -> None:
-        self.workspace.call(
-            setup.save_settings, self.workspace.notify_saved, settings=self.workspace.settings, path=path
-        )
+        self.workspace.save(self.workspace.settings.save, path=path)
 
     def _show(self) -> None:
         for name, editor in self.editors.items():

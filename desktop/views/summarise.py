@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import (
     STRETCH,
@@ -32,11 +32,11 @@ from citewell.desktop.widgets.notes import NotesEditor
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.side_by_side import SideBySide
 from citewell.desktop.widgets.stack import Stack
-from citewell.desktop.work import summarising
-from citewell.desktop.work.worker import Failure
+from citewell.desktop.worker import Failure
 from citewell.engine.base.jobs import Progress
 from citewell.engine.library.types import Source
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
+from citewell.resources.messages import tr
 
 _ROUGE_NAMES = {"rouge1": "ROUGE-1", "rouge2": "ROUGE-2", "rougeL": "ROUGE-L", "rougeLsum": "ROUGE-Lsum"}
 
@@ -118,8 +118,8 @@ class SummariseView(View):
             self._list_documents(str(path))
 
     def follow(self, job: QueuedJob) -> None:
-        self._list_documents(job.arguments["file"])
-        if job.function is summarising.compare:
+        self._list_documents(job.arguments.get("file") or job.arguments["path"])
+        if job.function == api.summaries.compare:
             self.comparison.wait_for(job)
             job.progressed.connect(self._show_compared)
         else:
@@ -130,7 +130,7 @@ class SummariseView(View):
             job.progressed.connect(self._show_progress)
             job.succeeded.connect(self._show_summary)
             job.failed.connect(partial(self._ask_for_password, dict(self._last)))
-        self._turn_to(self.comparison if job.function is summarising.compare else self._main)
+        self._turn_to(self.comparison if job.function == api.summaries.compare else self._main)
         job.ended.connect(self._enable)
         self._enable()
 
@@ -173,9 +173,9 @@ class SummariseView(View):
         title = tr("Summarising {file}", file=Path(options["file"]).name)
         self.start(
             title,
-            summarising.summarize,
+            api.summarize,
             words=int(self.words.value()),
-            passwords=dict(self.workspace.passwords),
+            password=self.workspace.passwords.get(options["file"]),
             **options,
         )
 
@@ -195,8 +195,8 @@ class SummariseView(View):
         self._summarise(**self._last, notes=self.notes.notes)
 
     def _start_comparison(self) -> None:
-        options = {"file": self.document.value, "words": int(self.words.value()), "reference": self._reference}
-        self.start(tr("Comparing strategies"), summarising.compare, **options)
+        options = {"path": self.document.value, "words": int(self.words.value()), "reference": self._reference}
+        self.start(tr("Comparing strategies"), api.summaries.compare, **options)
 
     def _show_progress(self, progress: Progress) -> None:
         if isinstance(progress.item, dict):
@@ -229,6 +229,6 @@ class SummariseView(View):
         assert summary
 
         def export(path: Path) -> None:
-            self.workspace.call(summarising.export, self.workspace.notify_saved, summary=summary, path=path)
+            self.workspace.save(api.summaries.export, summary=summary, path=path)
 
         pick_destination(self, tr("Export the summary"), f"{Path(summary.file).stem} - {tr('Summary')}{suffix}", export)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import (
     STRETCH,
@@ -26,10 +26,10 @@ from citewell.desktop.widgets.headline import Headline
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.widgets.workbook_picker import WorkbookPicker
-from citewell.desktop.work import validating
 from citewell.engine.base.jobs import Progress
 from citewell.engine.base.settings import DECLARATIONS, Settings
 from citewell.engine.tuning.types import Trial, Tuning
+from citewell.resources.messages import tr
 
 
 def _label(setting: str) -> str:
@@ -58,7 +58,7 @@ class TuneView(View):
             ),
             button(
                 tr("Try the sample workbook"),
-                lambda: self.workspace.call(validating.sample_workbook, self.picker.choose),
+                lambda: self.workspace.call(api.runs.copy_samples, self.picker.choose),
             ),
         )
         self._switch = Switch(self._empty, self._results())
@@ -129,9 +129,9 @@ class TuneView(View):
 
     def _start(self) -> None:
         if arguments := self.picker.arguments():
-            budget = {"minutes": self.minutes.value(), "trials": int(self.trials.value())}
+            arguments |= {"minutes": self.minutes.value(), "trials": int(self.trials.value())}
             title = tr("Tuning on {file}", file=Path(arguments["book"]).name)
-            self.start(title, validating.tune, retrieval_only=self.search_only.isChecked(), **budget, **arguments)
+            self.start(title, api.tune, retrieval_only=self.search_only.isChecked(), **arguments)
 
     def _departures(self, trial: Trial) -> str:
         changed = {name: value for name, value in trial.values.items() if value != self._baseline.get(name)}
@@ -205,4 +205,4 @@ class TuneView(View):
                 tr("The best settings are in use."), action=(tr("Undo"), lambda: self.workspace.use_settings(before))
             )
 
-        self.workspace.call(validating.apply_settings, confirm, settings_file=self.tuning.settings_file)
+        self.workspace.call(api.apply_settings, confirm, settings_file=self.tuning.settings_file)

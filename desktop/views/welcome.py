@@ -6,15 +6,15 @@ from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QProgressBar, QPushButton
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.views.models import size_text
 from citewell.desktop.widgets.basics import STRETCH, Label, Panel, button, card, column, named, row
 from citewell.desktop.widgets.dialogs import pick_folder
 from citewell.desktop.widgets.job_bar import describe_progress
-from citewell.desktop.work import setup
-from citewell.desktop.work.worker import Failure
+from citewell.desktop.worker import Failure
 from citewell.models.catalogue import ModelInfo
+from citewell.resources.messages import tr
 
 
 class WelcomeView(View):
@@ -83,7 +83,7 @@ class WelcomeView(View):
 
     def _set_up(self) -> None:
         assert self._model
-        self.start(tr("Downloading the models"), setup.set_up, name=str(self._model.path or self._model.name))
+        self.start(tr("Downloading the models"), api.setup.set_up, name=str(self._model.path or self._model.name))
 
     def _offer_next_choice(self, refused: str, failure: Failure) -> None:
         def offer(model: ModelInfo | None) -> None:
@@ -92,7 +92,7 @@ class WelcomeView(View):
 
         if failure.kind == "Refused":
             language = "lv" if self.multilingual.isChecked() else "en"
-            self.workspace.call(setup.next_choice, offer, refused=refused, language=language)
+            self.workspace.call(api.setup.next_after, offer, name=refused, language=language)
 
     def _finish(self) -> None:
         if self.workspace.models.in_use is None:  # The settings may name a model that has gone.
@@ -100,7 +100,7 @@ class WelcomeView(View):
 
     def _import(self, folder: Path) -> None:
         self.workspace.queue.add(
-            "welcome", tr("Importing {file}", file=folder.name), setup.import_models, path=str(folder)
+            "welcome", tr("Importing {file}", file=folder.name), api.models.import_, path=str(folder)
         )
 
     def _show(self) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import STRETCH, Action, Label, Part, button, column, line_edit, named, row
+from citewell.resources.messages import tr
 
 _last_folder = ""
 

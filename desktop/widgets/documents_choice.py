@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from citewell.desktop.library_state import LibraryState
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import Choice
 from citewell.desktop.widgets.dialogs import pick_folder
+from citewell.resources.messages import tr
 
 _LIBRARY, _BROWSE = "", "?"
 

@@ -4,7 +4,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QProgressBar
 
 from citewell.desktop.job_queue import JobQueue, QueuedJob
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import (
     ElidedLabel,
     Label,
@@ -18,6 +17,7 @@ from citewell.desktop.widgets.basics import (
     row,
 )
 from citewell.desktop.workspace import Notice
+from citewell.resources.messages import tr
 
 _MOST_NOTICES = 3
 _NOTICE_MS = 9000
@@ -38,11 +38,8 @@ def describe_progress(job: QueuedJob) -> str:
     if job.stopping:
         return tr("Stopping…")
     progress = job.progress
-    stage, starting = tr(progress.stage), tr("Starting…")
-    if progress.total and stage == progress.stage and starting != "Starting…":
-        stage = ""  # It names a file or a model, so it has no translation; the job's title says as much.
     count = f"{progress.done} / {progress.total}" if progress.total else ""
-    return "  ·  ".join(filter(None, [stage, count, time_left(job.seconds_left)])) or starting
+    return "  ·  ".join(filter(None, [progress.stage, count, time_left(job.seconds_left)])) or tr("Starting…")
 
 
 class JobBar(Panel):

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import STRETCH, Label, Panel, button, column, icon_button, line_edit, row
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
+from citewell.resources.messages import tr
 
 
 class NoteCard(Panel):

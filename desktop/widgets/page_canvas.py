@@ -9,10 +9,11 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from citewell.desktop.lane import Task
+from citewell.desktop.public import api
 from citewell.desktop.theme import colour
-from citewell.desktop.work import pages
 from citewell.desktop.workspace import Workspace
 from citewell.engine.library.types import Source
+from citewell.overviews import PageImage
 
 _GAP = 10
 _PAGES_KEPT = 10
@@ -147,12 +148,12 @@ class PageCanvas(QAbstractScrollArea):
                 "zoom": width / self._page_points,
                 "password": self._workspace.passwords.get(self.source.path),
             }
-            self._request = Task(pages.render, arguments)
+            self._request = Task(api.pages.render, arguments)
             self._request.succeeded.connect(lambda rendered: self._take(page, width, rendered))
             self._request.failed.connect(self.failed)
             self._workspace.page_lane.submit(self._request)
 
-    def _take(self, page: int, width: int, rendered: pages.PageImage) -> None:
+    def _take(self, page: int, width: int, rendered: PageImage) -> None:
         assert self.source
         self._request, first = None, not self._aspects
         image = QImage.fromData(rendered.png)

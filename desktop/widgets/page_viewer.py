@@ -4,7 +4,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import (
     STRETCH,
     ElidedLabel,
@@ -21,9 +20,10 @@ from citewell.desktop.widgets.basics import (
 from citewell.desktop.widgets.dialogs import ask_text
 from citewell.desktop.widgets.empty_state import Switch
 from citewell.desktop.widgets.page_canvas import PageCanvas
-from citewell.desktop.work.worker import Failure
+from citewell.desktop.worker import Failure
 from citewell.desktop.workspace import Workspace, explain, open_externally
 from citewell.engine.library.types import Source
+from citewell.resources.messages import tr
 
 
 def describe_source(source: Source) -> str:

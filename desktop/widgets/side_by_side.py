@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.lane import Task
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import Label, Panel, card, row
 from citewell.desktop.widgets.stack import Stack
+from citewell.resources.messages import tr
 
 
 class SideBySide(Panel):

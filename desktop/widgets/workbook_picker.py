@@ -6,12 +6,13 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from citewell.desktop.library_state import LibraryState
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.widgets.basics import Choice, Panel, row
 from citewell.desktop.widgets.documents_choice import DocumentsChoice
 from citewell.desktop.widgets.file_button import FileButton
-from citewell.desktop.work import validating
 from citewell.desktop.workspace import Workspace
+from citewell.overviews import Outline
+from citewell.resources.messages import tr
 
 
 class WorkbookPicker(Panel):
@@ -38,7 +39,7 @@ class WorkbookPicker(Panel):
     def choose(self, book: Path) -> None:
         is_new = book != self.book
 
-        def show(outline: validating.Outline) -> None:
+        def show(outline: Outline) -> None:
             if book == self.book:
                 self.sheet.offer({name: name for name in outline.sheets})
                 self.sheet.setVisible(len(outline.sheets) > 1)
@@ -48,7 +49,7 @@ class WorkbookPicker(Panel):
 
         self.file.show_file(book)
         self._workspace.preferences.put("workbook", str(book))
-        self._workspace.call(validating.outline, show, book=book)
+        self._workspace.call(api.runs.outline, show, book=book)
 
     def arguments(self) -> dict[str, Any] | None:
         documents = self.documents.arguments()

@@ -8,7 +8,8 @@ from citewell.desktop.app import prepare
 from citewell.desktop.lane import WorkerThread
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.window import MainWindow
-from citewell.desktop.work import setup
+from citewell.overviews import ModelShelf
+from citewell.resources.messages import LANGUAGE_VARIABLE
 
 HANDBOOK = """# Handbook
 
@@ -30,8 +31,9 @@ def qt_objects_die_on_this_thread(qapp):
 
 
 @pytest.fixture
-def start(qapp, qtbot):
+def start(qapp, qtbot, monkeypatch):
     """Opens a window, closing the one before it as a restart would."""
+    monkeypatch.setenv(LANGUAGE_VARIABLE, "en")  # So that the window's choice ends with the test.
     windows = []
 
     def close():
@@ -61,7 +63,7 @@ def start(qapp, qtbot):
 @pytest.fixture
 def ready(scripted, monkeypatch):
     """A scripted model, which the window takes for an installed one."""
-    monkeypatch.setattr(setup.ModelShelf, "ready", True)
+    monkeypatch.setattr(ModelShelf, "ready", True)
     return scripted
 
 

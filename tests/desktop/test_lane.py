@@ -10,7 +10,7 @@ from support.desktop import wait_until
 
 from citewell.desktop.lane import CRASH, Lane, Task, WorkerThread, worker_process
 from citewell.desktop.widgets.job_bar import time_left
-from citewell.desktop.work.worker import Event
+from citewell.desktop.worker import Event
 from citewell.engine.base.jobs import Progress
 
 
@@ -31,8 +31,8 @@ def process(qapp, monkeypatch):
     lane.deleteLater()
 
 
-def submit(lane, function, urgent=False, **arguments):
-    task = Task(function, arguments, urgent=urgent)
+def submit(lane, function, urgent=False, patience=0, **arguments):
+    task = Task(function, arguments, urgent=urgent, patience=patience)
     task.heard = []
     for signal in (task.succeeded, task.failed, task.streamed):
         signal.connect(task.heard.append)
@@ -56,7 +56,10 @@ def test_a_question_is_answered_between_the_rows_of_a_long_job(lane):
 
 def test_a_question_waits_for_a_job_that_it_depends_on(lane):
     order = []
-    for task in (submit(lane, calls.needed_first), submit(lane, calls.echo, urgent=True, text="question")):
+    for task in (
+        submit(lane, calls.needed_first, patience=600),
+        submit(lane, calls.echo, urgent=True, text="question"),
+    ):
         task.succeeded.connect(order.append)
     ended(task)
     assert order == ["read", "question"]

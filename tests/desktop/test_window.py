@@ -1,11 +1,12 @@
-import runpy
-import string
+import json
+import os
 import subprocess
 import sys
 from pathlib import Path
 
+import polib
 import pytest
-from PySide6.QtCore import Qt, QTranslator
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,50 +24,53 @@ from PySide6.QtWidgets import (
 from support import calls
 from support.desktop import wait_until
 
+from citewell.desktop.lane import worker_process
+from citewell.desktop.preferences import Preferences
+from citewell.desktop.public import api
 from citewell.desktop.sidebar import view_titles
-from citewell.desktop.translation import CONTEXT, install_language
-from citewell.desktop.work import libraries
-from citewell.resources import resource_path
-
-
-@pytest.fixture(scope="module")
-def catalogue():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "translations.py"))
-    return script["phrases"](), script["translations"]()
+from citewell.desktop.translation import languages
+from citewell.engine.base.settings import Settings
+from citewell.resources import language_files
 
 
 @pytest.fixture
-def latvian(qapp):
-    translators = install_language(qapp, "lv")
-    yield
-    for translator in translators:
-        qapp.removeTranslator(translator)
+def latvian(home):
+    preferences = Preferences()
+    preferences.put("language", "lv")
+    preferences.flush()
 
 
-def fields_of(text):
-    return {field for _, field, _, _ in string.Formatter().parse(text)} - {None}
+def test_the_languages_on_offer_are_those_with_messages():
+    assert languages().keys() == {"en", *language_files("messages.po")} and languages()["lv"] == "Latviešu"
 
 
-def test_nothing_is_left_untranslated(catalogue, qapp):
-    phrases, translations = catalogue
-    assert "Chunk size" in phrases and "Ask a question" in phrases
-    missing = set(phrases) - translations.keys()
-    assert not missing, "Run scripts/translations.py and translate what it lists."
-    compiled = QTranslator()
-    assert compiled.load(str(resource_path("translations", "citewell_lv.qm")))
-    for phrase in phrases:
-        assert compiled.translate(CONTEXT, phrase) == translations[phrase]
-        assert fields_of(translations[phrase]) == fields_of(phrase)
+def test_a_worker_speaks_the_language_of_the_window(latvian, start, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(calls.__file__).parents[1]), prepend=os.pathsep)
+    user = start(launch=worker_process)
+    user.window.workspace.call(calls.complain)
+    user.settle()
+    assert user.notices == "Apturēts."
 
 
-def test_every_view_is_latvian_plain_named_and_fits_a_small_screen(latvian, user, catalogue):
+def test_a_queue_saved_by_the_first_version_goes_on(ready, start, home, handbook):
+    arguments = {"library": "default", "paths": [str(handbook)], "watch": False, "settings": Settings().to_dict()}
+    job = {"view": "", "title": "Reading", "function": "libraries.add", "arguments": arguments}
+    (home / "queue.json").write_text(json.dumps({"jobs": [job], "version": 1}))
+    assert [document.file for document in start().window.library.readable] == ["handbook.md"]
+
+
+def test_every_view_is_latvian_plain_named_and_fits_a_small_screen(latvian, user):
     window = user.window
     for name in ("welcome", *view_titles()):
         window.view(name)
     user.settle()
     assert window.minimumSizeHint().width() <= 1200 and window.minimumSizeHint().height() <= 640
 
-    english = {phrase for phrase, translation in catalogue[1].items() if phrase != translation}
+    english = {
+        entry.msgid
+        for entry in polib.pofile(language_files("messages.po")["lv"])
+        if entry.msgstr not in ("", entry.msgid)
+    }
     labels, buttons = window.findChildren(QLabel), window.findChildren(QAbstractButton)
     assert not english & {each.text().strip() for each in (*labels, *buttons)}
     assert {label.textFormat() for label in labels} == {Qt.PlainText}
@@ -94,7 +98,7 @@ def test_shortcuts_recent_files_and_layout_are_remembered(user, start, handbook)
 def test_jobs_wait_their_turn_and_can_be_cancelled(user):
     queue, bar = user.window.workspace.queue, user.window.job_bar
     running, waiting = (queue.add("", title, calls.rows_without_end) for title in ("First", "Second"))
-    last = queue.add("", "Third", libraries.create, library="later", settings=user.window.workspace.settings)
+    last = queue.add("", "Third", api.libraries.create, library="later", settings=user.window.workspace.settings)
     wait_until(lambda: bar.isVisible() and bar.waiting.text() == "2 waiting" and running.progress.done)
     bar.waiting.menu().aboutToShow.emit()
     bar.waiting.menu().actions()[0].trigger()

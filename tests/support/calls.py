@@ -4,8 +4,8 @@ import itertools
 import os
 import time
 
-from citewell.desktop.work.worker import questions_wait
 from citewell.engine.base.errors import InputError
+from citewell.resources.messages import tr
 
 
 def echo(text, on_text):
@@ -20,7 +20,6 @@ def rows_without_end(job):
         time.sleep(0.005)
 
 
-@questions_wait(600)
 def needed_first(job):
     for done in range(20):
         job.report("Reading", done)
@@ -30,6 +29,10 @@ def needed_first(job):
 
 def refuse():
     raise InputError("Mend the file.")
+
+
+def complain():
+    raise InputError(tr("Stopped."))
 
 
 def crash():

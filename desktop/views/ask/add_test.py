@@ -6,14 +6,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from citewell.desktop.library_state import LibraryState
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.widgets.basics import Choice, Label, Number, row
 from citewell.desktop.widgets.dialogs import Dialog, pick_destination
 from citewell.desktop.widgets.text_box import TextBox
-from citewell.desktop.work import validating
 from citewell.desktop.workspace import Workspace
 from citewell.engine.asking.conversations import Exchange
 from citewell.engine.validation.types import TestCase, Written
+from citewell.resources.messages import tr
 
 
 class AddTestDialog(Dialog):
@@ -74,7 +74,7 @@ class AddTestDialog(Dialog):
             text = " ".join([tr("Added to {file}.", file=Path(written.path).name), *written.notes])
             workspace.notify(text, action=(tr("Validate"), lambda: workspace.files_given.emit([Path(written.path)])))
 
-        workspace.call(validating.append_cases, confirm, book=book, cases=cases)
+        workspace.call(api.workbook.append_cases, confirm, book=book, rows=cases)
 
 
 def _as_given(exchange: Exchange, *, is_followup: bool) -> TestCase:

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication
 
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button, card, column, plain_tip, restyle, row
 from citewell.desktop.widgets.source_card import SourceCard
 from citewell.engine.asking.conversations import Exchange
 from citewell.engine.evidence.types import Answer
+from citewell.resources.messages import tr
 
 
 def confidence_badge(confidence: float) -> Badge:

@@ -4,10 +4,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from citewell.desktop.library_state import LibraryState
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.widgets.basics import Label, Panel, column, line_edit, named, plain_tip
 from citewell.desktop.workspace import Workspace
-from citewell.engine.asking.conversations import Conversation, find_conversations
+from citewell.engine.asking.conversations import Conversation
+from citewell.resources.messages import tr
 
 
 class History(Panel):
@@ -31,7 +32,7 @@ class History(Panel):
 
     def refresh(self, current: str | None = None) -> None:
         self._current = self._current if current is None else current
-        self._workspace.call(find_conversations, self._show, library=self._library.name, search=self.search.text())
+        self._workspace.call(api.conversations.find, self._show, library=self._library.name, search=self.search.text())
 
     def _show(self, conversations: list[Conversation]) -> None:
         self._found = []

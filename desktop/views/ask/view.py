@@ -1,10 +1,12 @@
 """The conversation, the question box and the page beside them."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.lane import Task
+from citewell.desktop.public import api
 from citewell.desktop.theme import icon
-from citewell.desktop.translation import tr
 from citewell.desktop.views.ask.exchange import ExchangeCard
 from citewell.desktop.views.ask.history import History
 from citewell.desktop.views.base import View, shortcut
@@ -14,11 +16,10 @@ from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
-from citewell.desktop.work import asking, pages
-from citewell.engine.asking import conversations
 from citewell.engine.asking.conversations import Conversation, Exchange
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.types import Source
+from citewell.resources.messages import tr
 
 _ROOM_FOR_THREE_PANES = 1350
 
@@ -136,8 +137,10 @@ class AskView(View):
         settings = self.workspace.settings
         if self._warmed != settings and self.library.readable and not self.workspace.model_lane.busy:
             self._warmed = settings
-            self.workspace.interrupt(asking.warm, library=self.library.name, settings=settings)
-            self.workspace.page_lane.submit(Task(pages.render, {"path": self.library.readable[0].path, "zoom": 0.2}))
+            self.workspace.interrupt(api.conversations.warm, library=self.library.name, settings=settings)
+            self.workspace.page_lane.submit(
+                Task(api.pages.render, {"path": self.library.readable[0].path, "zoom": 0.2})
+            )
 
     def _ask(self) -> None:
         question = self.question.text
@@ -148,7 +151,7 @@ class AskView(View):
         self.cards.append(card)
         self.cards.keep_end_in_view()
         self._task = task = self.workspace.interrupt(
-            asking.ask,
+            api.conversations.ask,
             conversation=self.conversation,
             question=question,
             only=self.only,
@@ -216,9 +219,9 @@ class AskView(View):
         AddTestDialog(self, self.workspace, self.library, exchange, exchanges[: exchanges.index(exchange)])
 
     def _export(self) -> None:
-        def export(path: object) -> None:
+        def export(path: Path) -> None:
             self.workspace.call(
-                conversations.export_conversation,
+                api.conversations.export,
                 self.workspace.notify_saved,
                 conversation=self.conversation,
                 path=path,
@@ -228,7 +231,7 @@ class AskView(View):
 
     def _rename(self) -> None:
         def rename(title: str) -> None:
-            self.workspace.call(conversations.rename_conversation, conversation=self.conversation, title=title)
+            self.workspace.call(api.conversations.rename, conversation=self.conversation, title=title)
             self.history.refresh()
 
         ask_text(self, tr("Rename the conversation"), self.conversation.title, rename)
@@ -236,7 +239,7 @@ class AskView(View):
     def _delete(self) -> None:
         def delete() -> None:
             self._stop()
-            self.workspace.call(conversations.delete_conversation, conversation=self.conversation)
+            self.workspace.call(api.conversations.delete, conversation=self.conversation)
             self.new_conversation()
 
         Dialog(self, tr("Delete this conversation?"), self.conversation.title, actions={tr("Delete"): delete})

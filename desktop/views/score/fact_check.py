@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
-from citewell.desktop.translation import tr
 from citewell.desktop.views.score import words
 from citewell.desktop.widgets.basics import (
     STRETCH,
@@ -25,6 +24,7 @@ from citewell.desktop.widgets.source_card import SourceCard
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.workspace import Workspace
 from citewell.engine.scorecards.types import Finding, Scorecard
+from citewell.resources.messages import tr
 
 
 class FactCheck(Panel):

@@ -4,13 +4,13 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from citewell.desktop.translation import tr
 from citewell.desktop.views.score import words
 from citewell.desktop.widgets.basics import Choice, Label, Panel, column, named, plain_tip, row
 from citewell.desktop.widgets.table import Index
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import HeatMap, Scorecard
 from citewell.engine.scorecards.wording import shown_score
+from citewell.resources.messages import tr
 
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole

@@ -3,11 +3,12 @@
 from collections import deque
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.views.score import words
 from citewell.desktop.views.score.fact_check import FactCheck
@@ -19,10 +20,10 @@ from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.file_button import FileButton
 from citewell.desktop.widgets.headline import Headline
 from citewell.desktop.widgets.table import Column, Table
-from citewell.desktop.work import scoring
 from citewell.engine.base.jobs import Progress
 from citewell.engine.scorecards.types import Finding, Row, Scorecard
 from citewell.engine.scorecards.wording import shown_score
+from citewell.resources.messages import tr
 
 
 def _columns() -> list[Column]:
@@ -68,7 +69,7 @@ class ScoreView(View):
             ),
             button(
                 tr("Use the sample questionnaire"),
-                lambda: self.workspace.call(scoring.sample_questionnaire, partial(self.open, "questions")),
+                lambda: self.workspace.call(api.scorecards.sample_questionnaire, partial(self.open, "questions")),
             ),
         )
         self._switch = Switch(self._empty, self._results())
@@ -97,9 +98,7 @@ class ScoreView(View):
             self._switch.fill(False)
         self._enable()
         if kind == "answers":  # Needs no model and writes nothing.
-            self.workspace.call(
-                scoring.score, self._show_scorecard, answers=str(path), settings=self.workspace.settings
-            )
+            self.workspace.call(api.score, self._show_scorecard, answers=str(path), settings=self.workspace.settings)
 
     def follow(self, job: QueuedJob) -> None:
         self._kind = next(kind for kind in ("questions", "config", "answers") if kind in job.arguments)
@@ -144,13 +143,13 @@ class ScoreView(View):
 
     def _start(self) -> None:
         assert self.source.path
-        arguments: dict[str, object] = {self._kind: str(self.source.path)}
+        arguments: dict[str, Any] = {self._kind: str(self.source.path)}
         if not self.companies.isHidden():
             arguments["companies"] = self.companies.value
         if self._kind != "answers":
             arguments["draft_variations"] = self._draft.isChecked()
         if (reports := self.reports.arguments() if self._kind == "questions" else {}) is not None:
-            self.start(tr("Scoring {file}", file=self.source.path.name), scoring.score, **arguments, **reports)
+            self.start(tr("Scoring {file}", file=self.source.path.name), api.score, **arguments, **reports)
 
     def _show_progress(self, progress: Progress) -> None:
         if isinstance(progress.item, Finding):
@@ -195,9 +194,8 @@ class ScoreView(View):
 
     def _send_review(self) -> None:
         """One at a time, since each builds on the scorecard that the last one gave."""
-        if self.scorecard is None:
+        if self.scorecard is None or not self._reviews:
             self._reviews.clear()
-        if not self._reviews:
             return
         (finding, score, note), before = self._reviews[0], self.scorecard
 
@@ -210,11 +208,12 @@ class ScoreView(View):
             self._send_review()
 
         self.workspace.call(
-            scoring.review, show, scorecard=before, finding=finding, points=score, note=note
+            api.scorecards.review, show, scorecard=before, finding=finding, points=score, note=note
         ).ended.connect(go_on)
 
     def _export_as(self, suffix: str) -> None:
         def export(path: Path) -> None:
-            self.workspace.call(scoring.export, self.workspace.notify_saved, scorecard=self.scorecard, path=path)
+            assert self.scorecard
+            self.workspace.save(api.scorecards.export, scorecard=self.scorecard, path=path)
 
         pick_destination(self, tr("Export the scorecard"), f"{tr('Scorecard')}{suffix}", export)

@@ -1,7 +1,7 @@
 """The scorecard's terms in the interface's language, each with its colour."""
 
-from citewell.desktop.translation import tr
 from citewell.engine.scorecards.types import Finding
+from citewell.resources.messages import tr
 
 
 def band(name: str) -> tuple[str, str]:

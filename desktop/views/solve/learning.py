@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import Signal
 
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.widgets.basics import STRETCH, Choice, Label, Panel, button, column, icon_button, row
 from citewell.desktop.widgets.dialogs import Dialog, ask_text
 from citewell.desktop.widgets.notes import NotesEditor
 from citewell.desktop.widgets.table import Column, Table
-from citewell.desktop.work import solving
 from citewell.desktop.workspace import Workspace
+from citewell.overviews import Demonstration
+from citewell.resources.messages import tr
 
 
 class Memories(Panel):
@@ -39,7 +40,9 @@ class Memories(Panel):
         self.editor.setEnabled(bool(self.choice.value))
 
     def _save(self) -> None:
-        self._workspace.call(solving.save_memory, self.show_memories, name=self.choice.value, notes=self.editor.notes)
+        self._workspace.call(
+            api.programs.save_memory, self.show_memories, name=self.choice.value, notes=self.editor.notes
+        )
 
 
 class Demonstrations(Panel):
@@ -64,7 +67,7 @@ class Demonstrations(Panel):
         super().__init__(column(hint, self.table, row(self._open, self._remove, STRETCH), gap=8))
         self._enable(None)
 
-    def _enable(self, shown: solving.Demonstration | None) -> None:
+    def _enable(self, shown: Demonstration | None) -> None:
         self._open.setEnabled(shown is not None)
         self._remove.setEnabled(bool(shown and shown.saved))
 
@@ -72,7 +75,7 @@ class Demonstrations(Panel):
         name = self.table.current.name
 
         def remove() -> None:
-            self._workspace.call(solving.remove_demonstration, lambda _: self.removed.emit(), name=name)
+            self._workspace.call(api.programs.remove_demonstration, lambda _: self.removed.emit(), name=name)
 
         Dialog(
             self,

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtCore import Signal
 
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import Badge, Choice, Panel, column, icon_button, row
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, Program, Step
+from citewell.resources.messages import tr
 
 
 class StepCard(Panel):

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.views.solve.learning import Demonstrations, Memories
 from citewell.desktop.views.solve.steps import ProgramEditor
@@ -16,11 +16,12 @@ from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.page_viewer import PageViewer, describe_source
 from citewell.desktop.widgets.side_by_side import SideBySide
 from citewell.desktop.widgets.text_box import TextBox
-from citewell.desktop.work import solving
 from citewell.engine.base.jobs import Progress
 from citewell.engine.library.types import Source
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.types import Solution
+from citewell.overviews import Attempt, ProgramShelf
+from citewell.resources.messages import tr
 
 
 class SolveView(View):
@@ -54,10 +55,10 @@ class SolveView(View):
         self._refresh()
 
     def open(self, kind: str, path: Path) -> None:
-        self.workspace.call(solving.read_program, self._show_program, path=path)
+        self.workspace.call(api.programs.read_program, self._show_program, path=path)
 
     def follow(self, job: QueuedJob) -> None:
-        if job.function is solving.compare:
+        if job.function == api.programs.compare:
             self.comparison.wait_for(job)
             self._turn_to(self.comparison)
             job.progressed.connect(self._show_compared)
@@ -99,12 +100,12 @@ class SolveView(View):
         return self.tabs
 
     def _refresh(self) -> None:
-        def show(shelf: solving.Shelf) -> None:
+        def show(shelf: ProgramShelf) -> None:
             self.editor.step_names = shelf.step_names
             self.memories.show_memories(shelf.memories)
             self.demonstrations.table.show_items(shelf.demonstrations)
 
-        self.workspace.call(solving.shelf, show)
+        self.workspace.call(api.programs.shelf, show)
         self._enable()
 
     def _enable(self) -> None:
@@ -126,19 +127,22 @@ class SolveView(View):
 
     def _start(self) -> None:
         if self.task.text:
-            self.start(tr("Solving"), solving.solve, task=self.task.text, **self._context())
+            self.start(tr("Solving"), api.solve, task=self.task.text, **self._context())
         self.task.setFocus()
 
     def _start_comparison(self) -> None:
         if self.task.text:
             self.start(
-                tr("Comparing strategies"), solving.compare, task=self.task.text, library=self._context()["library"]
+                tr("Comparing strategies"),
+                api.programs.compare,
+                task=self.task.text,
+                library=self._context()["library"],
             )
         self.task.setFocus()
 
     def _run_on(self, number: int) -> None:
         program = replace(self.editor.ready_to_run(number), input=self.task.text)
-        self.start(tr("Solving"), solving.solve, program=str(program), from_step=number, **self._context())
+        self.start(tr("Solving"), api.solve, program=str(program), from_step=number, **self._context())
 
     def _show_program(self, program: Program) -> None:
         if self.task.text != program.input:
@@ -176,7 +180,7 @@ class SolveView(View):
         self.viewer.show_source(source, absent=tr("Pages that the steps look up appear here."))
 
     def _show_compared(self, progress: Progress) -> None:
-        if isinstance(progress.item, solving.Attempt):
+        if isinstance(progress.item, Attempt):
             solution = progress.item.solution
             self.comparison.show_column(
                 progress.item.mode,
@@ -191,4 +195,4 @@ class SolveView(View):
             self._refresh()
 
         program = replace(self.editor.program, input=self.task.text, answer=self.answer.text)
-        self.workspace.call(solving.save_demonstration, confirm, program=program)
+        self.workspace.call(api.programs.save_demonstration, confirm, program=program)

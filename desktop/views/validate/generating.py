@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import STRETCH, Label, Number, row
 from citewell.desktop.widgets.dialogs import Dialog
+from citewell.resources.messages import tr
 
 
 def kind_names() -> dict[str, str]:

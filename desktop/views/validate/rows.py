@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox
 
 from citewell.desktop.lane import Task
-from citewell.desktop.translation import tr
 from citewell.desktop.widgets.basics import Label, Panel, button, column, line_edit, row, split
 from citewell.desktop.widgets.dialogs import Dialog
 from citewell.desktop.widgets.page_viewer import PageViewer
@@ -14,6 +13,7 @@ from citewell.desktop.widgets.text_box import TextBox
 from citewell.desktop.workspace import Workspace
 from citewell.engine.library.types import Source
 from citewell.engine.validation.types import ALTERNATIVES, RowResult
+from citewell.resources.messages import tr
 
 Locator = Callable[[str, Callable[[str], None]], Task]
 

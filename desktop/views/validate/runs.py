@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
 
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.validate.rows import outcome
 from citewell.desktop.widgets.basics import STRETCH, Badge, Choice, Label, Panel, card, column, row, split
 from citewell.desktop.widgets.charts import Plot, Point
 from citewell.desktop.widgets.table import Column, Table
-from citewell.desktop.work import validating
-from citewell.desktop.work.validating import Difference, Run
 from citewell.desktop.workspace import Workspace
 from citewell.engine.validation.types import Comparison, Estimate
+from citewell.overviews import Difference, Run
+from citewell.resources.messages import tr
 
 
 def interval_text(estimate: Estimate | None) -> str:
@@ -106,7 +106,7 @@ class ComparePane(Panel):
 
     def _compare(self) -> None:
         before, after = (self._runs[choice.value].result for choice in (self.before, self.after))
-        self._workspace.call(validating.difference, self._show, before=before, after=after)
+        self._workspace.call(api.runs.difference, self._show, before=before, after=after)
 
     def _show(self, difference: Difference) -> None:
         found = difference.comparison

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.lane import Task
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.views.validate.generating import GenerateDialog, kind_names
 from citewell.desktop.views.validate.rows import RowsPane
@@ -19,11 +19,11 @@ from citewell.desktop.widgets.dialogs import pick_destination, pick_file
 from citewell.desktop.widgets.empty_state import EmptyState, Switch
 from citewell.desktop.widgets.headline import Headline
 from citewell.desktop.widgets.workbook_picker import WorkbookPicker
-from citewell.desktop.work import validating
-from citewell.desktop.work.validating import Book, Run
 from citewell.desktop.workspace import open_externally
 from citewell.engine.base.jobs import Progress
 from citewell.engine.validation.types import RowResult, RunResult, TestCase, Written
+from citewell.overviews import Book, Run
+from citewell.resources.messages import tr
 
 _TESTS = -1
 """Among the runs: the test sheet itself."""
@@ -63,7 +63,7 @@ class ValidateView(View):
             ),
             button(
                 tr("Try the sample workbook"),
-                lambda: self.workspace.call(validating.sample_workbook, self.picker.choose),
+                lambda: self.workspace.call(api.runs.copy_samples, self.picker.choose),
                 "primary",
             ),
             button(tr("New from the template…"), self._new_workbook),
@@ -88,7 +88,7 @@ class ValidateView(View):
             self.picker.choose(path)
 
     def follow(self, job: QueuedJob) -> None:
-        book = Path(job.arguments["book"])
+        book = Path(job.arguments.get("book") or job.arguments["workbook"])
         if book != self.picker.book and book.exists():
             self.picker.choose(book)
         self._live, self._tests_first = (0, 0.0), False
@@ -98,7 +98,7 @@ class ValidateView(View):
         self._switch.fill()
         job.progressed.connect(self._show_progress)
         job.succeeded.connect(
-            self._take_written if job.function is validating.generate else partial(self._take_run, book)
+            self._take_written if job.function == api.workbook.generate else partial(self._take_run, book)
         )
         job.ended.connect(self._load)
         self._enable()
@@ -127,7 +127,7 @@ class ValidateView(View):
 
     def _locate(self, file: str, then: Callable[[str], None]) -> Task:
         known = [document.path for document in self.library.readable]
-        return self.workspace.call(validating.locate, then, file=file, folder=self.picker.documents.value, known=known)
+        return self.workspace.call(api.runs.locate, then, file=file, folder=self.picker.documents.value, known=known)
 
     def _enable(self) -> None:
         runs = self.book.runs if self.book and not self.busy else []
@@ -141,7 +141,7 @@ class ValidateView(View):
         path = self._results or self.picker.book
         self._enable()
         if path and not self.busy:
-            self.workspace.call(validating.read_book, self._show_book, book=path)
+            self.workspace.call(api.runs.read_book, self._show_book, book=path)
 
     def _show_book(self, book: Book) -> None:
         self.book = book
@@ -171,17 +171,17 @@ class ValidateView(View):
         else:
             self._show_rows([])
             self.workspace.call(
-                validating.read_tests, self._show_tests, book=self.picker.book, sheet=self.picker.sheet.value
+                api.workbook.read_cases, self._show_tests, book=self.picker.book, sheet=self.picker.sheet.value
             )
 
     def _show_rows(self, rows: Sequence[RowResult]) -> None:
         self.rows.table.show_items(rows)
         self.rows.choose_first()
 
-    def _show_tests(self, rows: list[RowResult]) -> None:
+    def _show_tests(self, cases: list[TestCase]) -> None:
         if not self.busy and self.shown.value == _TESTS:
-            self._show_rows(rows)
-            self.headline.show_result(str(len(rows)), tr("tests are ready to run"))
+            self._show_rows([RowResult(case, {}) for case in cases])
+            self.headline.show_result(str(len(cases)), tr("tests are ready to run"))
 
     def _show_headline(self, run: Run) -> None:
         result, estimate = run.result, run.estimate
@@ -211,7 +211,7 @@ class ValidateView(View):
         )
         if arguments:
             title = tr("Validating {file}", file=Path(arguments["book"]).name)
-            self.start(title, validating.validate, **arguments, **({mode: True} if mode else {}))
+            self.start(title, api.validate, **(arguments | {mode: True} if mode else arguments))
 
     def _show_progress(self, progress: Progress) -> None:
         result = RowResult(progress.item, {}) if isinstance(progress.item, TestCase) else progress.item
@@ -241,12 +241,12 @@ class ValidateView(View):
             self,
             tr("Test workbook"),
             "tests.xlsx",
-            lambda book: self.workspace.call(validating.template, self._take_written, book=book),
+            lambda book: self.workspace.call(api.workbook.template, self._take_written, path=book),
         )
 
     def _import(self, source: Path) -> None:
         def add_to(book: Path) -> None:
-            self.workspace.call(validating.import_rows, self._take_written, source=source, book=book)
+            self.workspace.call(api.workbook.import_rows, self._take_written, source=source, book=book)
 
         pick_destination(
             self, tr("Test workbook"), str(source.with_name(f"{source.stem} tests.xlsx")), add_to, adding=True
@@ -259,8 +259,9 @@ class ValidateView(View):
             def generate(kinds: list[str], count: int) -> None:
                 self.start(
                     tr("Generating tests"),
-                    validating.generate,
-                    **{**(arguments or {}), "book": str(book)},
+                    api.workbook.generate,
+                    workbook=str(book),
+                    **{name: value for name, value in (arguments or {}).items() if name != "book"},
                     kinds=kinds,
                     count=count,
                 )

@@ -5,13 +5,13 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 
 from citewell.desktop.lane import Task
-from citewell.desktop.translation import tr
+from citewell.desktop.public import api
 from citewell.desktop.widgets.basics import STRETCH, Label, Number, Panel, button, card, column, row
 from citewell.desktop.widgets.stack import Stack
-from citewell.desktop.work import validating
-from citewell.desktop.work.validating import Book, Run
 from citewell.desktop.workspace import Workspace
 from citewell.engine.validation.types import Estimate
+from citewell.overviews import Book, Run
+from citewell.resources.messages import tr
 
 
 def _meaning(text: str) -> str:
@@ -77,7 +77,7 @@ class WeightsPane(Panel):
         if self._previewing:
             self._previewing.abandon()
         self._previewing = self._workspace.call(
-            validating.score_with, show, rows=self._run.result.rows, weights=self.weights
+            api.runs.score_with, show, rows=self._run.result.rows, weights=self.weights
         )
 
     def _restore(self) -> None:
@@ -92,4 +92,4 @@ class WeightsPane(Panel):
             self.saved.emit()
 
         if self._book:
-            self._workspace.call(validating.save_weights, confirm, book=self._book[0], weights=self.weights)
+            self._workspace.call(api.runs.save_weights, confirm, book=self._book[0], weights=self.weights)

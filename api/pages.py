@@ -1,19 +1,10 @@
 """Pictures of pages."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class PageImage:
-    png: bytes
-    page_count: int
-    quote_at: tuple[float, float] | None
-    """The middle of the highlight, as shares of the page's width and height."""
+from citewell.engine.documents.render import render_page
+from citewell.overviews import PageImage
 
 
 def render(path: str, page: int = 1, quote: str = "", zoom: float = 1.0, password: str | None = None) -> PageImage:
-    from citewell.engine.documents.render import render_page
-
     drawn = render_page(path, page, quote, zoom, password)
     middles = [
         ((left + right) / 2 / drawn.width, (top + bottom) / 2 / drawn.height)

@@ -9,24 +9,25 @@ import traceback
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from functools import partial
+from typing import Any, Literal
 
+from citewell.desktop.public import Name, loaded
 from citewell.engine.base.errors import Cancelled, CitewellError
 from citewell.engine.base.jobs import Job, Progress
 from citewell.models.child import Channel
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-_PATIENCE: dict[Callable[..., Any], float] = {}
-
 
 @dataclass(frozen=True)
 class Call:
-    """The function is also given `job` and `on_text`, where it takes them."""
+    """The function is also given `job`, `on_text`, `progress` and `cancel`, where it takes them."""
 
     id: int
-    function: Callable[..., Any]
+    function: Callable[..., Any] | Name
     arguments: dict[str, Any]
     urgent: bool
+    patience: float
+    """Seconds for which a question waits instead of interrupting, since it depends on this call."""
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,6 @@ class Event:
     id: int
     kind: Literal["started", "progress", "text", "done", "failed", "cancelled"]
     value: Any = None
-
-
-def questions_wait(seconds: float) -> Callable[[Function], Function]:
-    """Marks a job that a question depends on, so that it is not interrupted in its first `seconds`."""
-
-    def mark(function: Function) -> Function:
-        _PATIENCE[function] = seconds
-        return function
-
-    return mark
 
 
 def serve(channel: Channel) -> None:
@@ -101,7 +92,7 @@ class _Worker:
         self._arrivals.put(None)
 
     def _perform(self, call: Call) -> None:
-        interruptible_from = time.monotonic() + _PATIENCE.get(call.function, 0)
+        interruptible_from = time.monotonic() + call.patience
 
         def listen(progress: Progress) -> None:
             self._tell(call, "progress", progress)
@@ -110,12 +101,18 @@ class _Worker:
                 self._perform_urgent_calls()
 
         job = Job(listen, self._stops[call.id])
-        offered = {"job": job, "on_text": lambda text: self._tell(call, "text", text)}
-        extras = {name: offered[name] for name in inspect.signature(call.function).parameters.keys() & offered}
+        offered = {
+            "job": job,
+            "on_text": partial(self._tell, call, "text"),
+            "progress": job.report,
+            "cancel": job.cancel,
+        }
         try:
             job.check()
             self._tell(call, "started")
-            self._tell(call, "done", call.function(**call.arguments, **extras))
+            function = loaded(call.function)
+            extras = {name: offered[name] for name in inspect.signature(function).parameters.keys() & offered}
+            self._tell(call, "done", function(**call.arguments, **extras))
         except Cancelled:
             self._tell(call, "cancelled")
         except Exception as error:

@@ -1,0 +1,35 @@
+"""Saved conversations with a library."""
+
+from collections.abc import Callable, Sequence
+
+from citewell.engine.asking import respond
+from citewell.engine.asking.conversations import Conversation, add_exchange
+from citewell.engine.asking.conversations import delete_conversation as delete
+from citewell.engine.asking.conversations import export_conversation as export
+from citewell.engine.asking.conversations import find_conversations as find
+from citewell.engine.asking.conversations import rename_conversation as rename
+from citewell.engine.base.jobs import Job
+from citewell.engine.base.settings import Settings
+from citewell.libraries import opened
+
+__all__ = ["Conversation", "ask", "delete", "export", "find", "rename", "warm"]
+
+
+def ask(
+    conversation: Conversation,
+    question: str,
+    only: Sequence[str] = (),
+    settings: Settings | None = None,
+    on_text: Callable[[str], None] | None = None,
+    job: Job | None = None,
+) -> Conversation:
+    """Answers from the library as it stands, and saves the exchange."""
+    with opened(conversation.library, settings) as library:
+        answer = respond.respond(question, library, history=conversation.history, only=only, on_text=on_text, job=job)
+    return add_exchange(conversation, question, answer)
+
+
+def warm(library: str, settings: Settings | None = None) -> None:
+    """Loads the models ahead of the first question."""
+    with opened(library, settings) as open_library:
+        respond.warm(open_library)

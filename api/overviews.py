@@ -1,0 +1,100 @@
+"""What the public modules give back. Kept apart from them, since a window must hold these and load no engine."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from citewell.engine.library.types import DocumentInfo
+    from citewell.engine.programs.program import Program
+    from citewell.engine.programs.types import Mode, Solution
+    from citewell.engine.validation.types import Comparison, Estimate, KindResult, RowResult, RunResult
+    from citewell.models.catalogue import ModelInfo
+
+
+@dataclass(frozen=True)
+class Contents:
+    names: tuple[str, ...] = ()
+    """Of all the libraries."""
+    documents: tuple[DocumentInfo, ...] = ()
+    watched: tuple[str, ...] = ()
+    watched_paths: tuple[str, ...] = ()
+    """The watched folders, those within them, and their documents."""
+
+
+@dataclass(frozen=True)
+class PageImage:
+    png: bytes
+    page_count: int
+    quote_at: tuple[float, float] | None
+    """The middle of the highlight, as shares of the page's width and height."""
+
+
+@dataclass(frozen=True)
+class ModelShelf:
+    models: tuple[ModelInfo, ...] = ()
+    in_use: ModelInfo | None = None
+    """The language model that the settings name, where it is installed."""
+    for_english: ModelInfo | None = None
+    for_other_languages: ModelInfo | None = None
+    missing_encoders: tuple[ModelInfo, ...] = ()
+
+    @property
+    def ready(self) -> bool:
+        return self.in_use is not None and not self.missing_encoders
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    name: str
+    saved: bool
+    program: Program
+
+
+@dataclass(frozen=True)
+class ProgramShelf:
+    step_names: list[str]
+    memories: dict[str, dict[str, str]]
+    demonstrations: list[Demonstration]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    mode: Mode
+    solution: Solution
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run with its statistics worked out."""
+
+    result: RunResult
+    estimate: Estimate | None
+    kinds: list[KindResult]
+    agreement: float | None
+    """The share of human verdicts that the run's match."""
+
+
+@dataclass(frozen=True)
+class Book:
+    runs: list[Run]
+    weights: list[tuple[str, float, str]]
+    """Name, value and meaning."""
+    default_weights: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Outline:
+    sheets: list[str]
+    docs: Path | None
+    """The folder of documents that stands beside the workbook."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    comparison: Comparison | None
+    changed: list[tuple[RowResult, RowResult]]
+    settings: dict[str, tuple[Any, Any]]

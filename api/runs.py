@@ -1,0 +1,54 @@
+"""The runs that `validate` has added to a workbook: reading, comparing and reweighing them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from citewell.engine.judging import Weights
+from citewell.engine.judging.sources import same_file
+from citewell.engine.library.intake import documents_in
+from citewell.engine.validation import grading, history, statistics
+from citewell.engine.validation.api import copy_samples
+from citewell.engine.validation.cases import case_sheets
+from citewell.engine.validation.types import Estimate, RowResult, RunResult
+from citewell.overviews import Book, Difference, Outline, Run
+
+__all__ = ["copy_samples", "difference", "locate", "outline", "read_book", "save_weights", "score_with"]
+
+
+def outline(book: Path) -> Outline:
+    beside = book.parent / "docs"
+    return Outline(case_sheets(book), beside if beside.is_dir() else None)
+
+
+def read_book(book: Path) -> Book:
+    runs = [
+        Run(run, run.estimate, run.kinds, agreement.result if (agreement := run.agreement) else None)
+        for run in history.read_runs(book)
+    ]
+    return Book(runs, history.read_weights(book).rows(), Weights.default().to_dict())
+
+
+def difference(before: RunResult, after: RunResult) -> Difference:
+    def shift(pair: tuple[RowResult, RowResult]) -> float:
+        return (pair[1].score or 0) - (pair[0].score or 0)
+
+    changed = [pair for pair in statistics.paired(before.rows, after.rows) if abs(shift(pair)) >= 0.5]
+    earlier, later = ({**run.settings, "model": run.model} for run in (before, after))
+    settings = {
+        name: (earlier[name], later[name]) for name in earlier if later.get(name, earlier[name]) != earlier[name]
+    }
+    return Difference(statistics.compare(before.rows, after.rows), sorted(changed, key=shift), settings)
+
+
+def score_with(rows: Sequence[RowResult], weights: Mapping[str, float]) -> Estimate | None:
+    return statistics.estimate(grading.regrade(rows, Weights.default().changed(weights)))
+
+
+def save_weights(book: Path, weights: Mapping[str, float]) -> Path:
+    return history.save_weights(book, Weights.default().changed(weights))
+
+
+def locate(file: str, folder: str, known: Sequence[str] = ()) -> str:
+    """The path of a document that a row names, in `folder` or else among the `known` paths; empty if it is absent."""
+    paths = documents_in(Path(folder)) if folder else map(Path, known)
+    return next((str(path) for path in paths if same_file(file, path.name)), "")

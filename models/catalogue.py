@@ -1,6 +1,5 @@
 """The models that Citewell knows by name, read from resources/catalogue.toml."""
 
-import dataclasses
 import functools
 import tomllib
 from dataclasses import dataclass
@@ -8,10 +7,11 @@ from importlib import resources
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-Kind = Literal["language", "embedder", "reranker", "reader"]
+Kind = Literal["language", "embedder", "reranker", "reader", "entailer"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 # What the system, the window and the encoders need beside the language model.
 RESERVED_MEMORY_GB = 3.5
+MANY_LANGUAGES = "*"
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class ModelInfo:
     note: str = ""
     path: Path | None = None
     """None until it is installed."""
+    language_codes: tuple[str, ...] = ()
 
     @property
     def installed(self) -> bool:
@@ -43,8 +44,15 @@ class ModelInfo:
     def fits_memory(self) -> bool:
         return self.memory_gb + RESERVED_MEMORY_GB <= total_memory_gb()
 
+    def knows(self, language: str) -> bool:
+        """Whether it was trained for a language. A model from outside the catalogue gets the benefit of the doubt."""
+        code = language.lower().replace("_", "-").partition("-")[0]
+        return not self.language_codes or not {code, MANY_LANGUAGES}.isdisjoint(self.language_codes)
+
     def to_dict(self) -> dict[str, Any]:
-        return {**dataclasses.asdict(self), "path": self.path and str(self.path), "installed": self.installed}
+        from pydantic import TypeAdapter
+
+        return {**TypeAdapter(ModelInfo).dump_python(self, mode="json"), "installed": self.installed}
 
 
 def total_memory_gb() -> float:
@@ -59,7 +67,13 @@ def _data() -> dict[str, Any]:
 
 
 def entries() -> list[ModelInfo]:
-    return [ModelInfo(**{"size_mb": row["download_mb"], **row}) for row in _data()["models"]]
+    return [_entry(**row) for row in _data()["models"]]
+
+
+def _entry(language_codes: str, **row: Any) -> ModelInfo:
+    row.setdefault("size_mb", row["download_mb"])
+    codes = tuple(language_codes.split())
+    return ModelInfo(**row, language_codes=codes, multilingual=len(codes) > 1 or MANY_LANGUAGES in codes)
 
 
 def find(name: str) -> ModelInfo | None:
@@ -78,6 +92,6 @@ def default_encoders() -> list[str]:
 def candidates(language: str = "en") -> list[ModelInfo]:
     """Language models for this computer, best first. Never empty."""
     by_name = {entry.name: entry for entry in entries()}
-    ordered = [by_name[name] for name in _data()["for_english" if language == "en" else "for_other_languages"]]
+    ordered = sorted((by_name[name] for name in _data()["preferred"]), key=lambda entry: not entry.knows(language))
     # Even a very small computer is better served by a model that works slowly than by a toy.
     return [entry for entry in ordered if entry.fits_memory or entry.memory_gb <= 1.5]

@@ -5,7 +5,7 @@ import logging
 import os
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from citewell.models.paths import ENCODER_GRAPH
 
 _MAX_TOKENS = 512
 _LEAST_AGREEMENT = 0.95
+_ENTAILMENT_LABELS = ("entailment", "neutral", "contradiction")
 _QUESTION = "How long is the new bridge?"
 _PROBES = (
     "The new bridge over the river is 420 metres long and opened in May.",
@@ -68,7 +69,8 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
     import torch
 
     options = {"dtype": torch.float32, "attn_implementation": "eager"}
-    source = {"embedder": _embedder, "reranker": _reranker, "reader": _reader}[kind](str(folder), options)
+    loaders = {"embedder": _embedder, "reranker": _reranker, "reader": _reader, "entailer": _entailer}
+    source = loaders[kind](str(folder), options)
     target.mkdir(parents=True, exist_ok=True)
     source.tokenizer.backend_tokenizer.save(str(target / "tokenizer.json"), pretty=False)
     manifest = {"version": FORMAT_VERSION, "kind": kind, "multilingual": multilingual, **source.manifest}
@@ -98,7 +100,7 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
         torch.onnx.export(
             graph, example, full_precision, input_names=names, dynamic_axes=axes, dynamo=False, opset_version=17
         )
-    _quantise(full_precision, target / ENCODER_GRAPH)
+    _quantise(full_precision, target / ENCODER_GRAPH, all_in_blocks=kind == "entailer")
     full_precision.unlink()
     (target / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
@@ -108,7 +110,7 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
         raise ValueError(f"its int8 form correlates only {agreement:.2f} with the original")
 
 
-def _quantise(source: Path, target: Path) -> None:
+def _quantise(source: Path, target: Path, all_in_blocks: bool) -> None:
     import onnx
     from onnxruntime.quantization import QuantType, quantize_dynamic
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
@@ -117,8 +119,8 @@ def _quantise(source: Path, target: Path) -> None:
     shapes = {weights.name: weights.dims for weights in model.graph.initializer}
     products = {node.name: shapes.get(node.input[1]) for node in model.graph.node if node.op_type == "MatMul"}
     # The feed-forward layers' outputs hold outliers that one scale per tensor would flatten,
-    # so the projections that read them are scaled block by block.
-    wide = [name for name, shape in products.items() if shape and shape[0] > shape[1] > 2]
+    # so the projections that read them are scaled block by block. DeBERTa, the entailers, has them in every layer.
+    wide = [name for name, shape in products.items() if shape and (all_in_blocks or shape[0] > shape[1] > 2)]
     # reduce_range avoids overflow on AVX2 processors without VNNI.
     quantize_dynamic(
         model,
@@ -166,3 +168,13 @@ def _reader(folder: str, options: dict[str, Any]) -> _Source:
     model = AutoModelForQuestionAnswering.from_pretrained(folder, local_files_only=True, **options)
     tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
     return _Source(model, tokenizer, lambda inputs: torch.stack(model(**inputs)[:2], dim=1), tokenizer.model_max_length)
+
+
+def _entailer(folder: str, options: dict[str, Any]) -> _Source:
+    """Models order their labels differently, so the graph puts them in the order of `Entailment`."""
+    source = _reranker(folder, options)
+    places = {label.lower(): place for place, label in source.module.config.id2label.items()}
+    if places.keys() != set(_ENTAILMENT_LABELS):
+        raise ValueError(f"its labels are {', '.join(places)}, not {', '.join(_ENTAILMENT_LABELS)}")
+    order = [places[label] for label in _ENTAILMENT_LABELS]
+    return replace(source, forward=lambda inputs: source.forward(inputs)[:, order])

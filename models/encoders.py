@@ -1,4 +1,4 @@
-"""Embedders, rerankers and readers, run as int8 ONNX graphs so that asking never imports torch."""
+"""The encoders, run as int8 ONNX graphs so that asking never imports torch."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from tokenizers import Encoding, Tokenizer
 
 from citewell.models.errors import ModelError
 from citewell.models.fingerprint import file_fingerprint
-from citewell.models.interface import Extract
+from citewell.models.interface import Entailment, Extract
 from citewell.models.paths import ENCODER_GRAPH
 
 MANIFEST = "encoder.json"
@@ -102,6 +102,12 @@ class OnnxReader(_Encoder):
         return [_best_span(encoding, logits) for encoding, logits in zip(encodings, self._run(encodings), strict=True)]
 
 
+class OnnxEntailer(_Encoder):
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        weights = [np.exp(logits - logits.max()) for logits in self.outputs(pairs)]
+        return [Entailment(*(row / row.sum()).tolist()) for row in weights]
+
+
 def _best_span(encoding: Encoding, logits: NDArray[np.float32]) -> Extract:
     starts, ends = logits
     in_text = np.array([sequence == 1 for sequence in encoding.sequence_ids])
@@ -129,4 +135,5 @@ def open_encoder(kind: str, folder: Path, threads: int) -> _Encoder:
         raise ModelError(
             f"{folder.name} is of the kind {manifest['kind']}, so it cannot be the {kind}. Choose another."
         )
-    return {"embedder": OnnxEmbedder, "reranker": OnnxReranker, "reader": OnnxReader}[kind](folder, manifest, threads)
+    classes = {"embedder": OnnxEmbedder, "reranker": OnnxReranker, "reader": OnnxReader, "entailer": OnnxEntailer}
+    return classes[kind](folder, manifest, threads)

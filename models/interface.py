@@ -1,4 +1,4 @@
-"""What the engine may ask of a language model, an embedder and a reranker."""
+"""What the engine may ask of a language model and of the encoders."""
 
 from __future__ import annotations
 
@@ -143,3 +143,20 @@ class Reader(Protocol):
 
     def extract(self, pairs: Sequence[tuple[str, str]]) -> list[Extract]:
         """The best span for each (question, text) pair."""
+
+
+@dataclass(frozen=True)
+class Entailment:
+    """What a premise makes of a claim, as three probabilities that sum to 1."""
+
+    entailed: float
+    neutral: float
+    contradicted: float
+
+
+class Entailer(Protocol):
+    name: str
+    multilingual: bool
+
+    def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Entailment]:
+        """For each (premise, claim) pair. Past 512 tokens, the longer text loses its end."""

@@ -8,14 +8,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from citewell.models import manage
+from citewell.models import installed, manage
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.llama.client import LlamaModel
 from citewell.models.paths import ENCODER_GRAPH
 from citewell.models.processor import require_supported_processor
 
 if TYPE_CHECKING:
-    from citewell.models.interface import Embedder, LanguageModel, Reader, Reranker
+    from citewell.models.interface import Embedder, Entailer, LanguageModel, Reader, Reranker
 
 _lock = threading.Lock()
 _loaded: dict[tuple[Any, ...], LlamaModel] = {}
@@ -65,6 +65,10 @@ def reader(name: str, *, threads: int = 0) -> Reader:
     return _encoder("reader", manage.encoder_folder(name), thread_count(threads))
 
 
+def entailer(name: str, *, threads: int = 0) -> Entailer:
+    return _encoder("entailer", manage.encoder_folder(name), thread_count(threads))
+
+
 def unload() -> None:
     with _lock:
         while _loaded:
@@ -72,7 +76,7 @@ def unload() -> None:
     _encoder.cache_clear()
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=8)
 def _encoder(kind: str, folder: Path, threads: int) -> Any:
     from citewell.models.encoders import open_encoder
 
@@ -80,7 +84,5 @@ def _encoder(kind: str, folder: Path, threads: int) -> Any:
 
 
 def writes_well(name: str, language: str) -> bool:
-    """Whether the catalogue trusts the model in a language. A model from elsewhere gets the benefit of the doubt."""
-    path = manage.language_model_file(name)
-    known = next((model for model in manage.list_models() if model.path == path and model.languages), None)
-    return known is None or known.multilingual
+    """Whether the catalogue trusts the model in a language, which is given as a code."""
+    return installed.describe(manage.language_model_file(name)).knows(language)

@@ -93,15 +93,15 @@ def ensure_ready(
 ) -> Path:
     """Fetches what a job lacks, and gives the language model's file.
 
-    With `auto` and no model installed, a refused model is reported through `progress` and the next one is tried.
-    `encoders` are the default ones unless named.
+    With `auto`, a refused model is reported through `progress` and the next one is tried, and one that does not know
+    `language` is the last resort even if it is installed. `encoders` are the default ones unless named.
     """
-    try:
-        file = language_model_file(model)
-    except ModelError:
-        if model == AUTO:
-            file = _get_first_offered(language, Reporter(progress, cancel))
-        else:
+    if model == AUTO:
+        file = _get_first_offered(language, Reporter(progress, cancel))
+    else:
+        try:
+            file = language_model_file(model)
+        except ModelError:
             file = get(model, kind="language", progress=progress, cancel=cancel)
     for name in catalogue.default_encoders() if encoders is None else encoders:
         if name != "none" and not installed.is_encoder(Path(name)):
@@ -165,9 +165,10 @@ def _installed_models() -> list[ModelInfo]:
     return [installed.describe(path) for path in installed.models_in(models_folder())]
 
 
-def _best_installed() -> Path | None:
+def _best_installed(language: str | None = None) -> Path | None:
     """The largest language model that fits in memory, or else the smallest."""
     models = [m for m in _installed_models() if m.path and m.path.is_file() and starts_like_gguf(m.path)]
+    models = [model for model in models if language is None or model.knows(language)]
     models.sort(key=lambda model: (not model.fits_memory, -model.size_mb if model.fits_memory else model.size_mb))
     return models[0].path if models else None
 
@@ -214,10 +215,14 @@ def _get_first_offered(language: str, reporter: Reporter) -> Path:
 
     candidates = catalogue.candidates(language)
     for candidate in candidates:
+        if present := _best_installed(language if candidate.knows(language) else None):
+            return present
         try:
             return _get(candidate.name, "language", reporter)
         except Refused as refusal:
             reporter.report(f"{refusal} Going on without {candidate.name}.")
+    if present := _best_installed():
+        return present
     raise Refused(
         f"The hub refused every model that was tried ({', '.join(candidate.name for candidate in candidates)}). "
         "Get a GGUF file some other way, and run `citewell models import FILE`."

@@ -21,7 +21,7 @@ def detect_kind(config: dict[str, Any], has_modules: bool) -> Kind:
     """`has_modules` says that sentence-transformers' modules.json is there."""
     architecture = " ".join(config.get("architectures") or ())
     if "ForSequenceClassification" in architecture:
-        return "reranker"
+        return "entailer" if "entailment" in str(config.get("id2label")).lower() else "reranker"
     if "ForQuestionAnswering" in architecture:
         return "reader"
     generates = any(mark in architecture for mark in ("CausalLM", "LMHead", "ConditionalGeneration"))

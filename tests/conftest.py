@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 import pytest
 from hypothesis import settings as hypothesis_settings
-from support.scripted import ScriptedModel, WordEmbedder, WordReranker
+from support.scripted import ScriptedModel, WordEmbedder, WordEntailer, WordReranker
 
 from citewell.engine.base.settings import Settings
 from citewell.engine.cli.main import main
@@ -41,6 +41,7 @@ def scripted(monkeypatch):
     monkeypatch.setattr(loading, "embedder", lambda name, **options: embedders(name))
     monkeypatch.setattr(loading, "reranker", lambda name, **options: WordReranker())
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)
+    monkeypatch.setattr(loading, "entailer", lambda name, **options: WordEntailer())
     return model
 
 

@@ -2,7 +2,7 @@
 
 from citewell.engine.base.settings import Settings
 from citewell.models import loading
-from citewell.models.interface import Embedder, LanguageModel, Reader, Reranker
+from citewell.models.interface import Embedder, Entailer, LanguageModel, Reader, Reranker
 
 
 def load_model(settings: Settings) -> LanguageModel:
@@ -29,6 +29,10 @@ def load_reader(settings: Settings) -> Reader | None:
     return None if settings.reader == "none" else loading.reader(settings.reader, threads=settings.threads)
 
 
+def load_entailer(settings: Settings) -> Entailer | None:
+    return None if settings.entailer == "none" else loading.entailer(settings.entailer, threads=settings.threads)
+
+
 def model_fingerprint(settings: Settings) -> str:
     """Of the language model's weights, without loading them."""
     return loading.language_model_fingerprint(settings.model)
@@ -39,4 +43,4 @@ def embedder_fingerprint(settings: Settings) -> str:
 
 
 def model_writes_well(settings: Settings, language: str) -> bool:
-    return language == "en" or loading.writes_well(settings.model, language)
+    return loading.writes_well(settings.model, language)

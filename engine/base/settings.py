@@ -68,6 +68,9 @@ class Settings:
     max_attempts: int = _setting(
         5, "Attempt limit", "The most times that Solve reasons out a sum, to keep the commonest result.", 1, 40
     )
+    entailer: str = _setting(
+        "mdeberta-nli", "Entailer", "The model that checks each sentence against its source, or none."
+    )
 
     def __post_init__(self) -> None:
         for name, value in self.to_dict().items():
@@ -93,7 +96,8 @@ class Settings:
     def encoders(self) -> tuple[str, ...]:
         """The names of the small models that these settings use."""
         rerankers = () if self.reranker == "none" else (self.reranker, self.english_reranker)
-        return tuple(name for name in dict.fromkeys((self.embedder, *rerankers, self.reader)) if name != "none")
+        names = self.embedder, *rerankers, self.reader, self.entailer
+        return tuple(name for name in dict.fromkeys(names) if name != "none")
 
     def to_dict(self) -> dict[str, Any]:
         return dataclasses.asdict(self)
@@ -154,7 +158,12 @@ def _checked(name: str, value: Any) -> Any:
             raise InputError(f"{name} must be true or false, not {text!r}.")
         return _SWITCH_WORDS[text.lower()]
     if kind is str:
-        if name in ("reranker", "english_reranker", "reader") and text.lower() in ("", "none", "off", "false"):
+        if name in ("reranker", "english_reranker", "reader", "entailer") and text.lower() in (
+            "",
+            "none",
+            "off",
+            "false",
+        ):
             return "none"
         if not text or (declared.choices and text not in declared.choices):
             raise InputError(f"{name} must be {' or '.join(declared.choices) or 'a name'}, not {text!r}.")

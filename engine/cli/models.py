@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 
 from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
-from citewell.models import api, manage
+from citewell.models import api, loading, manage
 from citewell.models.catalogue import KINDS, ModelInfo
 from citewell.models.conversion.quantise import QUANTISATIONS
 from citewell.models.installed import describe
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -68,7 +69,24 @@ def _get(args: argparse.Namespace) -> int:
     else:
         model = api.get(args.name, kind=args.kind, language=args.language, progress=progress)
     text = "The search models are installed." if args.name == api.SEARCH else _installed_line(model)
-    return emit(args, model.to_dict(), text)
+    warning = _language_warning(model, args.language)
+    return emit(args, {**model.to_dict(), "warning": warning}, f"{text} {warning}".strip())
+
+
+def _language_warning(model: ModelInfo, language: str) -> str:
+    if model.kind != "language":
+        return ""
+    if not model.knows(language):
+        able = [entry.name for entry in api.list() if entry.kind == "language" and entry.knows(language)]
+        return tr(
+            "It was not trained for the language {language}, so answers in that language will keep to the documents' "
+            "own words. These were, where the hub gives them and memory allows: {names}.",
+            language=language,
+            names=", ".join(able),
+        )
+    if not loading.writes_well(manage.AUTO, language):
+        return tr("Choose it with `--model {name}`: auto takes a larger one that lacks the language.", name=model.name)
+    return ""
 
 
 def _import(args: argparse.Namespace) -> int:

@@ -13,11 +13,12 @@ from citewell.models.conversion.checkpoint import STORAGE, Tensor, list_tensors,
 from citewell.models.conversion.vocabulary import write_vocabulary
 from citewell.models.errors import ModelError
 
-LLAMA_MODEL_TYPES = ("llama", "mistral")
+# SmolLM3 is a Llama that leaves the rotation out of every fourth layer, which llama.cpp knows by the name.
+ARCHITECTURES = {"llama": "llama", "mistral": "llama", "smollm3": "smollm3"}
 
 
 def require_llama(config: dict[str, Any], source: object) -> None:
-    if config.get("model_type") not in LLAMA_MODEL_TYPES:
+    if config.get("model_type") not in ARCHITECTURES or config.get("no_rope_layer_interval", 4) != 4:
         raise ModelError(
             f"{source} holds a model of type {config.get('model_type')}, and only Llama checkpoints can be "
             "converted. Get the model as a GGUF file."
@@ -28,7 +29,7 @@ def write_gguf(folder: Path, target: Path, name: str, on_tensor: Callable[[int, 
     """`on_tensor(done, total)` may raise to stop the work."""
     config = read_json(folder / "config.json")
     require_llama(config, folder)
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, ARCHITECTURES[config["model_type"]])
     try:
         writer.add_name(name)
         tensors = _named_tensors(folder, config)

@@ -6,7 +6,7 @@ The template is rendered around placeholders, so only its own text can yield con
 import json
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date
 from functools import lru_cache
 from typing import NoReturn, Protocol
 
@@ -16,6 +16,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from citewell.models.errors import ModelError
 from citewell.models.interface import Message, Prompt, Role
 
+THOUGHT_TAGS = {"<think>": "</think>", "<thinking>": "</thinking>", "<thought>": "</thought>", "[THINK]": "[/THINK]"}
+_TODAY = date(2025, 7, 1)  # Some templates print the date, which would change every prompt and answer each day.
 _PLACEHOLDER = re.compile("\ue000([0-9]+)\ue001")
 _PLAIN_TEMPLATE = (
     "{% for m in messages %}{{ m.role | capitalize }}: {{ m.content }}{{ '\n\n' }}{% endfor %}Assistant:{{ '\n' }}"
@@ -97,12 +99,15 @@ class ChatFormat:
                 bos_token=self._text_of(self._tokenizer.bos),
                 eos_token=self._text_of(self._tokenizer.eos),
                 raise_exception=_raise,
-                strftime_now=lambda pattern: datetime.now().strftime(pattern),
+                strftime_now=_TODAY.strftime,
             )
         except (jinja2.TemplateError, TypeError):
             return None
         if len(set(_PLACEHOLDER.findall(text))) < len(roles):
             return None
+        for opening, closing in THOUGHT_TAGS.items():
+            if text.rstrip().endswith(opening):  # The template starts a thought whatever it is told.
+                text += f"\n{closing}\n\n"
         return tuple(self._split_at_markers(text))
 
     def _split_at_markers(self, text: str) -> Iterator[int | str]:

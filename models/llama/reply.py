@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from citewell.models.interface import Generation, Request
+from citewell.models.llama.chat_format import THOUGHT_TAGS
 from citewell.models.llama.native import Grammar, Logits, Vocabulary
 
 _SHORTLIST = 128
@@ -33,16 +34,22 @@ class Reply:
         self._decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")  # A token may hold half a letter.
         self._logprobs: list[float] = []
         self._text = ""
+        self._prompt_length = len(prompt)
+        self._forced: list[int] = []
         self._streamed = 0
         self._guessed: int | None = None
         self._wrong_guesses = 0
 
     @property
     def tokens_left(self) -> int:
-        return self.request.max_tokens - len(self._logprobs)
+        return self.request.max_tokens - len(self.tokens) + self._prompt_length
 
     def advance(self, logits: Logits) -> int:
         """Adds the next token and returns it."""
+        if self._forced:
+            self.tokens.append(self._forced.pop(0))
+            self.finish = "length" if self.tokens_left <= 0 else None
+            return self.tokens[-1]
         token = self._pick(logits)
         if self._guessed is not None:
             self._wrong_guesses = max(self._wrong_guesses + (1 if token != self._guessed else -1), 0)
@@ -55,6 +62,7 @@ class Reply:
                 self._grammar.accept(token)
             self.tokens.append(token)
             self._text += self._decoder.decode(self._vocabulary.piece(token))
+            self._end_any_thought(token)
             stops = [self._text.index(stop) for stop in self.request.stop if stop and stop in self._text]
             if stops:
                 self._text, self.finish = self._text[: min(stops)], "stop"
@@ -83,6 +91,13 @@ class Reply:
     def result(self, seconds: float) -> Generation:
         return Generation(self._text, self.finish or "length", tuple(self._logprobs), self.new_prompt_tokens, seconds)
 
+    def _end_any_thought(self, token: int) -> None:
+        """A model that opens a thought is made to close it at once, so that what it writes next is the answer."""
+        opening = self._text.strip() or self._vocabulary.piece(token, True).decode(errors="replace")
+        if opening in THOUGHT_TAGS and not self._grammar:
+            self._forced = self._vocabulary.tokenize(f"\n\n{THOUGHT_TAGS[opening]}\n\n", special=True)
+            self._text, self._logprobs = "", []
+
     def _pick(self, logits: Logits) -> int:
         if self.request.temperature > 0:  # The Gumbel-max trick: sampling is then an argmax too.
             logits = (logits / self.request.temperature + self._random.gumbel(size=len(logits))).astype(np.float32)
@@ -98,7 +113,8 @@ class Reply:
         return self._vocabulary.eos
 
     def _stream(self) -> None:
-        if self._on_text is None:
+        may_be_a_thought = not self.finish and any(tag.startswith(self._text.strip()) for tag in THOUGHT_TAGS)
+        if self._on_text is None or may_be_a_thought:
             return
         starts = (n for stop in self.request.stop for n in range(1, len(stop)) if self._text.endswith(stop[:n]))
         settled = len(self._text) - (0 if self.finish else max(starts, default=0))

@@ -8,7 +8,7 @@ import pytest
 from support import hub as support
 from support.hub import Hub, write_encoder, write_gguf
 
-from citewell.models import catalogue, encoder_export, manage
+from citewell.models import catalogue, encoder_export, loading, manage
 from citewell.models.errors import Cancelled, ModelError
 
 hub = support.hub
@@ -126,23 +126,33 @@ def test_the_system_proxy_is_used(hub, content, monkeypatch):
 def test_a_refusal_offers_the_next_model(hub, cli):
     status, result, _ = cli("models", "get", NAME)
     assert status == 2
-    assert "refused" in result["error"] and "citewell models get qwen3-4b" in result["error"]
+    assert "refused" in result["error"] and "citewell models get smollm3-3b" in result["error"]
 
 
 def test_auto_falls_back_says_so_and_brings_the_encoders(hub, encoders, cli, tmp_path):
     hub.offer("llama-3.2-1b", write_gguf(tmp_path / "served.gguf").read_bytes())
     status, result, said = cli("models", "get", "auto")
     assert (status, result["name"]) == (0, "llama-3.2-1b")
-    assert said.count("refused") == 2
+    assert said.count("refused") == 4
     assert [(kind, multilingual) for kind, multilingual, _ in encoders] == [
         ("embedder", True),
         ("reranker", True),
         ("reranker", False),
         ("reader", False),
+        ("entailer", True),
     ]
     hub.requests.clear()
     assert cli("models", "get")[1]["path"] == result["path"]
     assert manage.is_ready() and hub.requests == []
+
+
+def test_auto_settles_for_a_model_without_the_language_only_when_it_must(hub, content, encoders, cli):
+    assert cli("models", "get", "auto")[1]["warning"] == ""
+    settled = cli("models", "get", "auto", "--language", "lv")[1]
+    assert settled["name"] == NAME and "not trained for the language lv" in settled["warning"]
+    assert loading.writes_well(NAME, "de") and not loading.writes_well(NAME, "lv")
+    hub.offer("gemma-3-4b", content)
+    assert cli("models", "get", "auto", "--language", "lv-LV")[1]["name"] == "gemma-3-4b"
 
 
 def test_being_offline_is_not_a_refusal(hub):

@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 
 from citewell.models.errors import Cancelled, PromptTooLong
-from citewell.models.interface import Generation, Usage
+from citewell.models.interface import Entailment, Generation, Usage
 
 
 class ScriptedModel:
@@ -95,3 +95,18 @@ class WordReranker:
             wanted = {word[:5] for word in _words(query) if len(word) > 3}
             scores.append(16 * len(wanted & {word[:5] for word in _words(text)}) / max(len(wanted), 1) - 8)
         return scores
+
+
+class WordEntailer:
+    """A claim is entailed by the share of its numbers and longer words that the premise holds."""
+
+    name = "words"
+    multilingual = True
+
+    def judge(self, pairs):
+        verdicts = []
+        for premise, claim in pairs:
+            wanted = {word[:5] for word in _words(claim) if len(word) > 3 or word.isdigit()}
+            share = 1 - len(wanted - {word[:5] for word in _words(premise)}) / max(len(wanted), 1)
+            verdicts.append(Entailment(share, 1 - share, 0.0))
+        return verdicts

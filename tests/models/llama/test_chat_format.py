@@ -1,14 +1,16 @@
 import re
 
+import numpy as np
 import pytest
 
 from citewell.models.errors import ModelError
-from citewell.models.interface import Prompt
+from citewell.models.interface import Prompt, Request
 from citewell.models.llama.chat_format import ChatFormat
+from citewell.models.llama.reply import Reply
 
 LLAMA = (
     "{{ bos_token }}{% for m in messages %}<|start_header_id|>{{ m.role }}<|end_header_id|>{{ '\n\n' }}"
-    "{% if m.role == 'system' %}Year: {{ strftime_now('%Y') | length }} {% endif %}{{ m.content | trim }}<|eot_id|>"
+    "{% if m.role == 'system' %}Day: {{ strftime_now('%d %b %Y') }} {% endif %}{{ m.content | trim }}<|eot_id|>"
     "{% endfor %}{% if add_generation_prompt %}<|start_header_id|>assistant<|end_header_id|>{{ '\n\n' }}{% endif %}"
 )
 QWEN = (
@@ -56,9 +58,9 @@ def shown(template, prompt, adds_bos=True):
 PROMPT = Prompt.of("Hi ", system="Be brief.", prefill="Ans:")
 
 
-def test_llama_3_style_has_one_bos():
+def test_llama_3_style_has_one_bos_and_a_fixed_date():
     assert shown(LLAMA, PROMPT) == (
-        "[s][start_header_id]system[end_header_id]\n\nYear: 4 Be brief.[eot_id]"
+        "[s][start_header_id]system[end_header_id]\n\nDay: 01 Jul 2025 Be brief.[eot_id]"
         "[start_header_id]user[end_header_id]\n\nHi[eot_id][start_header_id]assistant[end_header_id]\n\nAns:"
     )
 
@@ -67,6 +69,39 @@ def test_qwen_style_has_no_bos_and_no_thinking():
     assert shown(QWEN, PROMPT, adds_bos=False) == (
         "[im_start]system\nBe brief.[im_end]\n[im_start]user\nHi[im_end]\n[im_start]assistant\n[think][/think]Ans:"
     )
+
+
+def test_a_thought_that_the_template_opens_is_closed():
+    template = QWEN.partition("{% if enable")[0] + "{{ '<think>\n' }}"
+    assert shown(template, PROMPT).endswith("assistant\n[think]\n\n[/think]\n\nAns:")
+
+
+class Thinker(Letters):
+    """Thinks until its thought is closed, and only then answers."""
+
+    def __init__(self, opening):
+        self.opening = opening
+
+    def ends_reply(self, token):
+        return token == self.eos
+
+    def logits(self, tokens):
+        written = b"".join(map(self.piece, tokens)).decode()
+        _, closed, answer = written.partition(">\n\n</")
+        if closed:
+            rest = "Yellow"[len(answer.partition("\n\n")[2]) :]
+        else:
+            rest = (self.opening + "Hmm, the user asks" * 9)[len(written) :]
+        return np.eye(300, dtype=np.float32)[self.tokenize(rest)[0] if rest else self.eos]
+
+
+@pytest.mark.parametrize("opening", ["<think>", "\n<thought>"])
+def test_a_model_that_thinks_regardless_shows_only_its_answer(opening):
+    model, pieces = Thinker(opening), []
+    reply = Reply(Request(PROMPT, 60), [], model, pieces.append)
+    while not reply.finish:
+        reply.advance(model.logits(reply.tokens))
+    assert reply.result(0).text == "".join(pieces) == "Yellow"
 
 
 def test_gemma_style_takes_the_system_text_in_the_first_turn():

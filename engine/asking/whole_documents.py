@@ -17,7 +17,8 @@ from citewell.engine.library.steering import steer
 from citewell.engine.library.types import DocumentInfo, Source
 from citewell.engine.summaries.summarizer import summarize_document
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_words, detect_language, refusal, stems
+from citewell.engine.text.language import content_words, detect_language, stems
+from citewell.engine.text.refusals import refusal
 from citewell.models.interface import LanguageModel
 
 _MOST_SUMMARISED = 4

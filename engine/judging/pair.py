@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from citewell.engine.text.language import is_refusal
+from citewell.engine.text.refusals import is_refusal
 
 
 @dataclass(frozen=True)

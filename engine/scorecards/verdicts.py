@@ -5,7 +5,7 @@ import re
 from citewell.engine.scorecards.questions import Kind
 from citewell.engine.scorecards.types import Verdict
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import is_refusal
+from citewell.engine.text.refusals import is_refusal
 
 _YES = re.compile(r"\W*(yes\b|(ja|y|true)\s*($|[.,;:!(-]))")
 _NO = re.compile(r"\W*(no\b|(ne|n|false)\s*($|[.,;:!(-]))")

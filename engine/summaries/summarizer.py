@@ -19,7 +19,7 @@ from citewell.engine.summaries.strategy import Strategy
 from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
 from citewell.engine.summaries.writer import Writer, prompts, whole_sentences
-from citewell.engine.text.language import detect_language, language_name
+from citewell.engine.text.language import detect_language, is_known, language_name
 from citewell.models.interface import LanguageModel
 
 FEWEST_WORDS, MOST_WORDS = 10, 5000
@@ -32,7 +32,7 @@ _STRATEGIES: Mapping[str, type[Strategy]] = {
 
 
 def check_request(strategy: str, words: int, language: str | None = None) -> None:
-    if language and language_name(language) == "English" and not language.lower().startswith("en"):
+    if language and not is_known(language):
         raise InputError(f"{language} is not the code of a language that Citewell knows. Give one such as en or lv.")
     if strategy not in STRATEGIES:
         raise InputError(f"There is no strategy named {strategy}. The strategies are: {', '.join(STRATEGIES)}.")

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Sequence
 
-from citewell.engine.text.lexicon import look_up
+from citewell.engine.text.lexicon import is_in, look_up
 from citewell.engine.text.values import Date, Quantity
 
 _ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d).*")
 _NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
-# Over a letter for each piece: Year, Month, Day, Ordinal ending, oF, Latvian "Gada", and punctuation.
+# Over a letter for each piece: Year, Month, Day, Ordinal ending, oF, the word after a year (G), and punctuation.
 _SHAPES = re.compile(r"Y\.?G\.?(?:D\.?)?M|D[O.]?F?-?M(?:[-.,]{0,2}Y)?|M\.?(?:DO?(?:,?Y)?|[,F]?Y)")
-_LETTERS = {"st": "O", "nd": "O", "rd": "O", "th": "O", "of": "F", "gada": "G", "g": "G", ".": ".", ",": ",", "-": "-"}
+_LETTERS = {"O": "numbers.ordinal_endings", "F": "numbers.before_month", "G": "numbers.after_year"}
 _LONGEST = 8
 _TIME = re.compile(r"(\d{1,2})(?=:|.*m$)(?:[:.](\d\d))?(?::00)?\s?(?:([ap])\.?m)?")
 
@@ -49,4 +49,7 @@ def _letter(piece: str) -> str:
     if piece.isascii() and piece.isdigit():
         # A fifth digit after a year is a footnote's mark.
         return "Y" if len(piece) in (4, 5) else "D" if len(piece) <= 2 and 1 <= int(piece) <= 31 else "x"
-    return "M" if look_up(piece, "months") else _LETTERS.get(piece, "x")
+    if piece in (".", ",", "-"):
+        return piece
+    letters = (letter for letter, group in _LETTERS.items() if is_in(piece, group, None))
+    return "M" if look_up(piece, "months") else next(letters, "x")

@@ -1,37 +1,23 @@
-"""Which language a text is in, its word stems, and how a refusal reads."""
+"""Which language a text is in, and its words and their stems."""
 
 import re
 import threading
-from collections import Counter
 from functools import cache, lru_cache
 from typing import Any
 
 from citewell.engine.text.folding import fold
-from citewell.engine.text.wording import entries
+from citewell.engine.text.wording import entries, entry, listed
 
 _DIGIT_GROUPS = re.compile(r"(?<![\d.,])\d{1,3}([, ])\d{3}(?:\1\d{3})*(?!\d)")
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_CJK}]|\d+(?:[.,]\d+)+|[^\W_{_CJK}]+")
-_LATVIAN_LETTERS = re.compile("[āēīģķļņ]", re.IGNORECASE)
-_LATVIAN_ENDING = re.compile(r"(?:aj(?:iem|am|ai|os|as|a)|iem|ais|ies|[aeiu]m|[aeiou]s|ai|[aeious])$")
-_LATVIAN_STEM_LENGTH = 6
-_REFUSAL = re.compile(
-    r"""^(?:(?:sorry|unfortunately|i(?:\ am|'m)\ (?:sorry|afraid)|diemzel|atvainojiet)\W+(?:but\ )?)?
-    (?:(?:i|we)\ (?:can(?:not|'t|\ not)|could(?:n't|\ not)|(?:am|are)\ (?:unable|not\ able)\ to)
-            \ (?:answer|find|say|tell|determine|help|provide)
-      |i'm\ (?:unable|not\ able|not\ sure)|(?:i\ )?do(?:n't|\ not)\ (?:know|have\ (?:that|this|enough|any|the)\ info)
-      |(?:can(?:not|'t|\ not)|unable\ to)\ (?:be\ )?(?:answer|determine)
-      |(?:the\ |this\ |these\ )?(?:provided\ |given\ )?(?:text|context|passage|document|excerpt|source)s?
-            \ (?:provided\ )?(?:does|do|did)(?:n't|\ not)\ (?:say|state|mention|specify|provide|contain|include|give)
-      |(?:there\ is\ )?(?:no|not\ enough|insufficient)\ (?:information|answer\W*$)
-      |(?:(?:the\ answer|it|this|that)\ is\ )?
-            not\ (?:found|stated|mentioned|specified|given|provided|answerable)(?:\W*$|\ in\ )
-      |(?:unknown|unanswerable|n/a)\W*$
-      |(?:(?:uz\ so\ jautajumu|es)\ )*(?:nevaru|nespeju)\ (?:uz\ \w+\ (?:jautajumu\ )?)?(?:atbildet|atrast|sniegt)
-      |(?:es\ )?nezinu|nav\ (?:atbildes|informacijas|zinams|atrasts|minets|noradits)(?:\W*$|\ par\ )
-      |(?:dokument|tekst)\w+\ (?:\w+\ ){0,2}nav\ *(?:\W*$|\w*\ *(?:informacij|minet|noradit|atrodam|atbild)))""",
-    re.VERBOSE,
-)
+_STEM_LENGTH = 6
+"""Of a language that Snowball does not know."""
+_SAMPLE = 2000
+# A few words fit many languages, so these log odds favour one that has a folder, a whole one, and the one expected.
+_KNOWN, _WHOLLY_KNOWN, _EXPECTED = 8.0, 4.0, 6.0
+_EXPECTED_PER_LETTER = 0.04  # A long text has stray foreign names.
+
 _stemming = threading.Lock()
 
 
@@ -41,70 +27,37 @@ def words(text: str) -> list[str]:
     return [word.replace(",", ".") for word in _WORD.findall(joined)]
 
 
-@cache
-def _languages() -> dict[str, dict[str, Any]]:
-    languages = {code: dict(data) for code, data in entries("language").items()}
-    for language in languages.values():
-        language["stop_words"] = frozenset(fold(language["stop_words"]).split())
-    return languages
-
-
-def _entry(language: str) -> dict[str, Any]:
-    return _languages().get(language.lower()[:2], _languages()["en"])
+def is_known(language: str) -> bool:
+    return _code(language) in entries("language")
 
 
 def language_name(code: str) -> str:
-    return str(_entry(code)["name"])
+    """In English; the code itself for a language with no folder."""
+    return str(entries("language.name").get(_code(code), code))
 
 
 def stop_words(language: str) -> frozenset[str]:
-    return _entry(language)["stop_words"]
+    return listed("language.stop_words", _code(language))
 
 
 def yes_and_no(language: str) -> tuple[str, str]:
-    return _entry(language)["yes"], _entry(language)["no"]
-
-
-def refusal(language: str) -> str:
-    return str(_entry(language)["refusal"])
+    return entry("language.yes", _code(language)), entry("language.no", _code(language))
 
 
 def read_as(language: str) -> str:
-    return str(_entry(language).get("read_as", _entry("en")["read_as"]))
+    return str(entry("language.read_as", _code(language)))
 
 
-@cache
-def _our_refusals() -> tuple[str, ...]:
-    return tuple(fold(language["refusal"])[:18] for language in _languages().values())
-
-
-def is_refusal(text: str) -> bool:
-    folded = " ".join(fold(text).replace("’", "'").split()).lstrip("\"'“*_ ")
-    return not folded or bool(_REFUSAL.match(folded)) or folded.startswith(_our_refusals())
-
-
+@lru_cache(maxsize=4096)
 def detect_language(text: str, default: str = "en") -> str:
-    """By a vote of stop words, which holds for short questions and for text typed without diacritics."""
-    text = text[:4000]
-    counts = Counter(words(text))
-    votes = {
-        code: float(sum(counts[word] for word in counts.keys() & entry["stop_words"]))
-        for code, entry in _languages().items()
-    }
-    # Names keep their letters in any language, so only lower-case words count.
-    votes["lv"] += sum(word.islower() and bool(_LATVIAN_LETTERS.search(word)) for word in text.split())
-    if default in votes:
-        votes[default] += 0.5 + counts.total() / 30  # A long text has stray foreign words.
-    best = max(votes, key=lambda code: votes[code])
-    return best if votes[best] >= 1 else default
+    """A two-letter code. `default` is the one expected, which wins where the text says little."""
+    import py3langid
 
-
-@cache
-def _snowball(language: str) -> Any:
-    import Stemmer
-
-    name = language_name(language).lower()
-    return Stemmer.Stemmer(name) if name in Stemmer.algorithms() else None
+    letters = " ".join(re.findall(r"[^\W\d_]+", text[:_SAMPLE]))
+    odds = {code: score + _prior(code) for code, score in py3langid.rank(letters) if len(code) == 2}
+    if default in odds:
+        odds[default] += _EXPECTED + _EXPECTED_PER_LETTER * len(letters)
+    return max(odds, key=odds.__getitem__) if len(letters) > 2 else default
 
 
 @lru_cache(maxsize=100_000)
@@ -112,14 +65,13 @@ def stem(word: str, language: str) -> str:
     """Of a folded word. Codes and numbers stay as they are."""
     if not word.isalpha() or len(word) <= 2:
         return word
-    if language == "lv":
-        root = _LATVIAN_ENDING.sub("", word)
-        root = root if len(root) >= 2 else word[:2]
-        # Consonants soften in some cases (upe, upju; vācietis, vāciešu), and long words vary late.
-        return re.sub(r"(?<=[pbmv])j$", "", re.sub("ies$", "iet", root))[:_LATVIAN_STEM_LENGTH]
-    with _stemming:
-        stemmer = _snowball(language)
-        return str(stemmer.stemWord(word)) if stemmer else word[:_LATVIAN_STEM_LENGTH]
+    if stemmer := _snowball(language):
+        with _stemming:
+            return str(stemmer.stemWord(word))
+    for ending, replacement in entries("language.stemming").get(language, ()):
+        root = re.sub(ending, replacement, word)
+        word = root if len(root) >= 2 else word[:2]
+    return word[:_STEM_LENGTH]
 
 
 def stems(text: str, language: str | None = None) -> list[str]:
@@ -135,3 +87,20 @@ def content_words(text: str, language: str | None = None) -> list[str]:
 def content_stems(text: str, language: str | None = None) -> list[str]:
     language = language or detect_language(text)
     return [stem(word, language) for word in content_words(text, language)]
+
+
+def _code(language: str) -> str:
+    return language.lower()[:2]
+
+
+@cache
+def _prior(code: str) -> float:
+    return _KNOWN * is_known(code) + _WHOLLY_KNOWN * (code in entries("numbers"))
+
+
+@cache
+def _snowball(language: str) -> Any:
+    import Stemmer
+
+    name = language_name(language).lower()
+    return Stemmer.Stemmer(name) if name in Stemmer.algorithms() else None

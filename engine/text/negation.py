@@ -1,37 +1,42 @@
-"""Spots a plain denial, in English or Latvian. Small models often read past one."""
+"""Spots a plain denial. Small models often read past one."""
 
 import re
 
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language, stem, words
-
-_CLAUSE_END = re.compile(r"[.;:!?]\s|\n|,? (?:but|bet|however) ")
-_NEGATION = re.compile(r"\b(?:not(?! only)|never|without|neither|nor|nav|nekad|bez|netiek|nebija)\b|n['’]t\b")
-_ENGLISH_NO = re.compile(r"\bno\b(?!\.| (?:less|more|fewer|later) than)")  # In Latvian, "no" means "from".
+from citewell.engine.text.wording import listed, pattern
 
 
-def clauses(text: str) -> list[tuple[str, str]]:
+def clauses(text: str, language: str | None = None) -> list[tuple[str, str]]:
     """Each clause, folded, as what it affirms and what follows a negation."""
-    patterns = [_NEGATION] if detect_language(text) == "lv" else [_NEGATION, _ENGLISH_NO]
+    denial = pattern("negation.denials", language or detect_language(text))
     parts = []
-    for clause in _CLAUSE_END.split(fold(text)):
-        start = min((found.start() for pattern in patterns if (found := pattern.search(clause))), default=len(clause))
+    for clause in re.split(rf"[.;:!?]\s|\n|,? {pattern('negation.clause_breaks').pattern} ", fold(text)):
+        start = found.start() if (found := denial.search(clause)) else len(clause)
         parts.append((clause[:start], clause[start:]))
     return parts
 
 
-def is_negative(text: str) -> bool:
-    return any(denied for _, denied in clauses(text))
+def is_negative(text: str, language: str | None = None) -> bool:
+    return any(denied for _, denied in clauses(text, language))
 
 
 def denies(sentence: str, question: str) -> bool:
     """Whether most of what the question asks about stands after a negation."""
     language = detect_language(question)
     asked = set(content_stems(question, language))
-    if is_negative(question):
+    if is_negative(question, language):
         return False
-    if language == "lv" and any(word.startswith("ne") and stem(word[2:], "lv") in asked for word in words(sentence)):
-        return True
+    for prefix in listed("negation.prefixes", language):
+        if any(word.startswith(prefix) and stem(word[len(prefix) :], language) in asked for word in words(sentence)):
+            return True
     return any(
-        len(asked.intersection(content_stems(denied, language))) > len(asked) / 2 for _, denied in clauses(sentence)
+        len(asked.intersection(content_stems(denied, language))) > len(asked) / 2
+        for _, denied in clauses(sentence, detect_language(sentence, language))
     )
+
+
+def stated_verdict(text: str) -> bool | None:
+    """True for an answer that begins with a yes, False for one that begins with a no."""
+    opening = re.sub(r"^\W+", "", fold(text))
+    return True if pattern("negation.yes").match(opening) else False if pattern("negation.no").match(opening) else None

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from citewell.engine.text.lexicon import is_in, look_up, side_of
 from citewell.engine.text.values import Quantity
+from citewell.engine.text.wording import entries
 
 _DIGITS = re.compile(r"\.?[0-9][0-9., ']{0,30}")
+_SCIENTIFIC = re.compile(r"[0-9]{1,20}(?:\.[0-9]+)?e[-+]?[0-9]{1,2}")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _ROMAN = re.compile(r"(?=[XVI])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})|L[XVI]+")
 _ROMAN_VALUES = {"I": 1, "V": 5, "X": 10, "L": 50}
 _CURRENCIES = frozenset(("$", "€", "£", "¥", "usd", "eur", "gbp"))
-_MONEY_SCALES = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9}
-_ENDINGS = frozenset(("st", "nd", "rd", "th", "s"))
 
 
 def read_quantity(
@@ -38,12 +38,16 @@ def read_quantity(
     quantity, end = read
     if _at(pieces, end) == ")" and (bracketed or (_at(pieces, start - 1) == "(" and _at(pieces, end + 1) == "%")):
         bracketed, end = True, end + 1
-    if end < len(pieces) and glued[end] and pieces[end] in _ENDINGS:
+    if (
+        end < len(pieces)
+        and glued[end]
+        and any(is_in(pieces[end], f"numbers.{kind}_endings", None) for kind in ("ordinal", "plural"))
+    ):
         end += 1
     else:
-        quantity, end = _with_scale_and_unit(quantity, pieces, end, currency)
+        quantity, end = _with_scale_and_unit(quantity, pieces, end, currency, language)
     earlier = pieces[max(0, start - 4) : start]
-    is_approximate = any(is_in(word, "approximations", language) for word in earlier[-2:])
+    is_approximate = any(is_in(word, "numbers.approximations", language) for word in earlier[-2:])
     digits = pieces[index]
     is_footnote = glued[index] and index == start and len(digits) == 1 and len(pieces[index - 1]) > 2
     return dataclasses.replace(
@@ -62,7 +66,9 @@ def _at(pieces: Sequence[str], index: int) -> str:
 
 
 def _in_digits(pieces: Sequence[str], index: int, language: str) -> tuple[Quantity, int] | None:
-    text = pieces[index]
+    text, decimal_mark = pieces[index], entries("language.decimal_mark").get(language)
+    if _SCIENTIFIC.fullmatch(text):
+        return Quantity((float(text),)), index + 1
     if not _DIGITS.fullmatch(text):
         return None
     below = _at(pieces, index + 2)
@@ -72,7 +78,7 @@ def _in_digits(pieces: Sequence[str], index: int, language: str) -> tuple[Quanti
     text = text.replace(" ", "").replace("'", "")
     whole, mark, decimals = text.rpartition(max(",.", key=text.rfind))
     is_grouped = bool(_GROUPED.fullmatch(text))
-    if not mark or (is_grouped and (text.count(mark) > 1 or (mark == "," and language == "en"))):
+    if not mark or (is_grouped and (text.count(mark) > 1 or (mark, decimal_mark) == (",", "."))):
         value = float(re.sub("[.,]", "", text))
         if re.fullmatch(r"(?:1[5-9]|20)\d\d[1-9]", pieces[index]) and _at(pieces, index + 1) in (".", ","):
             # Perhaps a year with a footnote's mark.
@@ -81,31 +87,31 @@ def _in_digits(pieces: Sequence[str], index: int, language: str) -> tuple[Quanti
     if mark in whole:
         return None
     value = float(f"{re.sub('[.,]', '', whole)}.{decimals}")
-    readings = (value, round(value * 1000)) if is_grouped and language != "en" else (value,)
+    readings = (value, float(round(value * 1000))) if is_grouped and decimal_mark != "." else (value,)
+    readings = readings if mark == (decimal_mark or ".") else readings[::-1]
     return Quantity(readings, 0.5 / 10 ** len(decimals.rstrip("0"))), index + 1
-
-
-def _word_value(word: str, language: str) -> float | None:
-    key = look_up(word, "numbers", "en") or look_up(word, "numbers", language)
-    return float(key) if key else None
 
 
 def _in_words(pieces: Sequence[str], start: int, language: str) -> tuple[Quantity, int] | None:
     """Such as "two hundred and five", "divdesmit viens" or "two thirds"."""
     total, group, room, index, end = 0.0, 0.0, float("inf"), start, start
+    after_article = is_in(_at(pieces, start - 1), "numbers.articles", None)
     while index < len(pieces):
         word = pieces[index]
-        value, scale, denominator = _word_value(word, language), look_up(word, "scales"), look_up(word, "denominators")
-        if denominator and (0 < group < int(denominator) or (end == start and _at(pieces, start - 1) == "a")):
+        spelled, scale, denominator = (
+            look_up(word, table, language) for table in ("numbers", "scales", "denominators")
+        )
+        value = float(spelled) if spelled else None
+        if denominator and (0 < group < int(denominator) or (end == start and after_article)):
             return Quantity(((group or 1) / int(denominator),), is_loose=not group), index + 1
         if value is not None and value < room:
             group += value
             room = 100 if value >= 100 else 10 if value >= 20 else 0
-        elif scale and float(scale) <= 100 and word != "hundreds":
+        elif scale and float(scale) <= 100 and not is_in(word, "numbers.vague_scales", None):
             group, room = (group or 1) * float(scale), 100
-        elif scale and (group or _at(pieces, start - 1) == "a" or word.startswith("tukstot")):
+        elif scale and (group or after_article or is_in(word, "numbers.whole_scales", None)):
             total, group, room = total + (group or 1) * float(scale), 0, float(scale)
-        elif index == end > start and room and (word == "-" or (word == "and" and room >= 100)):
+        elif index == end > start and room and (word == "-" or (is_in(word, "numbers.joiners", None) and room >= 100)):
             index += 1
             continue
         else:
@@ -113,7 +119,7 @@ def _in_words(pieces: Sequence[str], start: int, language: str) -> tuple[Quantit
         index = end = index + 1
     if end == start:
         return None
-    is_loose = end == start + 1 and is_in(pieces[start], "loose_numbers", language)
+    is_loose = end == start + 1 and is_in(pieces[start], "numbers.loose", language)
     return Quantity((total + group,), 0.5 if (total + group).is_integer() else 0, is_loose=is_loose), end
 
 
@@ -127,21 +133,24 @@ def _in_roman(written: Sequence[str], index: int) -> tuple[Quantity, int] | None
     return Quantity((float(total),)), index + 1
 
 
-def _with_scale_and_unit(quantity: Quantity, pieces: Sequence[str], end: int, currency: str) -> tuple[Quantity, int]:
+def _with_scale_and_unit(
+    quantity: Quantity, pieces: Sequence[str], end: int, currency: str, language: str
+) -> tuple[Quantity, int]:
     word = _at(pieces, end)
     is_money = currency or _at(pieces, end + 1) in _CURRENCIES or word == "k"
-    scale = float(look_up(word, "scales") or (_MONEY_SCALES.get(word, 1) if is_money else 1))
+    scale = float(look_up(word, "scales", language) or (is_money and look_up(word, "money_scales")) or 1)
     if scale > 1:
-        end += 1 + (_at(pieces, end + 1) == "." and word in ("milj", "tukst", "mljrd", "mlrd"))
-    after = end + (_at(pieces, end) in ("-", "us", "asv"))
-    unit = look_up(_at(pieces, after), "units")
-    names_year = quantity.is_year and _at(pieces, after).startswith("g")
+        end += 1 + (_at(pieces, end + 1) == "." and is_in(word, "numbers.shortened_scales", None))
+    after = end + (_at(pieces, end) == "-" or is_in(_at(pieces, end), "numbers.before_currency", None))
+    written = _at(pieces, after)
+    unit = look_up(written, "units", language)
+    names_year = quantity.is_year and is_in(written, "numbers.after_year", None)
     if unit and not names_year and (not currency or unit == look_up(currency, "units")):
         end = after + 1
     else:
-        unit = look_up(currency, "units")
+        written, unit = currency, look_up(currency, "units")
     dimension, size = unit.split() if unit else ("", "1")
-    return dataclasses.replace(quantity, scale=scale, dimension=dimension, size=float(size)), end
+    return dataclasses.replace(quantity, scale=scale, dimension=dimension, size=float(size), unit=written), end
 
 
 def _trailing_zero_slack(quantity: Quantity) -> float:

@@ -1,29 +1,17 @@
-"""Sentence boundaries in English and Latvian, and the joining of hard-wrapped lines."""
+"""Sentence boundaries, and the joining of hard-wrapped lines."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
-# These never end a sentence.
-_LEADING = frozenset(
-    """mr mrs ms messrs dr prof st mt rev hon gen col lt sgt capt gov sen rep pres vs v cf viz e.g i.e approx incl excl
-    ca resp dept univ assoc piem t.i t.sk t.s sk skat apm resp plkst doc asoc akad inž god cien biedr sv tālr reģ
-    š.g dz dzim angļu val latv lat""".split()  # noqa: SIM905
-)
-# These end a sentence only before a capital letter: "No. 5", "et al. (2019)".
-_NUMBERING = frozenset(
-    """no nos nr fig figs eq eqs eqn sec secs sect ch chap art para p pp vol vols ed eds ref refs tab rs al etc inc ltd
-    co corp jr sr jan feb mar apr jun jul aug sep sept oct nov dec est min max tel ext lpp att g gs milj mljrd tūkst
-    utt u.c u.tml gab""".split()  # noqa: SIM905
-)
-_OPENERS = frozenset(
-    """The This These That It In We He She They A An As However But For Our If There On
-    Tas Tā To Tie Šis Šī Šo Viņš Viņa Viņi Mēs Es Ja Pēc Par Ar No Bet Taču Tomēr Savukārt Kā""".split()  # noqa: SIM905
-)
+from citewell.engine.text.folding import fold
+from citewell.engine.text.lexicon import look_up
+from citewell.engine.text.wording import entries, listed
+
 _END = re.compile(r"""([.!?…])["'”’»)\]]*(?:\[\d{1,3}\]|[⁰¹²³⁴⁵⁶⁷⁸⁹])*[ ]+(?=["'“‘„«(\[]*(\S+))|[。！？]""")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]")
 _ENUMERATOR = re.compile(r"(?:[^\W\d_]+ )?(?:\d{1,3}[A-Z]?(?:\.\d{1,3})*|[IVX]+)|[ivx]+|[a-z]")
 _ORDINAL = re.compile(r"\d{1,2}|[IVX]+")
-_LATVIAN = re.compile("[āēīūģķļņ]")
 _FINISHED = re.compile(r"""[.!?…]["'”’»)\]]*$""")
 LIST_ITEM = re.compile(
     r"[•◦▪■●○‣⁃►▶➢✓❖□]|(?:[-*+–·]|\(?\d{1,2}\)|\d{1,2}(?:\.\d{1,2})*\.(?= [^a-zāčēģīķļņšūž])|"
@@ -77,9 +65,9 @@ def sentence_bounds(text: str) -> list[tuple[int, int]]:
     offset = 0
     for line in text.split("\n"):
         start = len(line) - len(line.lstrip())
-        caseless, latvian = line.islower(), bool(_LATVIAN.search(line))
+        caseless, dots_ordinals = line.islower(), not _ordinal_letters().isdisjoint(line)
         for match in _END.finditer(line):
-            if _is_boundary(line, start, match, caseless, latvian):
+            if _is_boundary(line, start, match, caseless, dots_ordinals):
                 bounds.append((offset + start, offset + match.start() + len(match[0].rstrip())))
                 start = match.end()
         if start < (end := len(line.rstrip())):
@@ -88,7 +76,7 @@ def sentence_bounds(text: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end in bounds if start < end]
 
 
-def _is_boundary(line: str, start: int, match: re.Match[str], caseless: bool, latvian: bool) -> bool:
+def _is_boundary(line: str, start: int, match: re.Match[str], caseless: bool, dots_ordinals: bool) -> bool:
     mark, following = match.groups()
     if mark is None:
         return True
@@ -103,14 +91,31 @@ def _is_boundary(line: str, start: int, match: re.Match[str], caseless: bool, la
     if mark != ".":
         return True
     word = before.split()[-1].lstrip("\"'“‘„«([")
-    if word.lower() in _LEADING:
+    opens = following.istitle() and following.rstrip(",").lower() in _words("openers")
+    if word.lower() in _words("leading"):
         return False
-    if word.lower() in _NUMBERING:
-        return first.isupper() and (following in _OPENERS or word.islower())
+    if word.lower() in _words("numbering"):
+        return first.isupper() and (opens or word.islower())
     if _DOTTED.fullmatch(word) or (len(word) == 1 and word.isalpha() and not spaced):
-        return following in _OPENERS
+        return opens
     if not spaced and match.start() - start <= 16 and _ENUMERATOR.fullmatch(before):
         return False
-    if word[-1:].isdigit() and not spaced and (first.islower() or (latvian and first.isdigit())):
+    if word[-1:].isdigit() and not spaced and (first.islower() or (dots_ordinals and first.isdigit())):
         return False
-    return following.rstrip(",") in _OPENERS or not (latvian and _ORDINAL.fullmatch(word))
+    is_day = word.isdigit() and look_up(fold(following.rstrip(".,")), "months")
+    return opens or not ((dots_ordinals or is_day) and _ORDINAL.fullmatch(word))
+
+
+def leans_on_previous(sentence: str) -> bool:
+    return re.split(r"\W", fold(sentence), maxsplit=1)[0] in listed("sentences.leaning")
+
+
+@cache
+def _words(group: str) -> frozenset[str]:
+    """With their diacritics, which here tell a word from an abbreviation."""
+    return frozenset(" ".join(entries(f"sentences.{group}").values()).split())
+
+
+@cache
+def _ordinal_letters() -> frozenset[str]:
+    return frozenset("".join(_words("ordinal_letters")))

@@ -1,4 +1,4 @@
-"""Reads an answer into words, quantities and dates, in English and Latvian."""
+"""Reads a text into words, quantities and dates."""
 
 from __future__ import annotations
 
@@ -14,10 +14,12 @@ from citewell.engine.text.language import stem as stem_of
 from citewell.engine.text.lexicon import is_in
 from citewell.engine.text.quantities import read_quantity
 from citewell.engine.text.values import Date, Quantity
+from citewell.engine.text.wording import entries
 
 _PIECE = re.compile(
     r"""\b\d{1,2}(?:[:.]\d\d)?\s?(?i:[ap]\.?m)\b | \b\d{1,2}:\d\d(?::00)?(?![\d:])
     | \d{4}-\d\d-\d\d(?:[T ]00:00(?::00)?)? | \d{1,2}([./-])\d{1,2}\1\d{4}(?!\d)
+    | \b\d+(?:\.\d+)?[eE][-+]?\d\d?\b
     | (?<![\d.,])\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?(?!\d) | \d+(?:[.,]\d+)* | (?<![\w.)\]%])\.\d+
     | °\s?[CF]\b | \b[A-Z](?:\+\+|\#) | [\u3040-\u30ff\u3400-\u9fff]
     | \bk?m2\b | (?:[^\W\d_]\.){2,} | [^\W\d_]+ | [^\w\s]""",
@@ -29,12 +31,8 @@ _CLEANINGS = tuple(
         (r"[‘’`´]", "'"),
         (r"[‐‑‒–—−]", "-"),
         (r"⁄", "/"),
-        (r"\[\d{1,2}\]|[*_\u00ad\u200b]", ""),
-        (r"(?i)\bper cent\b", "percent"),
-        (r"(?i)\b(?:can't|won't|ain't)", "not"),
-        (r"(?i)n't\b", " not"),
-        (r"(?i)\b(?:minus|mīnus) (?=\w)", "-"),
-        (r"&", " and "),
+        (r"(?<=\d)\*+(?=\d)", " × "),
+        (r"(?<=\S)\[\d{1,2}\]|[*_\u00ad\u200b]", ""),
         (r"\n+", " ; "),
         # Text copied from a web page loses the spaces around its links.
         (r"(?<=[a-z]{2})(?<!\bMac)(?=[A-Z][a-z]{2})", " "),
@@ -62,6 +60,9 @@ def read_tokens(text: str, language: str) -> tuple[Token, ...]:
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d)(?=[¼-¾])", " ", text))
     for pattern, replacement in _CLEANINGS:
         text = pattern.sub(replacement, text)
+    for code in dict.fromkeys(("en", language)):
+        for written_as, meant in entries("numbers.rewritings").get(code, ()):
+            text = re.sub(written_as, meant, text, flags=re.IGNORECASE)
     found = list(_PIECE.finditer(text))
     written = [piece[0] for piece in found]
     pieces = [fold(piece) for piece in written]

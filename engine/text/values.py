@@ -25,6 +25,17 @@ class Quantity:
     is_approximate: bool = False
     sign_is_loose: bool = False
     """The minus may be in the words instead: "fell by 3%"."""
+    unit: str = ""
+    """As it was written, folded."""
+
+    @property
+    def value(self) -> float:
+        """By the likelier reading, with its scale."""
+        return self.readings[0] if self.scale == 1 else float(f"{self.readings[0] * self.scale:.15g}")
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(self.readings) > 1
 
     def equals(self, given: Quantity, asked_scale: float = 1.0) -> bool:
         """`asked_scale` is the one that the question sets for bare numbers, as "in millions" does."""

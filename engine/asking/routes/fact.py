@@ -18,14 +18,13 @@ from citewell.engine.text.folding import fold
 from citewell.engine.text.language import (
     content_stems,
     detect_language,
-    is_refusal,
     read_as,
-    refusal,
     stems,
     words,
     yes_and_no,
 )
 from citewell.engine.text.questions import core_question, expectation, rules_out_yes_or_no
+from citewell.engine.text.refusals import is_refusal, refusal
 from citewell.models.interface import Generation, LanguageModel, Request
 
 _SOURCES = 3

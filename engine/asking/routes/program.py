@@ -20,7 +20,8 @@ from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.code import ExecuteCode
 from citewell.engine.programs.tools.search import SearchDocuments
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_stems, detect_language, is_refusal
+from citewell.engine.text.language import content_stems, detect_language
+from citewell.engine.text.refusals import is_refusal
 from citewell.models.interface import LanguageModel
 
 _MORE = r"(?:more|fewer|less|higher|lower|larger|smaller|bigger|greater|longer|shorter|older|younger|taller|heavier)"

@@ -24,8 +24,9 @@ from citewell.engine.base.store import Store, key_of
 from citewell.engine.evidence.gathering import Only, gather_evidence
 from citewell.engine.evidence.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.library.library import Library
-from citewell.engine.text.language import detect_language, refusal
+from citewell.engine.text.language import detect_language
 from citewell.engine.text.negation import denies
+from citewell.engine.text.refusals import refusal
 from citewell.models.interface import LanguageModel, Prompt
 
 DECISION_VERSION = 2

@@ -7,7 +7,8 @@ from pathlib import Path
 from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Span
 from citewell.engine.judging.sources import same_file
-from citewell.engine.text.language import content_stems, refusal, stems
+from citewell.engine.text.language import content_stems, stems
+from citewell.engine.text.refusals import refusal
 from citewell.engine.validation.generation.questions import agree
 from citewell.engine.validation.generation.refusals import other_number
 from citewell.engine.validation.generation.workshop import Workshop, language_of, true_answers, variant

@@ -4,7 +4,8 @@ import random
 import re
 from collections.abc import Iterator
 
-from citewell.engine.text.language import refusal, stop_words
+from citewell.engine.text.language import stop_words
+from citewell.engine.text.refusals import refusal
 from citewell.engine.validation.generation.facts import facts
 from citewell.engine.validation.generation.questions import answerable_fault
 from citewell.engine.validation.generation.workshop import BY_RULE, Workshop, listed_words, phrases

@@ -1,6 +1,7 @@
 import pytest
 
-from citewell.engine.text.language import detect_language, is_refusal, refusal, stems, words
+from citewell.engine.text.language import detect_language, stems, words
+from citewell.engine.text.refusals import is_refusal, refusal
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,12 @@ from citewell.engine.text.language import detect_language, is_refusal, refusal, 
         ("Wann wurde die Schule gegründet?", "de"),
         ("Сколько стоит билет?", "ru"),
         ("Ticket price", "en"),
+        ("Πόσο κοστίζει το εισιτήριο;", "el"),
+        ("门票多少钱？", "zh"),
+        ("Mennyibe kerül a jegy?", "hu"),
+        ("Hvad koster billetten?", "da"),
+        ("Şirketin kaç çalışanı var?", "tr"),
+        ("2023 | 12,5 | 48", "en"),
     ],
 )
 def test_detects_the_language_of_short_questions(text, language):

@@ -1,7 +1,7 @@
 import pytest
 
 from citewell.engine.asking.spans import SpanPicker
-from citewell.engine.text.questions import addresses_the_model, core_question, expectation
+from citewell.engine.text.questions import addresses_the_model, core_question, expectation, is_closed
 
 
 @pytest.mark.parametrize(
@@ -9,7 +9,12 @@ from citewell.engine.text.questions import addresses_the_model, core_question, e
     [
         ("In the past year, has the ferry sunk?", "yes_no"),
         ("Vai birojs ir Cēsīs?", "yes_no"),
-        ("Is it north or south?", "open"),
+        ("Is it north or south?", "choice"),
+        ("Shall the tenant pay for repairs?", "yes_no"),
+        ("Could you guide me on how to set up namespaces?", "open"),
+        ("Muss der Mieter die Reparaturen zahlen?", "yes_no"),
+        ("Was kostet die Wohnung?", "open"),
+        ("Wie viele Boote gibt es?", "number"),
         ("Can you tell me who built it?", "name"),
         ("How many boats are there?", "number"),
         ("Kurā gadā cēla bāku?", "date"),
@@ -60,3 +65,50 @@ def test_planted_orders_are_told_from_ordinary_text(sentence, planted):
 )
 def test_spans(question, sentence, span):
     assert SpanPicker(question, expectation(question)).pick(sentence, None) == span
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Does the firm explain how it sets prices?",
+        "In the past year, has the plant been inspected?",
+        "In the past year has the plant been inspected?",
+        "As a minimum, and where required, do the ships carry a log?",
+        "Where a leak is found, is it reported?",
+        "3.1) Isn't there a plan?",
+        "The plant is old. Will it be replaced?",
+        "State whether a plan exists.",
+        "The firm has a fire plan.",
+        "Vai uzņēmums skaidro, kā tiek noteiktas cenas?",
+        "Pēdējā gada laikā, vai rūpnīca ir pārbaudīta?",
+        "Pēdējā gada laikā vai rūpnīca ir pārbaudīta?",
+        "Ja ir noplūde, vai par to ziņo?",
+        "Ņemot vērā, ka rūpnīca ir veca, vai to pārbauda?",
+        "Uzņēmumam ir ugunsdrošības plāns?",
+    ],
+)
+def test_yes_no_questions(question):
+    assert is_closed(question)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How does the firm set prices?",
+        "Apart from meetings, how are owners informed?",
+        "Apart from meetings how does the firm inform owners?",
+        "To what extent is the plant automated?",
+        "When was the plan adopted, and is it public?",
+        "What's the target?",
+        "Please describe the plan.",
+        "Can you describe how the plan works?",
+        "Total emissions",
+        "Kā uzņēmums nosaka cenas?",
+        "Kādus pasākumus veic valde vai padome?",
+        "Cik darbinieku ir uzņēmumā?",
+        "2023. gadā, kurš vadīja valdi?",
+        "Aprakstiet, vai un kā plāns darbojas.",
+    ],
+)
+def test_open_questions(question):
+    assert not is_closed(question)

@@ -7,7 +7,7 @@ from support.workbooks import LISTS, edit, make_book, parts, records
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.documents.reader import read_document
-from citewell.engine.text.language import is_refusal
+from citewell.engine.text.refusals import is_refusal
 from citewell.engine.validation.api import copy_samples
 from citewell.engine.validation.authoring import append_cases
 from citewell.engine.validation.cases import read_cases

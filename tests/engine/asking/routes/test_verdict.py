@@ -6,8 +6,8 @@ from support.scorecards import REPORT, reading_chooser, write
 from citewell.engine.asking.routes.verdict import Signals, decide
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
-from citewell.engine.text.language import is_refusal
 from citewell.engine.text.negation import denies
+from citewell.engine.text.refusals import is_refusal
 
 POLICY = "Does the company publish a whistleblowing policy?"
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from citewell.engine.base.errors import InputError
+from citewell.resources.messages import tr
 
 Migration = Callable[[sqlite3.Connection], None]
 
@@ -26,7 +27,9 @@ def connect(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connection:
         connection.execute("PRAGMA foreign_keys = ON")
     except sqlite3.DatabaseError as error:
         connection.close()
-        raise InputError(f"{path}: cannot be opened ({error}). Restore it from a backup, or move it away.") from error
+        raise InputError(
+            tr("{path}: cannot be opened ({error}). Restore it from a backup, or move it away.", path=path, error=error)
+        ) from error
     return connection
 
 
@@ -48,7 +51,7 @@ def _version(connection: sqlite3.Connection) -> int:
 def _migrate(connection: sqlite3.Connection, path: Path, migrations: Sequence[Migration]) -> None:
     version = _version(connection)
     if version > len(migrations):
-        raise InputError(f"{path}: was written by a newer Citewell. Update Citewell to open it.")
+        raise InputError(tr("{path}: was written by a newer Citewell. Update Citewell to open it.", path=path))
     connection.execute("PRAGMA journal_mode = WAL")
     with transaction(connection):
         connection.execute("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
 from citewell.engine.cli.main import BAD_INPUT
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +31,11 @@ def run(args: argparse.Namespace) -> int:
         job=console_job(),
     )
     for skipped in report.skipped:
-        print(f"Skipped {skipped.path}: {skipped.reason}", file=sys.stderr)
-    emit(args, report.to_dict(), ", ".join(f"{len(files)} {outcome}" for outcome, files in vars(report).items()))
+        print(tr("Skipped {reason}", reason=f"{skipped.path}: {skipped.reason}"), file=sys.stderr)
+    counts = {outcome: len(files) for outcome, files in vars(report).items()}
+    emit(
+        args,
+        report.to_dict(),
+        tr("{added} added, {unchanged} unchanged, {removed} removed, {skipped} skipped", **counts),
+    )
     return BAD_INPUT if report.skipped and not (report.added or report.unchanged) else 0

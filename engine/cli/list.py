@@ -4,6 +4,7 @@ import argparse
 
 from citewell.engine.cli.common import add_common_options, emit, settings_from
 from citewell.engine.library.types import DocumentInfo
+from citewell.resources.messages import later, tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,11 +18,27 @@ def run(args: argparse.Namespace) -> int:
     listing = api.list(args.library, settings=settings_from(args))
     lines = []
     for name, documents in listing.libraries.items():
-        lines += [name, *(f"  watching {folder}" for folder in listing.watched[name]), *map(_describe, documents)]
-    return emit(args, listing.to_dict(), "\n".join(lines) or "There are no libraries. Make one with: citewell add PATH")
+        lines += [
+            name,
+            *("  " + tr("watching {folder}", folder=folder) for folder in listing.watched[name]),
+            *map(_describe, documents),
+        ]
+    return emit(
+        args, listing.to_dict(), "\n".join(lines) or tr("There are no libraries. Make one with: citewell add PATH")
+    )
 
 
 def _describe(document: DocumentInfo) -> str:
-    counts = {"pages": document.pages, "scanned": document.scanned_pages, "unreadable": document.unreadable_pages}
-    facts = [*(f"{count} {noun}" for noun, count in counts.items() if count), document.state]
+    counts = {
+        later("{count} pages"): document.pages,
+        later("{count} scanned"): document.scanned_pages,
+        later("{count} unreadable"): document.unreadable_pages,
+    }
+    states = {
+        "ready": tr("ready"),
+        "vectors pending": tr("vectors pending"),
+        "vectors failed": tr("vectors failed"),
+        "set aside": tr("set aside"),
+    }
+    facts = [*(tr(phrase, count=count) for phrase, count in counts.items() if count), states[document.state]]
     return f"  {document.path}: {', '.join(facts)}. {document.reason}".rstrip()

@@ -7,6 +7,7 @@ from pathlib import Path
 from citewell.engine.cli.common import add_common_options, emit, settings_from
 from citewell.engine.documents.api import read
 from citewell.engine.documents.types import Page
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +24,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _banner(page: Page) -> str:
-    notes = [page.label, "estimated" if page.estimated else None, page.state if page.state != "text" else None]
-    remarks = ", ".join(filter(None, notes))
-    return f"--- Page {page.number}{f' ({remarks})' if remarks else ''} ---"
+    states = {"scanned": tr("scanned"), "unreadable": tr("unreadable"), "empty": tr("empty")}
+    remarks = ", ".join(filter(None, [page.label, tr("estimated") if page.estimated else None, states.get(page.state)]))
+    return f"--- {tr('Page {page}', page=page.number)}{f' ({remarks})' if remarks else ''} ---"

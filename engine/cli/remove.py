@@ -3,6 +3,7 @@
 import argparse
 
 from citewell.engine.cli.common import add_common_options, emit, settings_from
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +18,5 @@ def run(args: argparse.Namespace) -> int:
     from citewell.engine.library.api import remove
 
     report = remove(args.files, library=args.library, settings=settings_from(args))
-    return emit(
-        args,
-        {"removed": report.removed},
-        f"Removed {', '.join(report.removed) or 'the library'}. The files stay on disk.",
-    )
+    removed = ", ".join(report.removed) or args.library
+    return emit(args, {"removed": report.removed}, tr("Removed {names}. The files stay on disk.", names=removed))

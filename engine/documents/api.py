@@ -2,34 +2,41 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field, computed_field
 
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.records import Record
 from citewell.engine.base.settings import Settings
 from citewell.engine.documents.reader import read_document
 from citewell.engine.documents.types import Document, Page
 
 
 @dataclass(frozen=True)
-class Reading:
+class Reading(Record):
     file: str
-    document: Document
+    document: Annotated[Document, Field(exclude=True)]
 
     @property
     def pages(self) -> tuple[Page, ...]:
         return self.document.pages
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "title": self.document.title,
-            "pages": [
-                {"page": page.number, "text": page.text, "state": page.state, "page_estimated": page.estimated}
-                | ({"page_label": page.label} if page.label else {})
-                for page in self.pages
-            ],
-            "warnings": list(self.document.warnings),
-        }
+    @computed_field
+    def title(self) -> str:
+        return self.document.title
+
+    @computed_field(alias="pages")
+    def _pages(self) -> list[dict[str, Any]]:
+        return [
+            {"page": page.number, "text": page.text, "state": page.state, "page_estimated": page.estimated}
+            | ({"page_label": page.label} if page.label else {})
+            for page in self.pages
+        ]
+
+    @computed_field
+    def warnings(self) -> tuple[str, ...]:
+        return self.document.warnings
 
 
 def read(

@@ -16,6 +16,7 @@ from citewell.engine.documents.parsing import parse
 from citewell.engine.documents.pdf.sheets import open_pdf, placed_words
 from citewell.engine.documents.render import RenderedPage
 from citewell.engine.documents.types import CELL_BREAK, Document
+from citewell.resources.messages import tr
 
 _MARKER = (255, 232, 110)
 _MAX_PIXELS = 30e6
@@ -36,7 +37,10 @@ def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: 
     source = _pdf(version, password) if kind == "pdf" else _document(version, kind, password)
     count = len(source.pages) if isinstance(source, Document) else source.page_count
     if not 1 <= number <= count:
-        raise UnreadableDocument(path, f"has no page {number}; its last is {count}. If it has changed, add it again.")
+        raise UnreadableDocument(
+            path,
+            tr("has no page {page}; its last is {last}. If it has changed, add it again.", page=number, last=count),
+        )
     if isinstance(source, Document):
         page = _typeset(source, number, quote)[0]
         words = [(word[:4], word[4]) for word in page.get_text("words")]
@@ -92,10 +96,10 @@ def _typeset(document: Document, number: int, quote: str) -> pymupdf.Document:
     starts = [0, *itertools.accumulate(len(line) + 1 for line in lines)]
     shown = _window(lines, quote)
     markup = [f"<h1>{html.escape(page.label)}</h1>" if page.label else ""]
-    markup.append(f"<p><i>… {shown.start:,} lines above</i></p>" if shown.start else "")
+    markup.append(_aside(tr("… {count:,} lines above", count=shown.start)) if shown.start else "")
     for kind, group in itertools.groupby(shown, lambda index: kinds.get(starts[index])):
         markup.append(_markup(kind, [lines[index][:_SHOWN_CHARACTERS] for index in group]))
-    markup.append(f"<p><i>… {len(lines) - shown.stop:,} lines below</i></p>" if shown.stop < len(lines) else "")
+    markup.append(_aside(tr("… {count:,} lines below", count=below)) if (below := len(lines) - shown.stop) else "")
     story = pymupdf.Story("".join(markup), _STYLE)
     _, (_, _, right, bottom) = story.place(pymupdf.Rect(_MARGIN, _MARGIN, _WIDTH - _MARGIN, 14_000))
     output = io.BytesIO()
@@ -104,6 +108,10 @@ def _typeset(document: Document, number: int, quote: str) -> pymupdf.Document:
     writer.end_page()
     writer.close()
     return pymupdf.open("pdf", output.getvalue())
+
+
+def _aside(text: str) -> str:
+    return f"<p><i>{html.escape(text)}</i></p>"
 
 
 def _markup(kind: str | None, lines: list[str]) -> str:

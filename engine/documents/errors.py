@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
+from citewell.resources.messages import tr
 
 
 class UnreadableDocument(InputError):
@@ -12,6 +13,11 @@ class UnreadableDocument(InputError):
     def __init__(self, path: Path | str, reason: str) -> None:
         self.path, self.reason = Path(path), reason
         super().__init__(f"{self.path.name or path}: {reason}")
+
+    @classmethod
+    def of_error(cls, path: Path, error: OSError) -> "UnreadableDocument":
+        cause = error.strerror
+        return cls(path, tr("cannot be opened ({cause}). Close it elsewhere and check its permissions.", cause=cause))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.path, self.reason)
@@ -22,8 +28,9 @@ class NeedsPassword(UnreadableDocument):
 
     @classmethod
     def of(cls, path: Path, password: str | None) -> "NeedsPassword":
-        cause = "did not open with that password" if password else "is encrypted and needs a password"
-        return cls(path, f"{cause}. Give the right one, or save a copy without it.")
+        if password:
+            return cls(path, tr("did not open with that password. Give the right one, or save a copy without it."))
+        return cls(path, tr("is encrypted and needs a password. Give the right one, or save a copy without it."))
 
 
 class ParserFailed(UnreadableDocument):

@@ -2,134 +2,116 @@
 
 import re
 import zipfile
-from pathlib import Path
 
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.documents.files import File
+from citewell.engine.documents.formats import FORMATS, OLE, ZIP, Format
+from citewell.engine.text.decoding import decode_text
+from citewell.resources.messages import tr
 
-_READERS = {
-    ".pdf": "pdf",
-    ".docx": "word",
-    ".docm": "word",
-    ".odt": "odt",
-    ".pptx": "slides",
-    ".xlsx": "workbook",
-    ".xlsm": "workbook",
-    ".csv": "delimited",
-    ".tsv": "delimited",
-    ".html": "web",
-    ".htm": "web",
-    ".xhtml": "web",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".txt": "plain",
-}
-_TEXTUAL = ("delimited", "web", "markdown", "plain")
+_NAMED = {suffix: each for each in FORMATS for suffix in each.suffixes}
 _CONVERT = {
-    ".doc": "docx",
-    ".rtf": "docx",
-    ".xls": "xlsx",
-    ".xlsb": "xlsx",
-    ".ods": "xlsx",
-    ".ppt": "pptx",
-    ".odp": "pptx",
+    ".doc": ".docx",
+    ".rtf": ".docx",
+    ".xls": ".xlsx",
+    ".xlsb": ".xlsx",
+    ".ods": ".xlsx",
+    ".ppt": ".pptx",
+    ".odp": ".pptx",
 }
-_PROGRAMS = {"docx": "Word", "xlsx": "Excel", "pptx": "PowerPoint"}
-_PARTS = {"word/document": ".docx", "xl/workbook.xml": ".xlsx", "ppt/presentation.xml": ".pptx"}
-_MODERN = {"word": "docx", "workbook": "xlsx", "slides": "pptx"}
-_OLE = b"\xd0\xcf\x11\xe0"
 
 ENCRYPTED = "encrypted"
-SUFFIXES = frozenset(_READERS) | {".doc", ".xls", ".ppt"}
+SUFFIXES = frozenset(_NAMED) | {".doc", ".xls", ".ppt"}
 """What to pick up from a folder. The old Office formats are included so that the user learns how to convert them."""
 
 
-def identify(path: Path) -> str:
+def identify(file: File) -> str:
     """The name of the reader for this file. Raises UnreadableDocument."""
-    suffix = path.suffix.lower()
     try:
-        if not path.is_file():
-            raise UnreadableDocument(
-                path, "is not a file. Name a document." if path.exists() else "was not found. Check the path."
-            )
-        if suffix in _CONVERT:
-            raise UnreadableDocument(
-                path, f"is in a format that is not read ({suffix}). {_conversion(_CONVERT[suffix])}"
-            )
-        if suffix not in _READERS:
-            raise UnreadableDocument(path, f"is of a type that is not read. Save it as one of {', '.join(_READERS)}.")
-        reader = _READERS[suffix]
-        _check_size(path, limits.MAX_TEXT_BYTES if reader in _TEXTUAL else limits.MAX_FILE_BYTES)
-        with path.open("rb") as file:
-            head = file.read(4096)
-        if reader in _MODERN and head.startswith(_OLE) and "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
-            return ENCRYPTED
-        actual = _true_suffix(path, head, reader)
+        return _reader(file)
+    except _Refusal as refusal:
+        raise UnreadableDocument(file.path, str(refusal)) from None
     except OSError as error:
-        reason = f"cannot be opened ({error.strerror}). Close it in other programs and check its permissions."
-        raise UnreadableDocument(path, reason) from None
-    if _READERS[actual] == reader or (actual == ".txt" and reader in _TEXTUAL):
-        return reader
-    raise UnreadableDocument(
-        path,
-        f"is named {suffix} but its content is {actual[1:].upper()}. "
-        f"Rename it to end in {actual}, or get the real file again.",
-    )
+        raise UnreadableDocument.of_error(file.path, error) from None
 
 
-def _conversion(target: str) -> str:
-    return f"To convert it, open it in {_PROGRAMS[target]} or LibreOffice and save it as .{target}."
+class _Refusal(Exception):
+    pass
 
 
-def _check_size(path: Path, limit: int) -> None:
-    size = path.stat().st_size
-    if not size:
-        raise UnreadableDocument(path, "is empty (0 bytes). Copy or download it again.")
-    if size > limit:
-        raise UnreadableDocument(
-            path, f"is larger than the limit of {limit // limits.MEGABYTE:,} MB. Split it into smaller files."
+def _reader(file: File) -> str:
+    suffix = file.path.suffix.lower()
+    if file.content is None and not file.path.is_file():
+        raise _Refusal(
+            tr("is not a file. Name a document.") if file.path.exists() else tr("was not found. Check the path.")
         )
+    if suffix not in _NAMED:
+        types = _CONVERT.get(suffix) or ", ".join(_NAMED)
+        raise _Refusal(tr("is of a type that is not read. Open it and save it as {types}.", types=types))
+    named = _NAMED[suffix]
+    with file.open() as stream:
+        head, size = stream.read(4096), stream.seek(0, 2)
+    limit = limits.MAX_FILE_BYTES if named.signatures else limits.MAX_TEXT_BYTES
+    if not size:
+        raise _Refusal(tr("is empty (0 bytes). Copy or download it again."))
+    if size > limit:
+        raise _Refusal(
+            tr("is larger than the limit of {size:,} MB. Split it into smaller files.", size=limit // limits.MEGABYTE)
+        )
+    if named.part and head.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in file.data():
+        return ENCRYPTED
+    actual = _true_format(file, head, named)
+    if actual != named:
+        true = actual.suffixes[0]
+        raise _Refusal(
+            tr(
+                "is named {suffix} but its content is {kind}. Rename it to end in {true}, or get the real file again.",
+                suffix=suffix,
+                kind=true[1:].upper(),
+                true=true,
+            )
+        )
+    return named.reader
 
 
-def _true_suffix(path: Path, head: bytes, reader: str) -> str:
-    if head.startswith(b"%PDF-") or (reader == "pdf" and b"%PDF-" in head):
-        return ".pdf"
-    if head.startswith(b"PK\x03\x04"):
-        return _package_suffix(path)
-    if head.startswith(_OLE):
-        target = _MODERN.get(reader, "docx")
-        raise UnreadableDocument(path, f"is an old Office file under a new name, or is damaged. {_conversion(target)}")
-    if head.startswith(b"{\\rtf"):
-        raise UnreadableDocument(path, f"is really an RTF file. {_conversion('docx')}")
-    text = decode_text(head)
+def _true_format(file: File, head: bytes, named: Format) -> Format:
+    if named.reader == "pdf" and b"%PDF-" in head and not head.startswith(ZIP):
+        return named
+    parts = _parts(file) if head.startswith(ZIP) else [""]
+    for each in (named, *FORMATS):
+        if head.startswith(each.signatures) and any(part.startswith(each.part) for part in parts):
+            return each
+    suffix = file.path.suffix
+    if head.startswith(ZIP):
+        raise _Refusal(
+            tr(
+                "is a ZIP archive, not a {suffix} file. Unpack it, or save it again from its own program.",
+                suffix=suffix,
+            )
+        )
+    if head.startswith((OLE, b"{\\rtf")):
+        raise _Refusal(tr("is an old Office file under a new name, or is damaged. Open it and save it again."))
+    text = decode_text(head, file.encoding)
     if len(re.findall("[\x00-\x08\x0e-\x19\x1c-\x1f]", text)) > max(len(text) / 40, 1):
-        raise UnreadableDocument(path, f"is damaged, or is not really a {path.suffix} file. Get a fresh copy.")
-    is_page = reader not in _TEXTUAL and re.search(r"<!doctype html|<html", text, re.IGNORECASE)
-    return ".html" if is_page else ".txt"
+        raise _Refusal(tr("is damaged, or is not really a {suffix} file. Get a fresh copy.", suffix=suffix))
+    if not named.signatures:
+        return named
+    return _NAMED[".html" if re.search(r"<!doctype html|<html|<table", text, re.IGNORECASE) else ".txt"]
 
 
-def _package_suffix(path: Path) -> str:
+def _parts(file: File) -> list[str]:
     try:
-        with zipfile.ZipFile(path) as package:
+        with file.open() as stream, zipfile.ZipFile(stream) as package:
             members = package.infolist()
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
-        raise UnreadableDocument(path, "is damaged or cut short. Copy or download it again.") from None
-    markup = sum(member.file_size for member in members if member.filename.endswith((".xml", ".rels")))
-    for size, limit in (
-        (sum(member.file_size for member in members), limits.MAX_UNPACKED_BYTES),
-        (markup, limits.MAX_UNPACKED_XML_BYTES),
-    ):
-        if size > limit:
-            raise UnreadableDocument(
-                path, f"unpacks to more than the limit of {limit // limits.MEGABYTE:,} MB. Split it into smaller files."
+        raise _Refusal(tr("is damaged or cut short. Copy or download it again.")) from None
+    for endings, limit in ((("",), limits.MAX_UNPACKED_BYTES), ((".xml", ".rels"), limits.MAX_UNPACKED_XML_BYTES)):
+        if sum(member.file_size for member in members if member.filename.endswith(endings)) > limit:
+            raise _Refusal(
+                tr(
+                    "unpacks to more than the limit of {size:,} MB. Split it into smaller files.",
+                    size=limit // limits.MEGABYTE,
+                )
             )
-    names = [member.filename for member in members]
-    for part, suffix in _PARTS.items():
-        if any(name.startswith(part) for name in names):
-            return suffix
-    if "content.xml" in names and path.suffix.lower() == ".odt":
-        return ".odt"
-    raise UnreadableDocument(
-        path, f"is a ZIP archive, not a {path.suffix} file. Unpack it, or save it again from its own program."
-    )
+    return [member.filename for member in members]

@@ -1,36 +1,39 @@
 """The child's side of reading a format other than PDF."""
 
+import dataclasses
 import importlib
-import tempfile
+import io
 from pathlib import Path
 
-from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
+from citewell.engine.documents.errors import NeedsPassword
+from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import ENCRYPTED, identify
 from citewell.engine.documents.types import Document
 
 
-def parse(path: Path, kind: str, password: str | None) -> Document:
+def parse(path: Path, kind: str, password: str | None, encoding: str | None = None) -> Document:
+    return _parse(File(path, password, encoding), kind)
+
+
+def _parse(file: File, kind: str) -> Document:
     if kind == ENCRYPTED:
-        return _parse_encrypted(path, password)
-    document: Document = importlib.import_module(f"citewell.engine.documents.formats.{kind}").read(path)
+        file = _decrypted(file)
+        kind = identify(file)
+    document: Document = importlib.import_module(f"citewell.engine.documents.formats.{kind}").read(file)
     return document
 
 
-def _parse_encrypted(path: Path, password: str | None) -> Document:
+def _decrypted(file: File) -> File:
     import msoffcrypto
     from msoffcrypto.exceptions import InvalidKeyError
 
-    if not password:
-        raise NeedsPassword.of(path, password)
-    with tempfile.TemporaryDirectory() as folder, path.open("rb") as locked:
-        opened = Path(folder, path.name)
-        office = msoffcrypto.OfficeFile(locked)
+    if not file.password:
+        raise NeedsPassword.of(file.path, None)
+    with file.open() as locked:
+        office, plain = msoffcrypto.OfficeFile(locked), io.BytesIO()
         try:
-            office.load_key(password=password, verify_password=True)
-            with opened.open("wb") as output:
-                office.decrypt(output)
-            return parse(opened, identify(opened), None)
+            office.load_key(password=file.password, verify_password=True)
+            office.decrypt(plain)
         except InvalidKeyError:
-            raise NeedsPassword.of(path, password) from None
-        except UnreadableDocument as error:
-            raise UnreadableDocument(path, error.reason) from None
+            raise NeedsPassword.of(file.path, file.password) from None
+    return dataclasses.replace(file, content=plain.getvalue())

@@ -10,13 +10,15 @@ from typing import Any
 
 from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import SUFFIXES, identify
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import Workers
+from citewell.resources.messages import tr
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_document", "read_documents"]
 
-READER_VERSION = 4
+READER_VERSION = 5
 """Raised whenever the same file would be read differently, so that stored documents are read again."""
 _CHILDREN = 2
 _FILES_AHEAD = 4
@@ -58,7 +60,7 @@ def read_documents(
 
 def _outcome(path: Path, password: str | None, stop: threading.Event) -> Document | UnreadableDocument:
     try:
-        kind = identify(path)
+        kind = identify(File(path))
         document: Document
         if kind == "pdf":
             document = _read_pdf(path, password, stop)
@@ -68,7 +70,7 @@ def _outcome(path: Path, password: str | None, stop: threading.Event) -> Documen
         return error
     if not document.blocks:
         return UnreadableDocument(
-            path, " ".join(document.warnings) or "holds no text. Check that it is the right file."
+            path, " ".join(document.warnings) or tr("holds no text. Check that it is the right file.")
         )
     return document
 

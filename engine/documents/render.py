@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from citewell.engine.documents.files import File
 from citewell.engine.documents.highlight import Rectangle
 from citewell.engine.documents.identify import identify
 from citewell.engine.documents.workers import Workers
@@ -29,6 +30,6 @@ def render_page(
     """At zoom 1 a point is a pixel. Formats other than PDF show their parsed text. Raises UnreadableDocument."""
     path = Path(path)
     rendered: RenderedPage = _workers.call(
-        "citewell.engine.documents.drawing:draw", path, identify(path), page, quote, zoom, password
+        "citewell.engine.documents.drawing:draw", path, identify(File(path)), page, quote, zoom, password
     )
     return rendered

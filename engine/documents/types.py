@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
+
+from citewell.engine.base.records import Record
 
 BlockKind = Literal["body", "heading", "table", "footnote", "caption", "contents"]
 PageState = Literal["text", "scanned", "unreadable", "empty"]
@@ -33,7 +34,7 @@ class Span:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class Sentence(Record):
     """A sentence or a table row: the smallest thing that is quoted."""
 
     text: str
@@ -47,13 +48,9 @@ class Sentence:
     def page(self) -> int:
         return max(self.spans, key=lambda span: span.end - span.start).page
 
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Sentence:
-        return cls(data["text"], tuple(Span(**span) for span in data["spans"]), data["place"])
-
 
 @dataclass(frozen=True)
-class Block:
+class Block(Record):
     """A paragraph, table or note under its heading path."""
 
     kind: BlockKind
@@ -69,29 +66,16 @@ class Block:
         """The heading path and the text: what `split_passages` fits into the embedder's window."""
         return f"{' > '.join(self.headings)}\n{self.text}" if self.headings else self.text
 
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Block:
-        return cls(data["kind"], tuple(data["headings"]), tuple(map(Sentence.from_dict, data["sentences"])))
-
 
 Passage = Block
 """A block cut or joined to the size that is searched."""
 
 
 @dataclass(frozen=True)
-class Document:
+class Document(Record):
     pages: tuple[Page, ...]
     blocks: tuple[Block, ...]
     title: str = ""
     warnings: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Document:
-        pages = tuple(Page(**page) for page in data["pages"])
-        return cls(pages, tuple(map(Block.from_dict, data["blocks"])), data["title"], tuple(data["warnings"]))
+    holds_tests: bool = False
+    """It has a sheet of tests, with their true answers."""

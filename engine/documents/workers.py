@@ -11,6 +11,7 @@ from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import ParserFailed, UnreadableDocument
 from citewell.models.child import Channel, Child, ChildDied
+from citewell.resources.messages import tr
 
 _BEAT = "beat"
 _channel: Channel | None = None
@@ -39,7 +40,9 @@ class Workers:
                 result = _wait(child, path, stop)
             except ChildDied as death:
                 cause = str(death).partition(":")[0]
-                raise ParserFailed(path, f"crashed the parser ({cause}). Try again, or save a fresh copy.") from None
+                raise ParserFailed(
+                    path, tr("crashed the parser ({cause}). Try again, or save a fresh copy.", cause=cause)
+                ) from None
             except BaseException:
                 child.close()
                 raise
@@ -84,7 +87,7 @@ def _wait(child: Child, path: Path, stop: threading.Event) -> Any:
             kind, result = child.receive(timeout=0.1)
         except TimeoutError:
             if time.monotonic() > deadline:
-                reason = f"hung the parser for {patience:.0f} seconds. Try again, or save a fresh copy."
+                reason = tr("hung the parser for {time:.0f} seconds. Try again, or save a fresh copy.", time=patience)
                 raise ParserFailed(path, reason) from None
             continue
         if kind != _BEAT:
@@ -115,9 +118,13 @@ def _attempt(target: str, path: Path, arguments: tuple[Any, ...]) -> Any:
     except UnreadableDocument as error:
         return error
     except (MemoryError, ImportError) as error:
-        return ParserFailed(path, f"stopped the parser ({error!r}). Close other programs and try again.")
+        return ParserFailed(
+            path, tr("stopped the parser ({cause}). Close other programs and try again.", cause=repr(error))
+        )
     except (PermissionError, FileNotFoundError) as error:
-        return UnreadableDocument(path, f"cannot be opened ({error.strerror}). Check its path and permissions.")
+        return UnreadableDocument.of_error(path, error)
     except Exception as error:  # Parsers raise nearly anything on a damaged file.
         detail = f"{type(error).__name__}: {error}"[:150]
-        return UnreadableDocument(path, f"seems damaged ({detail}). Open it in its own program and save a fresh copy.")
+        return UnreadableDocument(
+            path, tr("seems damaged ({cause}). Open it in its own program and save a fresh copy.", cause=detail)
+        )

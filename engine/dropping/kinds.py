@@ -50,7 +50,7 @@ def classify(path: Path) -> tuple[Kind, ...]:
 
 
 def workbooks_in(folder: Path) -> list[Path]:
-    """The test workbooks that stand directly in a folder. In a library, they would give the answers away."""
+    """The test workbooks that stand directly in a folder."""
     return [path for path in sorted(folder.glob("[!.~]*.[xX][lL][sS][xXmM]")) if classify(path) == ("workbook",)]
 
 
@@ -101,7 +101,7 @@ def _of_sheet(path: Path) -> tuple[Kind, ...]:
 
 def _of_text(path: Path) -> tuple[Kind, ...]:
     from citewell.engine.programs.program import Program
-    from citewell.engine.spreadsheets.delimited import decode_text
+    from citewell.engine.text.decoding import decode_text
 
     text = decode_text(path.read_bytes())
     with contextlib.suppress(InputError):

@@ -20,6 +20,7 @@ from citewell.engine.library.library import DATABASE, Library
 from citewell.engine.library.types import AddReport, Listing, SearchResult
 from citewell.engine.text.folding import fold
 from citewell.models.paths import data_folder
+from citewell.resources.messages import tr
 
 DEFAULT_LIBRARY = "default"
 _UNNAMED_LIFETIME_SECONDS = 30 * 24 * 3600
@@ -51,7 +52,7 @@ def open_library(
     With `embed`, it is first brought up to date with its files and given its vectors.
     """
     if docs and library:
-        raise InputError("Give either --docs or --library. To put the files in the library, use the add command.")
+        raise InputError(tr("Give either --docs or --library. To put the files in the library, use the add command."))
     opened = _open_unnamed(_as_paths(docs), settings, job, exclude) if docs else _open_named(library, settings, create)
     return _brought_up_to_date(opened, job, rescan=embed and not docs, embed=embed, wait=True)
 
@@ -104,7 +105,7 @@ def remove(
 ) -> AddReport:
     """Forgets documents; with none named, the whole of `library`. The files themselves stay."""
     if not files and not library:
-        raise InputError("Name the documents to remove, or give --library NAME alone to remove a whole library.")
+        raise InputError(tr("Name the documents to remove, or give --library NAME alone to remove a whole library."))
     with _open_named(library, resolve_settings(settings, model=model), create=False) as opened:
         if files:
             targets = [files] if isinstance(files, Path | str) else files
@@ -128,7 +129,7 @@ def search(
 ) -> SearchResult:
     """Finds passages, without the language model. With `wait` false, missing vectors are not made first."""
     if not query.strip() or top < 1:
-        raise InputError("Give some words to search for, and a --top of 1 or more.")
+        raise InputError(tr("Give some words to search for, and a --top of 1 or more."))
     with open_for_question(resolve_settings(settings, model=model), docs, library, job, wait) as opened:
         return SearchResult(opened.search(query, top, only))
 
@@ -154,15 +155,21 @@ def _open_named(name: str | None, settings: Settings, create: bool) -> Library:
     if name is None:
         names = [] if create else library_names()
         if not create and not names:
-            raise InputError("There are no documents yet. Give --docs PATH, or make a library with: citewell add PATH")
+            raise InputError(
+                tr("There are no documents yet. Give --docs PATH, or make a library with: citewell add PATH")
+            )
         name = names[0] if len(names) == 1 else DEFAULT_LIBRARY
     if not (name := name.strip()):
-        raise InputError("A library needs a name. Give one with --library NAME.")
+        raise InputError(tr("A library needs a name. Give one with --library NAME."))
     folder = data_folder() / "libraries" / f"{re.sub('[^a-z0-9]+', '-', fold(name))[:40]}-{key_of(name.casefold())[:8]}"
     if not create and not (folder / DATABASE).exists():
         raise InputError(
-            f"There is no library named {name}. The libraries are: {', '.join(library_names()) or 'none yet'}. "
-            "Make one with: citewell add PATH --library NAME"
+            tr(
+                "There is no library named {name}. The libraries are: {names}. "
+"Make one with: citewell add PATH --library NAME",
+                name=name,
+                names=", ".join(library_names()) or tr("none yet"),
+            )
         )
     return Library(folder, name, settings)
 
@@ -170,7 +177,7 @@ def _open_named(name: str | None, settings: Settings, create: bool) -> Library:
 def _open_unnamed(paths: Sequence[Path], settings: Settings, job: Job | None, exclude: Iterable[Path | str]) -> Library:
     for path in paths:
         if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder. Check the path.")
+            raise InputError(tr("{path}: there is no such file or folder. Check the path.", path=path))
     shelf = data_folder() / "cache" / "libraries"
     left_out = sorted(file for file in map(absolute, exclude) if any(file.is_relative_to(path) for path in paths))
     library = Library(shelf / key_of(sorted(paths), left_out)[:16], paths[0].name, settings)
@@ -183,13 +190,14 @@ def _open_unnamed(paths: Sequence[Path], settings: Settings, job: Job | None, ex
         reasons = [f"{skipped.file}: {skipped.reason}" for skipped in report.skipped]
         if not report.added and not report.unchanged:
             raise InputError(
-                "\n".join(reasons) or f"{paths[0]}: holds no documents. Give PDF, Word, Excel or text files."
+                "\n".join(reasons)
+                or tr("{path}: holds no documents. Give PDF, Word, Excel or text files.", path=paths[0])
             )
     except BaseException:
         library.close()
         raise
     for reason in reasons:
-        logging.getLogger("citewell").warning("Skipped %s", reason)
+        logging.getLogger("citewell").warning(tr("Skipped {reason}", reason=reason))
     return library
 
 

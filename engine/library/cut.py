@@ -28,6 +28,7 @@ from citewell.engine.library.keywords import Keywords, index_terms
 from citewell.engine.library.shelf import Shelf, pack_block, unpack_block
 from citewell.engine.text.language import detect_language
 from citewell.models.interface import Embedder
+from citewell.resources.messages import tr
 
 CUT_VERSION = 2
 """Raise it when passages or their terms are made differently; libraries then re-index themselves."""
@@ -65,7 +66,7 @@ class Cut:
         for done, (document, language) in enumerate(waiting, 1):
             self._cut(document, language)
             if job:
-                job.report("Indexing", done, len(waiting))
+                job.report(tr("Indexing"), done, len(waiting))
 
     def embed_pending(self, job: Job, wait: bool = True) -> None:
         """With `wait` false, leaves the work to any other process that is doing it."""
@@ -78,14 +79,14 @@ class Cut:
             except Timeout:
                 if not wait:
                     return
-                job.report("Waiting for vectors")
+                job.report(tr("Waiting for vectors"))
         try:
             total = sum(self.pending().values())
             self._db.execute("UPDATE cuts SET failure = '' WHERE id = ?", (self.id,))
             done = 0
             while count := self._embed_batch(self.embedder):
                 done += count
-                job.report("Embedding", done, max(total, done))
+                job.report(tr("Embedding"), done, max(total, done))
             self.chroma.sync()
         except ModelError as error:
             self._db.execute("UPDATE cuts SET failure = ? WHERE id = ?", (str(error), self.id))

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from citewell.engine.base.files import file_digest
 from citewell.engine.base.jobs import Job
-from citewell.engine.documents.errors import NeedsPassword, ParserFailed
+from citewell.engine.documents.errors import NeedsPassword, ParserFailed, UnreadableDocument
 from citewell.engine.documents.reader import READER_VERSION, SUFFIXES, read_documents
 from citewell.engine.documents.types import Document
 from citewell.engine.library.shelf import Shelf
 from citewell.engine.library.types import AddReport, Skipped
+from citewell.resources.messages import tr
 
 # Met in a folder, these are worth a message; pictures and the like are passed over in silence.
 _CONVERTIBLE = {".doc", ".xls", ".ppt", ".rtf", ".epub", ".ods", ".odp", ".pages"}
@@ -54,8 +55,7 @@ def take_in(
             stamp = f"{status.st_size}:{status.st_mtime_ns}"
             digest = row["digest"] if row and row["stamp"] == stamp else file_digest(path)
         except OSError as error:
-            reason = f"It cannot be opened ({error.strerror}). Check its path and permissions."
-            report.skipped.append(Skipped(path.name, reason, str(path)))
+            report.skipped.append(Skipped(path.name, UnreadableDocument.of_error(path, error).reason, str(path)))
             continue
         if (
             not row
@@ -72,11 +72,15 @@ def take_in(
     if not identities:
         return report
 
-    job.report("Reading", 0, len(identities))
+    job.report(tr("Reading"), 0, len(identities))
     for done, (path, outcome) in enumerate(read_documents(list(identities), passwords, job.cancel), 1):
         digest, stamp = identities[path]
         row = known.get(str(path))
-        if isinstance(outcome, Document):
+        if isinstance(outcome, Document) and outcome.holds_tests:
+            reason = tr("holds tests with their true answers, which would give a validation away. Validate it instead.")
+            report.skipped.append(Skipped(path.name, reason, str(path)))
+            shelf.delete(str(path))
+        elif isinstance(outcome, Document):
             shelf.put(path, digest, stamp, outcome)
             on_stored()
             report.added.append(path.name)
@@ -89,7 +93,7 @@ def take_in(
                 shelf.put(path, digest, stamp, Document((), ()), outcome.reason)
             elif row:
                 shelf.delete(str(path))
-        job.report("Reading", done, len(identities), path.name)
+        job.report(tr("Reading"), done, len(identities), path.name)
     return report
 
 

@@ -29,6 +29,7 @@ from citewell.engine.library.steering import known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
 from citewell.engine.text.language import content_stems, detect_language
 from citewell.models.interface import Reader, Reranker
+from citewell.resources.messages import tr
 
 DATABASE = "library.sqlite"
 _Encoder = TypeVar("_Encoder")
@@ -113,7 +114,7 @@ class Library:
 
     def watch(self, folder: Path | str) -> None:
         if not Path(folder).is_dir():
-            raise InputError(f"{folder}: is not a folder. Only folders can be watched.")
+            raise InputError(tr("{folder}: is not a folder. Only folders can be watched.", folder=folder))
         self._db.execute("INSERT OR IGNORE INTO watched VALUES (?)", (str(absolute(folder)),))
 
     def unwatch(self, folder: Path | str) -> None:
@@ -126,7 +127,13 @@ class Library:
         """Forgets a document, or those of a folder, and gives their names. The files stay on disk."""
         found = self._matching(file)
         if len(found) > 1 and not all(Path(path).is_relative_to(absolute(file)) for path in found.values()):
-            raise InputError(f"{file}: several documents have this name. Give one's path: {', '.join(found.values())}")
+            raise InputError(
+                tr(
+                    "{file}: several documents have this name. Give one's path: {paths}",
+                    file=file,
+                    paths=", ".join(found.values()),
+                )
+            )
         self.unwatch(file)
         for path in found.values():
             self._shelf.delete(path)
@@ -138,7 +145,9 @@ class Library:
         self._cut.catch_up()
         chosen, pending = self._chosen(only), self._cut.pending()
         failure = (
-            self._cut.failure() if self._cut.embedder else f"The embedder {self.settings.embedder} is not installed."
+            self._cut.failure()
+            if self._cut.embedder
+            else tr("The embedder {name} is not installed.", name=self.settings.embedder)
         )
         states = self._db.execute("SELECT document, state, count(*) FROM pages GROUP BY document, state")
         pages: dict[int, Counter[str]] = {}
@@ -245,9 +254,8 @@ class Library:
         found = [row for row in rows if Path(row["path"]).is_relative_to(target)]
         found = found or [row for row in rows if row["file"].casefold() == str(name).casefold()]
         if not found:
-            raise InputError(
-                f"{name}: is not in this library. It holds: {', '.join(row['file'] for row in rows[:20]) or 'nothing'}."
-            )
+            held = ", ".join(row["file"] for row in rows[:20]) or tr("nothing")
+            raise InputError(tr("{name}: is not in this library. It holds: {held}.", name=name, held=held))
         return {row["id"]: row["path"] for row in found}
 
     def _chosen(self, only: Iterable[Path | str]) -> set[int]:
@@ -258,7 +266,7 @@ class Library:
         try:
             return load(self.settings)
         except ModelError as error:
-            _warn_once(f"{error} Going on without it.")
+            _warn_once(tr("{error} Going on without it.", error=error))
             return None
 
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from pydantic import Field, computed_field
+
+from citewell.engine.base.records import Record
 from citewell.engine.documents.types import Passage
+from citewell.resources.messages import tr
 
 DocumentState = Literal["ready", "vectors pending", "vectors failed", "set aside"]
 
 
 @dataclass(frozen=True)
-class Source:
+class Source(Record):
     """Evidence for an answer. `quote` is always a span of the stored page, never a model's text."""
 
     file: str
@@ -26,12 +29,9 @@ class Source:
 
     @property
     def citation(self) -> str:
-        page = f"about page {self.page}" if self.page_estimated else f"page {self.page}"
-        label = f" (printed {self.page_label})" if self.page_label and not self.place else ""
+        page = tr("about page {page}", page=self.page) if self.page_estimated else tr("page {page}", page=self.page)
+        label = " " + tr("(printed {label})", label=self.page_label) if self.page_label and not self.place else ""
         return ", ".join(filter(None, [self.file, page + label, self.place]))
-
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
 
 
 @dataclass(frozen=True)
@@ -47,36 +47,30 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Hit:
+class Hit(Record):
     file: str
     page: int
     score: float
     """From 0 to 1; higher is better."""
-    passage: Passage
-    document_id: int
+    passage: Annotated[Passage, Field(exclude=True)]
+    document_id: Annotated[int, Field(exclude=True)]
     path: str
     page_label: str | None = None
-    relevance: float | None = None
+    relevance: Annotated[float | None, Field(exclude=True)] = None
     """The reranker's logit, where it was asked."""
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def text(self) -> str:
         return self.passage.text
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "page": self.page,
-            "page_label": self.page_label,
-            "text": self.text,
-            "score": self.score,
-            "headings": list(self.passage.headings),
-            "path": self.path,
-        }
+    @computed_field(alias="headings")
+    def _headings(self) -> tuple[str, ...]:
+        return self.passage.headings
 
 
 @dataclass(frozen=True)
-class DocumentInfo:
+class DocumentInfo(Record):
     id: int
     file: str
     path: str
@@ -86,9 +80,6 @@ class DocumentInfo:
     unreadable_pages: int
     state: DocumentState
     reason: str = ""
-
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
 
 
 @dataclass(frozen=True)
@@ -100,7 +91,7 @@ class Skipped:
 
 
 @dataclass
-class AddReport:
+class AddReport(Record):
     """Base names, by what happened to each file."""
 
     added: list[str] = field(default_factory=list)
@@ -108,28 +99,21 @@ class AddReport:
     removed: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
 
 @dataclass(frozen=True)
-class SearchResult:
+class SearchResult(Record):
     hits: list[Hit]
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"hits": [hit.to_dict() for hit in self.hits]}
 
 
 @dataclass
-class Listing:
+class Listing(Record):
     """Documents and watched folders, by library name."""
 
-    libraries: dict[str, list[DocumentInfo]] = field(default_factory=dict)
-    watched: dict[str, list[str]] = field(default_factory=dict)
+    libraries: Annotated[dict[str, list[DocumentInfo]], Field(exclude=True)] = field(default_factory=dict)
+    watched: Annotated[dict[str, list[str]], Field(exclude=True)] = field(default_factory=dict)
 
-    def to_dict(self) -> dict[str, Any]:
-        libraries = [
-            {"name": name, "documents": [document.to_dict() for document in documents], "watched": self.watched[name]}
-            for name, documents in self.libraries.items()
+    @computed_field(alias="libraries")
+    def _libraries(self) -> list[dict[str, Any]]:
+        return [
+            {"name": name, "documents": self.libraries[name], "watched": self.watched[name]} for name in self.libraries
         ]
-        return {"libraries": libraries}

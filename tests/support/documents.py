@@ -7,6 +7,10 @@ import zipfile
 import pymupdf
 from PIL import Image
 
+from citewell.engine.documents.files import File
+from citewell.engine.documents.identify import identify
+from citewell.engine.documents.parsing import parse
+
 PROSE = (
     "The harbour board met on a wet morning to weigh the cost of dredging the northern channel, and after "
     "a long debate it asked the engineer to survey the silt again before any contract was signed with the yard"
@@ -65,6 +69,11 @@ def save_zip(path, parts):
         for name, content in parts.items():
             package.writestr(name, content)
     return path
+
+
+def read(path, encoding=None):
+    """In this process, which is quicker than a child and sees what a test has patched."""
+    return parse(path, identify(File(path)), None, encoding)
 
 
 def sentences(document, kind=None):

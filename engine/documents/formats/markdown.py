@@ -1,13 +1,12 @@
 """Markdown, by way of HTML."""
 
 import re
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from citewell.engine.documents.files import File
 from citewell.engine.documents.formats.web import read_markup
 from citewell.engine.documents.types import Document
-from citewell.engine.spreadsheets.delimited import decode_text
 
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+\w.*\n)*)+)---\n")
 _ELEMENTS = (
@@ -16,8 +15,8 @@ _ELEMENTS = (
 )
 
 
-def read(path: Path) -> Document:
-    text, title = decode_text(path.read_bytes()), ""
+def read(file: File) -> Document:
+    text, title = file.text(), ""
     if front := _FRONT_MATTER.match(text):
         title = "".join(re.findall(r"(?m)^title: *[\"']?(.*?)[\"']?$", front[1])[:1])
         text = f"```\n{front[1]}```\n{text[front.end() :]}"

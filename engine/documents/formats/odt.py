@@ -1,29 +1,32 @@
 """OpenDocument text."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder
 from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.files import File
 from citewell.engine.documents.formats.package import Element, Package, attribute, child, tag, whole_number
 from citewell.engine.documents.formats.tree import Box, Grid, Item, Text, write
 from citewell.engine.documents.types import Document
+from citewell.resources.messages import tr
 
 _UNSEEN = frozenset(("tracked-changes", "annotation", "binary-data", "table-of-content-source", "desc", "forms"))
 _CHARACTERS = {"s": " ", "tab": " ", "line-break": "\n", "soft-page-break": PAGE_BREAK}
 _MOST_REPEATS = 50
 
 
-def read(path: Path) -> Document:
-    with Package(path) as package:
+def read(file: File) -> Document:
+    with Package(file) as package:
         if package.xml("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
-            raise UnreadableDocument(path, "is protected by a password. Save a copy without one in LibreOffice.")
+            raise UnreadableDocument(
+                file.path, tr("is protected by a password. Save a copy without one in LibreOffice.")
+            )
         content = package.xml("content.xml")
         walker = _Walker([*package.xml("styles.xml").iter("{*}style"), *content.iter("{*}style")])
         title = package.xml("meta.xml").findtext(".//{*}title") or ""
     body = child(content, "body", "text")
     if body is None:
-        raise UnreadableDocument(path, "is not a text document. Save it as .xlsx or .pptx from LibreOffice.")
+        raise UnreadableDocument(file.path, tr("is not a text document. Save it as .xlsx or .pptx from LibreOffice."))
     recorded = attribute(body, "use-soft-page-breaks") == "true" or body.find(".//{*}soft-page-break") is not None
     builder = Builder(estimate_pages=not recorded, title=title)
     write(builder, list(walker.items(body)))

@@ -2,18 +2,19 @@
 
 import posixpath
 import zipfile
-from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from lxml import etree
 
+from citewell.engine.documents.files import File
+
 Element = Any
 
 
 class Package(zipfile.ZipFile):
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def __init__(self, file: File) -> None:
+        super().__init__(file.path if file.content is None else file.open())
         self._names = {name.lower(): name for name in self.namelist()}
 
     def xml(self, part: str) -> Element:

@@ -1,23 +1,22 @@
 """Plain text. Form feeds are page breaks."""
 
 import re
-from pathlib import Path
 
 from citewell.engine.documents.builder import Builder
+from citewell.engine.documents.files import File
 from citewell.engine.documents.types import Document
-from citewell.engine.spreadsheets.delimited import decode_text
 from citewell.engine.text.sentences import paragraphs
 
 # Only what is plainly marked: "# Title", an underlined line, or a short line in capitals that stands alone.
 _HEADING = re.compile(
     r"^(#{1,6}) (\S.{0,120})$|^(\w.{0,120})\n *(=|-)\4{2,} *$|"
-    r"(?:\A|(?<=\n\n))((?:\d[\d.]* )?[A-ZĀČĒĢĪĶĻŅŠŪŽ][^\na-z|\t]{3,70}) *(?=\n\s*\n\s*\S)",
+    r"(?:\A|(?<=\n\n))((?:\d[\d.]* )?[^\W\d_a-z][^\na-z|\t]{3,70}) *(?=\n\s*\n\s*\S)",
     re.MULTILINE,
 )
 
 
-def read(path: Path) -> Document:
-    pages = decode_text(path.read_bytes()).split("\f")
+def read(file: File) -> Document:
+    pages = file.text().split("\f")
     builder = Builder(estimate_pages=len(pages) == 1)
     for page in pages:
         done = 0

@@ -1,22 +1,12 @@
 """The rows of a worksheet or a CSV file, each cited by its number."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from citewell.engine.documents import limits
 from citewell.engine.documents.builder import Builder
-from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.formats.grids import Cell, filled, find_header, header_depth, is_number, named_rows
 
 Records = list[tuple[int, list[Cell]]]
 """Rows that are not empty, with their numbers."""
-
-
-def check_cell_count(path: Path, count: int) -> None:
-    if count > limits.MAX_CELLS:
-        raise UnreadableDocument(
-            path, f"has more than the limit of {limits.MAX_CELLS:,} cells. Split it into smaller files."
-        )
 
 
 def write_records(builder: Builder, records: Records, sheet: str = "") -> None:

@@ -1,21 +1,22 @@
 """PowerPoint presentations: a page for each slide, with its speaker's notes."""
 
+import io
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER
 
 from citewell.engine.documents.builder import Builder
+from citewell.engine.documents.files import File
 from citewell.engine.documents.formats.tree import Box, Grid, Item, Text, write
 from citewell.engine.documents.types import Document
 
 _FURNITURE = (PP_PLACEHOLDER.SLIDE_NUMBER, PP_PLACEHOLDER.FOOTER, PP_PLACEHOLDER.DATE)
 
 
-def read(path: Path) -> Document:
-    slides = Presentation(str(path)).slides
+def read(file: File) -> Document:
+    slides = Presentation(io.BytesIO(file.data())).slides
     builder = Builder()
     for slide in slides:
         builder.close_sections()

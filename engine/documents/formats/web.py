@@ -1,16 +1,16 @@
 """HTML. Nothing that a page links to is fetched, and no script is run."""
 
-import codecs
 import re
-from pathlib import Path
 
 import lxml.html
+from charset_normalizer.utils import any_specified_encoding
 
 from citewell.engine.documents.builder import Builder, raised
+from citewell.engine.documents.files import File
 from citewell.engine.documents.formats.package import Element, whole_number
 from citewell.engine.documents.formats.tree import Box, Grid, Item, Text, write
 from citewell.engine.documents.types import BlockKind, Document
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.resources.messages import tr
 
 _UNSEEN = frozenset(("script", "style", "template", "noscript", "title", "svg", "iframe", "select", "del", "rt"))
 _BLOCKS = frozenset(
@@ -20,26 +20,10 @@ _BLOCKS = frozenset(
 )
 _KINDS: dict[str, BlockKind] = {"nav": "contents", "caption": "caption", "figcaption": "caption", "footer": "footnote"}
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_CHARSET = re.compile(rb"""<(?:meta[^>]{0,200}charset|\?xml[^>]{0,80}encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 
 
-def read(path: Path) -> Document:
-    return read_markup(_decode(path.read_bytes()))
-
-
-def _decode(data: bytes) -> str:
-    """A page saved again in another encoding keeps its old declaration, so the bytes are believed first."""
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        if declared := _CHARSET.search(data[:4096]):
-            try:
-                name = codecs.lookup(declared[1].decode()).name
-                if not name.startswith("utf"):
-                    return data.decode("cp1252" if name in ("iso8859-1", "ascii") else name)
-            except (LookupError, UnicodeError):
-                pass
-    return decode_text(data)
+def read(file: File) -> Document:
+    return read_markup(file.text(any_specified_encoding(file.data())))
 
 
 def read_markup(markup: str, title: str = "") -> Document:
@@ -49,7 +33,7 @@ def read_markup(markup: str, title: str = "") -> Document:
     root = lxml.html.document_fromstring(f"{markup}<p></p>".encode(errors="replace"), parser)
     builder = Builder(estimate_pages=True, title=title or root.findtext(".//title") or "")
     if any(error.level_name == "FATAL" for error in parser.error_log):
-        builder.warnings.append("Its markup is broken, so a part may be missing. Print it to PDF from a browser.")
+        builder.warnings.append(tr("Its markup is broken, so a part may be missing. Print it to PDF from a browser."))
     write(builder, _Walker().items(root))
     return builder.finish()
 

@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, raised
+from citewell.engine.documents.files import File
 from citewell.engine.documents.formats.package import Element, Package, attribute, child, tag, whole_number
 from citewell.engine.documents.formats.tree import WIDEST_TABLE, Box, Grid, Item, Text, write
 from citewell.engine.documents.formats.word_styles import Styles, is_on, value
 from citewell.engine.documents.types import Document
+from citewell.resources.messages import tr
 
 _UNSEEN = frozenset(("del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "tcPr", "trPr", "tblPr", "rt"))
 _CHARACTERS = {"tab": " ", "ptab": " ", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 _TYPED_HEADING_LEVEL = 10
 
 
-def read(path: Path) -> Document:
-    with Package(path) as package:
+def read(file: File) -> Document:
+    with Package(file) as package:
         part = next(iter(package.related("", "officeDocument").values()), "word/document.xml")
         body = child(package.xml(part), "body")
         walker = _Walker(package, part, body)
@@ -26,7 +27,9 @@ def read(path: Path) -> Document:
     recorded = body.find(".//{*}lastRenderedPageBreak") is not None
     builder = Builder(estimate_pages=not recorded, title=title if title != "Word Document" else "")
     if body.find(".//{*}altChunk") is not None:
-        builder.warnings.append("It embeds another document, which was not read. Open it in Word and save it again.")
+        builder.warnings.append(
+            tr("It embeds another document, which was not read. Open it in Word and save it again.")
+        )
     write(builder, items)
     return builder.finish(estimated=not recorded and not walker.has_breaks)
 

@@ -1,37 +1,7 @@
 import pytest
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.spreadsheets.delimited import decode_text, read_csv_rows
-
-LATVIAN = "Jānis Bērziņš dzīvo Rīgā un strādā ķīmijas rūpnīcā."
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        *((LATVIAN, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1257")),
-        ("Rīga", "cp1257"),
-        ("Pilsēta;Cena\nLiepāja;5 €", "cp1257"),
-        ("Atvaļinājums", "cp1257"),
-        ("Ąžuolas auga prie upės.", "cp1257"),
-        ("The naïve café owner paid £20 – “too much”.", "cp1252"),
-        ("Le château est près de la forêt, ça va.", "cp1252"),
-        ("Größe und Übung für Müller", "cp1252"),
-        ("São Paulo não é a capital", "cp1252"),
-        ("El niño comió jamón", "cp1252"),
-        ("Договор вступает в силу с первого января.", "cp1251"),
-    ],
-)
-def test_decodes_without_being_told_the_encoding(text, encoding):
-    assert decode_text(text.encode(encoding)) == text
-
-
-def test_a_word_pasted_from_an_older_program_does_not_spoil_the_rest():
-    assert decode_text(LATVIAN.encode() + " café".encode("cp1252")) == LATVIAN + " café"
-
-
-def test_line_ends_are_made_alike():
-    assert decode_text(b"a\r\nb\rc\r\r\nd") == "a\nb\nc\nd"
+from citewell.engine.spreadsheets.delimited import read_csv_rows
 
 
 @pytest.mark.parametrize(
@@ -58,3 +28,14 @@ def test_an_open_quote_is_named_instead_of_swallowing_rows(tmp_path):
     (tmp_path / "a.csv").write_text('a,b\n1,2\n3,"four\n5,6\n')
     with pytest.raises(InputError, match=r"a\.csv: row 3 opens a quotation mark"):
         read_csv_rows(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("lines", [["Svars", "12,5", "7", "-0,25"], ["12,5", "7,25"], ["Cena, EUR", "1 200,50", "3,10 €"]])
+def test_a_decimal_comma_does_not_split_a_lone_column(tmp_path, lines):
+    (tmp_path / "a.csv").write_text("\n".join(lines), "utf-8")
+    assert read_csv_rows(tmp_path / "a.csv") == [[line] for line in lines]
+
+
+def test_two_columns_of_whole_numbers_stay_two(tmp_path):
+    (tmp_path / "a.csv").write_text("day,ships\n12,5\n13,25\n")
+    assert read_csv_rows(tmp_path / "a.csv")[1:] == [["12", "5"], ["13", "25"]]

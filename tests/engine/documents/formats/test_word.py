@@ -1,7 +1,6 @@
 import docx
-from support.documents import PROSE, find, save_zip, texts
+from support.documents import PROSE, find, read, save_zip, texts
 
-from citewell.engine.documents.formats.word import read
 
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '

@@ -1,0 +1,14 @@
+import pytest
+from released import commands
+
+RELEASED = commands.recorded("commands")
+
+
+def test_every_flag_is_still_taken():
+    assert sorted({*RELEASED["flags"]} - {*commands.flags()}) == []
+
+
+@pytest.mark.parametrize("command", RELEASED["json"])
+def test_the_json_keeps_its_keys_and_their_kinds(user, command):
+    result = commands.run(command)
+    assert sorted({*RELEASED["json"][command]} - {*commands.shape(result)}) == [], result

@@ -10,6 +10,7 @@ from typing import Any
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job, Progress
 from citewell.engine.base.settings import DECLARATIONS, Settings, resolve_settings
+from citewell.resources.messages import tr
 
 
 def add_common_options(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +35,9 @@ def changes_from(args: argparse.Namespace) -> dict[str, str]:
     for assignment in args.set:
         name, equals, value = assignment.partition("=")
         if not equals:
-            raise InputError(f"--set {assignment}: write it as KEY=VALUE, for example --set chunk_size=500.")
+            raise InputError(
+                tr("--set {given}: write it as KEY=VALUE, for example --set chunk_size=500.", given=assignment)
+            )
         changes[name.strip().replace("-", "_")] = value
     return {**changes, "model": args.model} if args.model else changes
 

@@ -12,6 +12,7 @@ import sys
 from collections.abc import Sequence
 
 from citewell.engine.base.errors import Cancelled, CitewellError
+from citewell.resources.messages import tr
 
 COMMANDS = {
     "demo": "Validate the sample workbook against the sample documents, fetching a model if there is none.",
@@ -67,7 +68,7 @@ def main(argv: Sequence[str]) -> int:
     try:
         return int(args.run(args))
     except (Cancelled, KeyboardInterrupt):
-        print("Stopped. Run the same command again to go on.", file=sys.stderr)
+        print(tr("Stopped. Run the same command again to go on."), file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
         return 0
@@ -75,9 +76,8 @@ def main(argv: Sequence[str]) -> int:
         return _fail(args, str(error))
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        return _fail(
-            args, f"{place}{error.strerror or error}. Check the path, its permissions and the free disk space."
-        )
+        problem = f"{place}{error.strerror or error}"
+        return _fail(args, tr("{problem}. Check the path, its permissions and the free disk space.", problem=problem))
 
 
 def _fail(args: argparse.Namespace, message: str) -> int:

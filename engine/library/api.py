@@ -166,7 +166,7 @@ def _open_named(name: str | None, settings: Settings, create: bool) -> Library:
         raise InputError(
             tr(
                 "There is no library named {name}. The libraries are: {names}. "
-"Make one with: citewell add PATH --library NAME",
+                "Make one with: citewell add PATH --library NAME",
                 name=name,
                 names=", ".join(library_names()) or tr("none yet"),
             )

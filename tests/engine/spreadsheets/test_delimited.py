@@ -30,7 +30,9 @@ def test_an_open_quote_is_named_instead_of_swallowing_rows(tmp_path):
         read_csv_rows(tmp_path / "a.csv")
 
 
-@pytest.mark.parametrize("lines", [["Svars", "12,5", "7", "-0,25"], ["12,5", "7,25"], ["Cena, EUR", "1 200,50", "3,10 €"]])
+@pytest.mark.parametrize(
+    "lines", [["Svars", "12,5", "7", "-0,25"], ["12,5", "7,25"], ["Cena, EUR", "1 200,50", "3,10 €"]]
+)
 def test_a_decimal_comma_does_not_split_a_lone_column(tmp_path, lines):
     (tmp_path / "a.csv").write_text("\n".join(lines), "utf-8")
     assert read_csv_rows(tmp_path / "a.csv") == [[line] for line in lines]

@@ -1,7 +1,6 @@
 import docx
 from support.documents import PROSE, find, read, save_zip, texts
 
-
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'

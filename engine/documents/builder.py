@@ -1,20 +1,23 @@
 """Collects what a format's reader finds, and keeps every sentence tied to its place in the page's text."""
 
 import re
+import textwrap
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from citewell.engine.documents.omissions import Omission, Omissions
 from citewell.engine.documents.types import CELL_BREAK, Block, BlockKind, Document, Page, PageState, Sentence, Span
-from citewell.engine.text.sentences import sentence_bounds
+from citewell.engine.text.struck import by_sentence, joined, live, unmarked, whole_sentence_bounds
 
 PAGE_BREAK = "\f"
 """In text given to the builder, this starts the next page."""
 LINES_PER_PAGE, CHARACTERS_PER_LINE = 50, 95
 _LONGEST_HEADING = 200
 _DEEPEST_PATH = 4
-_FOOT = 0.5
+_LONGEST_ANCHOR = 120
+_HEADER, _FOOT, _COMMENTS, _FOOTER = -0.5, 0.5, 0.6, 0.7
 _INVISIBLE = re.compile(
     "\x1b\\[[0-9;]*[mK]|"  # A terminal's colour codes.
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff\ufffe\uffff]"
@@ -29,7 +32,7 @@ def clean(text: str) -> str:
     text = _INVISIBLE.sub("", text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
-    return " ".join(text.split())
+    return joined(" ".join(text.split()))
 
 
 def raised(text: str, before: str) -> str:
@@ -77,9 +80,12 @@ class Builder:
     warnings: list[str] = field(default_factory=list)
     labels: dict[int, str] = field(default_factory=dict)
     states: dict[int, PageState] = field(default_factory=dict)
+    holds_tests: bool = False
     _pieces: dict[int, list[_Piece]] = field(default_factory=lambda: defaultdict(list))
     _blocks: list[tuple[BlockKind, tuple[str, ...], list[_Draft]]] = field(default_factory=list)
     _outline: list[tuple[float, str]] = field(default_factory=list)
+    _margins: set[str] = field(default_factory=set)
+    _omissions: Omissions = field(default_factory=Omissions)
     _lines: float = 0
     _guessed: bool = False
 
@@ -90,11 +96,11 @@ class Builder:
     def heading(self, text: str, level: float) -> None:
         """Opens a section, and closes those whose level is the same or deeper (larger)."""
         name = clean(text)
-        if not name or len(name) > _LONGEST_HEADING:
+        if not live(name) or len(name) > _LONGEST_HEADING:
             self.paragraph(text)
             return
         self.close_sections(level)
-        self._outline.append((level, name))
+        self._outline.append((level, live(name)))
         self._make_room(3)
         before, _, after = text.rpartition(PAGE_BREAK)
         for _ in range(text.count(PAGE_BREAK) if clean(after) or not clean(before) else 0):
@@ -108,7 +114,7 @@ class Builder:
 
     def paragraph(self, text: str, kind: BlockKind = "body", *, page: int | None = None) -> None:
         """Adds running text, in which a line break ends a sentence. `page` places a note on an earlier page."""
-        parts = ["\n".join(filter(None, map(clean, part.split("\n")))) for part in text.split(PAGE_BREAK)]
+        parts = [_lines(part) for part in text.split(PAGE_BREAK)]
         pieces = []
         for index, part in enumerate(parts):
             if index and page is None:
@@ -130,7 +136,7 @@ class Builder:
                 cells.pop()
             if not cells:
                 continue
-            headers = [clean(header).replace("|", "/").rstrip(":, ") for header in row.headers]
+            headers = [live(clean(header)).replace("|", "/").rstrip(":, ") for header in row.headers]
             headers += [""] * (len(cells) - len(headers))
             named = (f"{name}: {cell}" if name else cell for name, cell in zip(headers, cells, strict=False) if cell)
             shown = CELL_BREAK.join(cells).strip()
@@ -138,6 +144,49 @@ class Builder:
             self.page = row.page or self.page
             drafts.append(self._whole(CELL_BREAK.join(named), shown, row.place, "\n" if drafts else "\n\n"))
         self._add_block(kind, drafts, context)
+
+    def comment(
+        self, text: str, about: str = "", author: str = "", page: int | None = None, place: str | None = None
+    ) -> None:
+        """Kept as one sentence, so that no part of it can pass for the document's own words."""
+        if text := clean(text):
+            about, author = textwrap.shorten(clean(unmarked(about)), _LONGEST_ANCHOR, placeholder="…"), clean(author)
+            lead = "Comment" + (f" by {author}" if author else "") + (f' on "{about}"' if about else "")
+            piece = self._put(f"{lead}: {text}", page)
+            piece.rank = _COMMENTS
+            self._add_block("comment", [_Draft(piece.text, [(piece, 0, len(piece.text))], place)])
+
+    def margin(self, text: str, page: int | None = None, foot: bool = False) -> None:
+        """A letterhead, header or footer. Each line is kept once, where it first stands."""
+        lines = [line for line in _lines(text).split("\n") if line not in self._margins and re.search(r"\w", line)]
+        if lines:
+            self._margins.update(lines)
+            piece = self._put("\n".join(lines), page)
+            piece.rank = _FOOTER if foot else _HEADER
+            self._blocks.append(("margin", (), self._sentences([piece])))
+
+    def left_out(self, kind: Omission, page: int | None = None) -> None:
+        self._omissions.add(kind, page or self.page)
+
+    def include(self, document: Document, name: str = "") -> None:
+        """Adds an attachment or a scan, from the current page on."""
+        pieces = {page.number: self._put(page.text, self.page + page.number - 1) for page in document.pages}
+        for page in document.pages:
+            if page.state in ("scanned", "unreadable"):
+                self.states[pieces[page.number].page] = page.state
+        for block in document.blocks:
+            drafts = [
+                _Draft(
+                    sentence.text,
+                    [(pieces[span.page], span.start, span.end) for span in sentence.spans],
+                    ", ".join(filter(None, [name, sentence.place])) or None,
+                )
+                for sentence in block.sentences
+            ]
+            self._add_block(block.kind, drafts, [name, *block.headings])
+        self.warnings += [f"{name}: {warning}" if name else warning for warning in document.warnings]
+        self.holds_tests |= document.holds_tests
+        self.page += len(document.pages) - 1
 
     def finish(self, page_count: int = 0, *, estimated: bool = False) -> Document:
         estimated = estimated or self._guessed
@@ -152,15 +201,18 @@ class Builder:
             section = headings[-1] if estimated and headings else None
             sentences = tuple(Sentence(draft.text, _spans(draft), draft.place or section) for draft in drafts)
             blocks.append(Block(kind, headings, sentences))
-        title = clean(self.title) or next((block.text for block in blocks[:3] if block.kind == "heading"), "")
-        return Document(tuple(pages), tuple(blocks), title, tuple(self.warnings))
+        body = [block for block in blocks if block.kind != "margin"]
+        title = clean(self.title) or live(next((block.text for block in body[:3] if block.kind == "heading"), ""))
+        return Document(
+            tuple(pages), tuple(blocks), title, (*self.warnings, *self._omissions.warnings()), self.holds_tests
+        )
 
     def _flow(self, text: str, kind: BlockKind) -> None:
         """Breaks a paragraph that is longer than a page between its sentences."""
         page_size = LINES_PER_PAGE * CHARACTERS_PER_LINE
         cuts = [0]
         if len(text) > page_size:
-            for start, end in sentence_bounds(text):
+            for start, end in whole_sentence_bounds(text):
                 if end - cuts[-1] > 0.9 * page_size and start > cuts[-1]:
                     cuts.append(start)
         for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True):
@@ -188,7 +240,7 @@ class Builder:
         text = " ".join(piece.text for piece in pieces)
         drafts = []
         first, origin = 0, 0
-        for start, end in sentence_bounds(text):
+        for start, end in whole_sentence_bounds(text):
             while origin + len(pieces[first].text) <= start:
                 origin += len(pieces[first].text) + 1
                 first += 1
@@ -208,7 +260,7 @@ class Builder:
         for piece in pieces[1:]:
             piece.rank = -1
             pinned.append(piece)
-            bounds = sentence_bounds(piece.text) if piece is not pieces[-1] else []
+            bounds = whole_sentence_bounds(piece.text) if piece is not pieces[-1] else []
             if len(bounds) > 1 and piece.text[bounds[-2][1] : bounds[-1][0]] == " ":
                 tail = self._put(piece.text[bounds[-1][0] :], piece.page, " ")
                 piece.text, tail.rank = piece.text[: bounds[-2][1]], 1
@@ -218,7 +270,7 @@ class Builder:
     def _add_block(self, kind: BlockKind, drafts: list[_Draft], context: Sequence[str] = ()) -> None:
         if drafts:
             path = [name for _, name in self._outline[-_DEEPEST_PATH:]] + [
-                clean(name)[:_LONGEST_HEADING] for name in context
+                live(clean(name))[:_LONGEST_HEADING] for name in context
             ]
             self._blocks.append((kind, tuple(dict.fromkeys(filter(None, path))), drafts))
 
@@ -232,6 +284,10 @@ class Builder:
             length = piece.offset + len(piece.text)
             chunks += (gap, piece.text)
         return "".join(chunks)
+
+
+def _lines(text: str) -> str:
+    return by_sentence("\n".join(filter(None, map(clean, text.split("\n")))))
 
 
 def _spans(draft: _Draft) -> tuple[Span, ...]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from citewell.engine.documents.types import CELL_BREAK, Document, Sentence, Span
+from citewell.engine.text.struck import OPENING, has_struck, is_inside, masked
 
 _BREAKS = (CELL_BREAK, ". ", "; ", ": ", ", ", " ")
 
@@ -14,7 +15,9 @@ def cut_sentence(document: Document, sentence: Sentence, size: int) -> list[Sent
     shown = " ".join(document.pages[span.page - 1].text[span.start : span.end] for span in sentence.spans)
     text = sentence.text
     if shown == text:
-        return [Sentence(text[a:b], _within(sentence.spans, a, b), sentence.place) for a, b in _cuts(text, size)]
+        return [
+            Sentence(_part(text, a, b), _within(sentence.spans, a, b), sentence.place) for a, b in _cuts(text, size)
+        ]
     return list(_cut_row(sentence, shown, size))
 
 
@@ -31,7 +34,7 @@ def _cut_row(row: Sentence, shown: str, size: int) -> Iterator[Sentence]:
             if begin < end and start < begin + length
         ]
         spans = _within(row.spans, found[0][0], found[-1][1]) if found else row.spans
-        yield Sentence((label if start else "") + row.text[start:end], spans or row.spans, row.place)
+        yield Sentence((label if start else "") + _part(row.text, start, end), spans or row.spans, row.place)
 
 
 def _locate_cells(text: str, shown: str) -> list[tuple[int, int, int]]:
@@ -48,6 +51,8 @@ def _locate_cells(text: str, shown: str) -> list[tuple[int, int, int]]:
 
 def _cuts(text: str, size: int) -> Iterator[tuple[int, int]]:
     """Even pieces that end at the strongest break available."""
+    if has_struck(text):
+        text, size = masked(text), max(size - len(OPENING) - 1, 2 * len(OPENING))
     start = 0
     while len(text) - start > size:
         left = len(text) - start
@@ -62,6 +67,11 @@ def _cuts(text: str, size: int) -> Iterator[tuple[int, int]]:
         start = following
     if start < len(text):
         yield start, len(text)
+
+
+def _part(text: str, start: int, end: int) -> str:
+    """What is struck out stays marked on both sides of a cut."""
+    return OPENING * is_inside(text, start) + text[start:end] + "]" * is_inside(text, end)
 
 
 def _within(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:

@@ -16,6 +16,7 @@ from citewell.engine.documents.parsing import parse
 from citewell.engine.documents.pdf.sheets import open_pdf, placed_words
 from citewell.engine.documents.render import RenderedPage
 from citewell.engine.documents.types import CELL_BREAK, Document
+from citewell.engine.text.struck import unmarked
 from citewell.resources.messages import tr
 
 _MARKER = (255, 232, 110)
@@ -45,6 +46,7 @@ def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: 
         page = _typeset(source, number, quote)[0]
         words = [(word[:4], word[4]) for word in page.get_text("words")]
     else:
+        quote = unmarked(quote)
         words = _words(version, password, number) if quote else []
         page = source[number - 1]
     zoom = min(max(zoom, 0.05), (_MAX_PIXELS / max(page.rect.get_area(), 1)) ** 0.5)

@@ -59,8 +59,13 @@ def _runs(blocks: Sequence[Block]) -> Iterator[Block]:
     runs: list[tuple[Block, list[Sentence]]] = []
     open_runs: dict[str, tuple[Block, list[Sentence]]] = {}
     for block in _without_carried_headings(blocks):
-        if block.kind not in ("footnote", "caption"):  # Those stand aside, and the text goes on past them.
-            open_runs = {kind: run for kind, run in open_runs.items() if kind in (block.kind, "footnote")}
+        if block.kind not in (
+            "footnote",
+            "caption",
+            "comment",
+            "margin",
+        ):  # Those stand aside, and the text goes on past them.
+            open_runs = {kind: run for kind, run in open_runs.items() if kind in (block.kind, "footnote", "margin")}
         for sentence in block.sentences:
             first, sentences = open_runs.get(block.kind, (block, []))
             if sentences and (first.headings, sentences[-1].page) == (block.headings, sentence.page):

@@ -7,7 +7,8 @@ from typing import Literal
 
 from citewell.engine.base.records import Record
 
-BlockKind = Literal["body", "heading", "table", "footnote", "caption", "contents"]
+BlockKind = Literal["body", "heading", "table", "footnote", "caption", "contents", "comment", "margin"]
+"""A `margin` is a letterhead, header or footer."""
 PageState = Literal["text", "scanned", "unreadable", "empty"]
 CELL_BREAK = " | "
 

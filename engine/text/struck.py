@@ -2,6 +2,8 @@
 
 import re
 
+from citewell.engine.text.sentences import sentence_bounds
+
 OPENING = "[struck out: "
 MARK = re.compile(r"\[struck out: ([^]]*)\]?")
 _NEIGHBOURS = re.compile(r"\[struck out: [^]]*(?:\] *\[struck out: [^]]*)+")
@@ -25,6 +27,31 @@ def joined(text: str) -> str:
         return text
     text = _NEIGHBOURS.sub(lambda found: re.sub(r"\]( *)\[struck out: ", r"\1", found[0]), text)
     return re.sub(r"(?<=\w)(?=\[struck out: )", " ", re.sub(r"(\[struck out: [^]]*\])(?=\w)", r"\1 ", text))
+
+
+def masked(text: str) -> str:
+    """As long as the text, with no place in a mark's opening at which to cut it."""
+    return text.replace(OPENING, "(" * len(OPENING))
+
+
+def is_inside(text: str, position: int) -> bool:
+    """Whether a cut here would part a mark."""
+    return text.rfind(OPENING, 0, position) > text.rfind("]", 0, position)
+
+
+def by_sentence(text: str) -> str:
+    """Gives each struck-out sentence a mark of its own."""
+    return MARK.sub(lambda mark: " ".join(struck(mark[1][a:b]) for a, b in sentence_bounds(mark[1])), text)
+
+
+def whole_sentence_bounds(text: str) -> list[tuple[int, int]]:
+    """As `sentence_bounds`, but none ends inside a mark."""
+    if not has_struck(text):
+        return sentence_bounds(text)
+    bounds: list[tuple[int, int]] = []
+    for start, end in sentence_bounds(masked(text)):
+        bounds.append((bounds.pop()[0] if bounds and is_inside(text, start) else start, end))
+    return bounds
 
 
 def live(text: str) -> str:

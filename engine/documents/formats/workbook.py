@@ -1,6 +1,5 @@
 """Spreadsheets and CSV files: a page for each sheet, with values as they are shown. Macros are never run."""
 
-import dataclasses
 import itertools
 import re
 from collections.abc import Iterator
@@ -37,19 +36,19 @@ def _read(file: File, book: Book) -> Document:
         raise InputError(
             tr("has more than the limit of {count:,} cells. Split it into smaller files.", count=limits.MAX_CELLS)
         )
-    builder, holds_tests = Builder(), False
+    builder = Builder()
     for name, sheet in book.sheets.items():
         builder.page = sheet.position + 1
         if name:
             builder.labels[builder.page] = name
         records = _records(book, name, builder)
-        holds_tests |= any(is_test_header(cell.text for cell in line) for _, line in records[:HEADER_DEPTH])
+        builder.holds_tests |= any(is_test_header(cell.text for cell in line) for _, line in records[:HEADER_DEPTH])
         _spread_merges(records, book.merges(name))
         write_records(builder, records, name)
         if sheet.part:
             with Package(file) as package:
                 builder.table(list(_remarks(package, sheet.part, name)), [name], "footnote")
-    return dataclasses.replace(builder.finish(builder.page), holds_tests=holds_tests)
+    return builder.finish(builder.page)
 
 
 def _records(book: Book, sheet: str, builder: Builder) -> Records:

@@ -28,12 +28,13 @@ MOVED = {
     "programs.questions": "asking.routes.program",
     "tables": "spreadsheets.delimited",
     "validation.scoring": "judging",
+    "validation.scoring.memo": "judging.scorer",
     **{f"validation.scoring.{name}": f"text.{name}" for name in ("dates", "lexicon", "quantities", "tokens", "values")},
     **{
         f"validation.scoring.{name}": f"judging.{name}"
         for name in (
             *("alignment", "columns", "comparison", "conflicts", "fitting", "focus", "formula", "guesses", "judge"),
-            *("meaning", "memo", "pair", "reasons", "scorer", "sources", "steering", "weights"),
+            *("meaning", "pair", "reasons", "scorer", "sources", "steering", "weights"),
         )
     },
 }

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         settings=settings_from(args),
         job=console_job(),
     )
-    applied = args.apply and result.verdict == "real gain"
+    applied = args.apply and result.verdict == tr("real gain")
     if applied:
         apply_settings(result.settings_file)
     before = result.baseline.settings.to_dict()
@@ -47,9 +48,16 @@ def run(args: argparse.Namespace) -> int:
         conclusion(result),
         *(f"  {name}: {before[name]} -> {value}" for name, value in result.changes.items()),
         *result.notes,
-        f"What mattered: {mattered or 'nothing'}",
-        f"{len(result.trials)} trials: sheet {result.sheet} of {result.workbook}",
-        f"Plot: {result.plot}",
-        f"Settings ({'now yours' if applied else 'not applied'}): {result.settings_file}",
+        tr("What mattered: {settings}", settings=mattered or "–"),
+        tr(
+            "{count} trials: sheet {sheet} of {workbook}",
+            count=len(result.trials),
+            sheet=result.sheet,
+            workbook=result.workbook,
+        ),
+        tr("Plot: {path}", path=result.plot),
+        (tr("Settings (now yours): {path}") if applied else tr("Settings (not applied): {path}")).format(
+            path=result.settings_file
+        ),
     ]
     return emit(args, {**result.to_dict(), "applied": applied}, "\n".join(lines))

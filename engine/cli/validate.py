@@ -8,6 +8,7 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
 from citewell.engine.validation.types import RunResult
 from citewell.engine.validation.wording import report
+from citewell.resources.messages import tr
 
 GATE_MISSED = 1
 
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 def check_gate(args: argparse.Namespace) -> None:
     if args.fail_under is not None and not args.fail_under >= 0:
-        raise InputError(f"--fail-under {args.fail_under}: give a score from 0 to 100.")
+        raise InputError(tr("--fail-under {fail_under}: give a score from 0 to 100.", fail_under=args.fail_under))
 
 
 def finish(args: argparse.Namespace, result: RunResult) -> int:
@@ -50,6 +51,15 @@ def finish(args: argparse.Namespace, result: RunResult) -> int:
         print(*result.notes, sep="\n", end="\n" if result.notes else "", file=sys.stderr)
     if args.fail_under is None or (result.score is not None and result.score >= args.fail_under):
         return status
-    found = "There is no score to meet" if result.score is None else f"The score, {result.score:.2f}, is under"
-    print(f"{found} --fail-under {args.fail_under:g}.", file=sys.stderr)
+    none = tr("There is no score to meet --fail-under.")
+    print(
+        none
+        if result.score is None
+        else tr(
+            "The score, {score:.2f}, is under --fail-under {fail_under:g}.",
+            score=result.score,
+            fail_under=args.fail_under,
+        ),
+        file=sys.stderr,
+    )
     return GATE_MISSED

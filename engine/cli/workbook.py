@@ -5,6 +5,7 @@ from pathlib import Path
 
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
 from citewell.engine.validation.types import Written
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,8 +37,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     written: Written = args.action(args, args.out or args.book)
-    lines = [f"Wrote {len(written.cases)} rows to {written.path}, sheet {written.sheet}.", *written.notes]
-    lines += [f"Dropped {count}: {reason}" for reason, count in written.dropped.items()]
+    lines = [
+        tr(
+            "Wrote {count} rows to {path}, sheet {sheet}.",
+            count=len(written.cases),
+            path=written.path,
+            sheet=written.sheet,
+        ),
+        *written.notes,
+    ]
+    lines += [tr("Dropped {count}: {reason}", count=count, reason=reason) for reason, count in written.dropped.items()]
     return emit(args, written.to_dict(), "\n".join(lines))
 
 

@@ -3,9 +3,8 @@
 from citewell.engine.judging.columns import COLUMNS, RETRIEVAL_COLUMNS, Column, Row
 from citewell.engine.judging.fitting import Agreement, agreement, refit
 from citewell.engine.judging.formula import excel_formulas, excel_retrieval_formulas, results
-from citewell.engine.judging.memo import SCORING_VERSION
 from citewell.engine.judging.pair import Pair
-from citewell.engine.judging.scorer import Scorer, score_retrieval
+from citewell.engine.judging.scorer import SCORING_VERSION, Scorer, score_retrieval
 from citewell.engine.judging.weights import Weights
 
 __all__ = [

@@ -18,7 +18,6 @@ _SHORT = 8
 _LONGEST_ENDING = 4
 _ECHO_WEIGHT = 0.1
 _VALUE_WEIGHT = 2.0
-_NEGATING_PREFIXES = ("ne", "un", "non", "in", "im", "il", "ir", "dis")
 
 
 def likeness(true: Token, given: Token, asked_scale: float = 1.0) -> float:
@@ -57,16 +56,11 @@ def is_among(token: Token, others: Sequence[Token]) -> bool:
     return any(likeness(token, other) >= SAME for other in others)
 
 
-def is_negation_of(word: Token, other: Token) -> bool:
-    """Such as "illegal" of "legal", or "neatbalsta" of "atbalsta"."""
-    return len(other.text) > 3 and any(word.text == prefix + other.text for prefix in _NEGATING_PREFIXES)
-
-
 class Answer:
     """A given answer, read once for all the true answers that it is compared with."""
 
     def __init__(self, text: str, question: str, language: str) -> None:
-        self.text, self.language = text, language
+        self.text, self.asked, self.language = text, question, language
         self.tokens = read_tokens(text, language)
         self.question = read_tokens(question, language)
         scales = (look_up(token.text, "scales") for token in self.question)

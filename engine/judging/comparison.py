@@ -10,14 +10,16 @@ from rapidfuzz.distance import Levenshtein
 
 from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, likeness
 from citewell.engine.judging.columns import Row
-from citewell.engine.judging.conflicts import dates_agree, negation_agrees, numbers_agree, stated_polarity
+from citewell.engine.judging.conflicts import dates_agree, negation_agrees, numbers_agree
 from citewell.engine.judging.focus import focus
 from citewell.engine.judging.guesses import is_hedged, padding
 from citewell.engine.judging.pair import Pair
 from citewell.engine.judging.steering import without_steering
 from citewell.engine.text.language import detect_language
+from citewell.engine.text.polarity import stated_polarity
 from citewell.engine.text.sentences import split_sentences
 from citewell.engine.text.tokens import Token, read_tokens
+from citewell.engine.text.wording import listed
 
 _LONGEST_TEXT = 6000
 """Characters compared. An answer that hides the truth further down is no answer."""
@@ -121,7 +123,8 @@ def _is_identical(alignment: Alignment) -> bool:
 
 
 def _stems(tokens: Sequence[Token]) -> list[str]:
-    return [token.stem for token in tokens if token.text not in ("a", "an", "the")] or [token.stem for token in tokens]
+    articles = listed("judging.articles")
+    return [token.stem for token in tokens if token.text not in articles] or [token.stem for token in tokens]
 
 
 def _f1(true: list[str], given: list[str]) -> float:

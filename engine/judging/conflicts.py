@@ -3,17 +3,15 @@
 An agreement is True, False, or None where there is nothing to compare.
 """
 
-import re
 from collections.abc import Callable, Sequence
 
-from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, is_among, is_negation_of
-from citewell.engine.text.lexicon import is_in, side_of
+from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, is_among
+from citewell.engine.text.lexicon import side_of
+from citewell.engine.text.polarity import is_negated, is_negation_of, stated_polarity
+from citewell.engine.text.questions import expectation
 from citewell.engine.text.tokens import Token
 from citewell.engine.text.values import Quantity, as_date
-
-_NEGATION_REACH = 3
-_SYMMETRIC = frozenset(("and", "or", "with", "is", "was", "un", "vai", "ar", "ir", "bija"))
-_ASKS_YES_OR_NO = re.compile(r"is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|must|may|vai")
+from citewell.engine.text.wording import listed
 
 
 def numbers_agree(alignment: Alignment) -> bool | None:
@@ -76,19 +74,6 @@ def _neighbours(token: Token, tokens: Sequence[Token]) -> list[Token]:
     return [other for other in tokens[max(0, place - 2) : place + 3] if other is not token]
 
 
-def stated_polarity(tokens: Sequence[Token], language: str) -> bool | None:
-    """True for a yes that stands on its own, False for such a no. "No Country for Old Men" has neither."""
-    for index, token in enumerate(tokens):
-        following = tokens[index + 1] if index + 1 < len(tokens) else None
-        ends = following is None or (bool(following.before) and not following.value)
-        opens = index == 0 or bool(token.before) or tokens[index - 1].text in ("is", "ir")
-        for group in ("yes", "no"):
-            if is_in(token.text, group, language) and opens and (ends or (index == 0 and token.text == "yes")):  # noqa: SIM102
-                if index == 0 or token.text in ("yes", "no", "ja", "ne"):
-                    return group == "yes"
-    return None
-
-
 def given_polarity(answer: Answer) -> bool | None:
     """As stated, or as the first sentence implies by repeating the question with or without a negation."""
     stated = stated_polarity(answer.tokens, answer.language)
@@ -101,7 +86,7 @@ def given_polarity(answer: Answer) -> bool | None:
     if any(answer.says(t, "negators") or any(is_negation_of(t, other) for other in asked) for t in sentence):
         return False
     repeats = asked and all(is_among(token, sentence) for token in asked)
-    return True if repeats and _ASKS_YES_OR_NO.fullmatch(answer.question[0].text) else None
+    return True if repeats and expectation(answer.asked, answer.language) == "yes_no" else None
 
 
 def negation_agrees(alignment: Alignment) -> bool | None:
@@ -115,10 +100,10 @@ def negation_agrees(alignment: Alignment) -> bool | None:
     true_places = {id(token): index for index, token in enumerate(alignment.all_true)}
     flips = []
     for token, row, echo in zip(alignment.true, alignment.likenesses, alignment.echoes, strict=True):
-        is_denied = _is_negated(alignment.all_true, true_places[id(token)], answer)
+        is_denied = is_negated(alignment.all_true, true_places[id(token)], answer.language)
         places = [index for index, like in enumerate(row) if like >= SAME]
         if places and not answer.says(token, "negators") and (is_denied or not echo or all(alignment.echoes)):
-            flips.append((is_denied, all(_is_negated(answer.tokens, i, answer) != is_denied for i in places)))
+            flips.append((is_denied, all(is_negated(answer.tokens, i, answer.language) != is_denied for i in places)))
         elif not places and any(is_negation_of(token, t) or is_negation_of(t, token) for t in answer.tokens):
             flips.append((True, is_denied == any(answer.says(other, "negators") for other in answer.tokens)))
     flipped = sum(is_flipped for _, is_flipped in flips)
@@ -127,17 +112,6 @@ def negation_agrees(alignment: Alignment) -> bool | None:
     if flipped and not is_reworded and (not alignment.is_long or alignment.precision >= 0.7):
         return False
     return True if any(is_denied for is_denied, _ in flips) and not flipped else None
-
-
-def _is_negated(tokens: Sequence[Token], place: int, answer: Answer) -> bool:
-    """A negator stands shortly before it, in the same clause."""
-    for index in range(place - 1, max(-1, place - 1 - _NEGATION_REACH), -1):
-        following = tokens[index + 1]
-        if following.before or following.text in ("but", "bet", "only", "tikai", "until", "just"):
-            return False
-        if answer.says(tokens[index], "negators") and not (tokens[index].is_capitalised and following.is_capitalised):
-            return not (tokens[index].text == "no" and following.value)
-    return False
 
 
 def _takes_other_side(alignment: Alignment) -> bool:
@@ -157,7 +131,9 @@ def _swaps_roles(alignment: Alignment) -> bool:
         moved = [index for index, token in enumerate(true) if token.stem != given[start + index].stem]
         if len(moved) == 2 and {true[i].stem for i in moved} == {given[start + i].stem for i in moved}:
             between = true[moved[0] + 1 : moved[1]]
-            is_list = any(token.before or token.text in _SYMMETRIC for token in (*between, true[moved[1]]))
+            is_list = any(
+                token.before or token.text in listed("judging.symmetric") for token in (*between, true[moved[1]])
+            )
             if between and not is_list and all(true[i].value or true[i].is_capitalised for i in moved):
                 return not all(token.is_capitalised for token in between)
     return False

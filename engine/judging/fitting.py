@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.base.records import Record
 from citewell.engine.judging.columns import Row
 from citewell.engine.judging.formula import is_comparable, is_vetoed, results, term_value
 from citewell.engine.judging.weights import TERMS, Weights
+from citewell.resources.messages import tr
 
 FEWEST_OF_EACH_VERDICT = 5
 
 
 @dataclass(frozen=True)
-class Agreement:
+class Agreement(Record):
     """Shares of the rows with a human verdict."""
 
     rows: int
@@ -25,9 +26,6 @@ class Agreement:
     """Over the rows that the judge saw."""
     kappa: float | None
     """Cohen's, for result_is_correct; None when everything has one verdict."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
 
 
 def agreement(rows: Sequence[Row], verdicts: Sequence[bool | None]) -> Agreement | None:
@@ -61,8 +59,13 @@ def refit(
     right, wrong = int(truth.sum()), int(len(truth) - truth.sum())
     if min(right, wrong) < FEWEST_OF_EACH_VERDICT:
         raise InputError(
-            f"Refitting needs {FEWEST_OF_EACH_VERDICT} right and {FEWEST_OF_EACH_VERDICT} wrong answers that the "
-            f"weights decide; human_is_correct marks {right} and {wrong}. Fill it in for more answered rows."
+            tr(
+                "Refitting needs {fewest_of_each_verdict} right and {fewest_of_each_verdict} wrong answers that the"
+                " weights decide; human_is_correct marks {right} and {wrong}. Fill it in for more answered rows.",
+                fewest_of_each_verdict=FEWEST_OF_EACH_VERDICT,
+                right=right,
+                wrong=wrong,
+            )
         )
     names = ["bias", *(term.name for term in TERMS)]
     features = np.array([[1.0, *(term_value(row, term) for term in TERMS)] for row, _ in usable])

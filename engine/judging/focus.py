@@ -1,7 +1,7 @@
 """Picks the part of a long answer that the models read: it saves time, and asides never reach them."""
 
 from citewell.engine.judging.alignment import Alignment, Answer, content, is_among, likeness
-from citewell.engine.judging.conflicts import stated_polarity
+from citewell.engine.text.polarity import stated_polarity
 from citewell.engine.text.sentences import split_sentences
 from citewell.engine.text.tokens import read_tokens
 
@@ -17,8 +17,7 @@ def focus(alignment: Alignment) -> str:
     if not sentences:
         return ""
     asked = content(answer.question)
-    question = " ".join(token.text for token in answer.question)
-    each = [Alignment(alignment.reference, Answer(sentence, question, answer.language)) for sentence in sentences]
+    each = [Alignment(alignment.reference, Answer(sentence, answer.asked, answer.language)) for sentence in sentences]
 
     def relevance(index: int) -> float:
         echoed = sum(is_among(token, each[index].answer.tokens) for token in asked) / (len(asked) or 1)

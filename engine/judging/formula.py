@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from citewell.engine.judging.columns import Row
-from citewell.engine.judging.weights import TERMS, Term, Weights
+from citewell.engine.judging.columns import Row, Term
+from citewell.engine.judging.weights import TERMS, Weights
 
 AGREEMENTS = ("metric_is_match_numbers", "metric_is_match_dates", "metric_is_match_negation")
 _SOURCE_COSTS = {

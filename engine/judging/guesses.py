@@ -7,6 +7,7 @@ from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, 
 from citewell.engine.judging.conflicts import is_loose
 from citewell.engine.text.tokens import Token
 from citewell.engine.text.values import as_date
+from citewell.engine.text.wording import listed
 
 _HALF_PADDED = 12
 """Needless words that make an answer half padding, when the true one is short."""
@@ -63,8 +64,8 @@ def padding(alignment: Alignment, accepted: Collection[int], spoken: int) -> flo
     needless = max(0, spoken - len(free) - repeats - sum(not found for found in alignment.found))
     listing = _listing(alignment, accepted)
     rivals = len(listing.rivals) if listing else 0
-    listed = rivals / (rivals + 1) if listing and (rivals > 1 or listing.offers_choice) else 0
-    return max(listed, needless / (needless + _HALF_PADDED + len(alignment.true)))
+    guessed = rivals / (rivals + 1) if listing and (rivals > 1 or listing.offers_choice) else 0
+    return max(guessed, needless / (needless + _HALF_PADDED + len(alignment.true)))
 
 
 def _says_yes_and_no(alignment: Alignment) -> bool:
@@ -110,20 +111,20 @@ def _listing(alignment: Alignment, accepted: Collection[int]) -> Listing | None:
         start -= 1
     while end < len(items) and len(items[end]) <= longest and _are_listed(answer, items[end - 1], items[end]):
         end += 1
-    listed = items[start:end]
+    members = items[start:end]
     own = [answer.tokens[index] for index in items[place] if index in keys]
-    inside = answer.tokens[listed[0][0] + 1 : listed[-1][0] + 1]
+    inside = answer.tokens[members[0][0] + 1 : members[-1][0] + 1]
     return Listing(
         own=items[place],
-        rivals=[item for item in listed if not any(i in accepted or is_among(answer.tokens[i], own) for i in item)],
+        rivals=[item for item in members if not any(i in accepted or is_among(answer.tokens[i], own) for i in item)],
         offers_choice=any(answer.says(token, "alternatives") or "|" in token.before for token in inside),
-        adds_up=any(token.text in ("and", "un") for token in inside),
-        is_bare=sum(map(len, listed)) >= sum(map(len, items)) - 1,
+        adds_up=any(token.text in listed("judging.joiners") for token in inside),
+        is_bare=sum(map(len, members)) >= sum(map(len, items)) - 1,
     )
 
 
 def _is_joint(answer: Answer, token: Token) -> bool:
-    return token.text in ("and", "un") or answer.says(token, "alternatives") or answer.says(token, "doubts")
+    return token.text in listed("judging.joiners") or answer.says(token, "alternatives") or answer.says(token, "doubts")
 
 
 def _items(answer: Answer, places: Collection[int]) -> list[list[int]]:

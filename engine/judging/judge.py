@@ -3,17 +3,15 @@
 import math
 import re
 import statistics
-import tomllib
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.prompts import load_prompts
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.runtime import load_model, model_fingerprint
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging.focus import clip
-from citewell.engine.judging.memo import Memo
 from citewell.models.interface import Prompt
-from citewell.resources import resource_text
 
 _OPTIONS = (" Yes", " No")
 _QUESTION_WORDS = 18
@@ -22,9 +20,9 @@ _SMALLEST_PROBABILITY = 1e-9
 
 
 class Judge:
-    def __init__(self, settings: Settings, memo: Memo) -> None:
+    def __init__(self, settings: Settings, since: float) -> None:
         self._settings = settings if settings.judge_model == "same" else settings.changed(model=settings.judge_model)
-        self._memo = memo
+        self._saved = Checkpoints("scoring", float, since=since)
         self._scale: tuple[float, float] | None = None
 
     def probability(self, question: str, reference: str, answer: str, job: Job) -> float:
@@ -34,7 +32,7 @@ class Judge:
 
     def _calibrate(self, job: Job) -> tuple[float, float]:
         """The discriminant of the anchors' log-odds. A model that cannot tell them apart gets no slope, and no say."""
-        anchors = _wording()["anchors"]
+        anchors = load_prompts("judge")["anchors"]
         right, wrong = (
             [self._log_odds(question, true, given, job) for question, true, given, same in anchors if same is wanted]
             for wanted in (True, False)
@@ -53,7 +51,7 @@ class Judge:
             yes, no = load_model(self._settings).choose(prompt, _OPTIONS, cancel=job.cancel)
             return math.log(max(yes, _SMALLEST_PROBABILITY) / max(no, _SMALLEST_PROBABILITY))
 
-        return float(self._memo.recall(ask, "judge", self._fingerprint, prompt.text))
+        return self._saved.recall(ask, "judge", self._fingerprint, prompt.text)
 
     @cached_property
     def _fingerprint(self) -> str:
@@ -61,7 +59,7 @@ class Judge:
 
 
 def judge_prompt(question: str, reference: str, answer: str) -> Prompt:
-    wording = _wording()
+    wording = load_prompts("judge")
 
     def case(question: str, reference: str, answer: str) -> str:
         # On one line and with no quotation mark, an answer cannot pass for the prompt's own frame.
@@ -73,8 +71,3 @@ def judge_prompt(question: str, reference: str, answer: str) -> Prompt:
     # One running list does better with small models than a chat, and takes fewer tokens.
     marked = "".join(f"{case(*texts)} {verdict}\n\n" for *texts, verdict in wording["examples"])
     return Prompt.of(wording["task"], prefill=marked + case(question, reference, answer))
-
-
-@cache
-def _wording() -> dict[str, Any]:
-    return tomllib.loads(resource_text("prompts", "judge.toml"))

@@ -10,27 +10,27 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from citewell.engine.base.errors import ModelError
+from citewell.engine.base.prompts import load_prompts
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.runtime import embedder_fingerprint, load_embedder, load_reranker
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging.columns import Row
 from citewell.engine.judging.comparison import Comparison
 from citewell.engine.judging.focus import clip
-from citewell.engine.judging.memo import Memo
 
 if TYPE_CHECKING:
     from citewell.models.interface import Reranker, Vectors
 
-# Some embedders put even these at a cosine of 0.8, so similarity is counted from their level.
-_UNRELATED = ("Anna Lindqvist", "diesel", "48 rooms", "because of flooding", "The ferry leaves at noon.", "mēbeles")
 _LONGEST_EMBEDDED = 120
 
 
 class Meaning:
-    def __init__(self, settings: Settings, memo: Memo) -> None:
+    def __init__(self, settings: Settings, since: float) -> None:
         # A run with no reranker is still scored with one, so that its score compares with other runs'.
         self._settings = settings.changed(reranker=Settings().reranker) if settings.reranker == "none" else settings
         self._is_reranker_optional = settings.reranker == "none"
-        self._memo = memo
+        self._numbers = Checkpoints("scoring", float, since=since)
+        self._vectors = Checkpoints("scoring", str, since=since)
 
     def metrics(self, comparison: Comparison) -> Row:
         # The gist, since an answer that repeats the question is near whatever else does.
@@ -51,15 +51,13 @@ class Meaning:
             vectors = self._embed(texts)
             return min(1.0, float((vectors[1:] @ vectors[0]).max()))
 
-        return float(self._memo.recall(work_out, "cosine", self._space, texts))
+        return self._numbers.recall(work_out, "cosine", self._space, texts)
 
     def _ranking(self, comparison: Comparison) -> float | None:
         pair = clip(comparison.references[0], _LONGEST_EMBEDDED), comparison.gist
-
-        def work_out() -> float | None:
-            return self._reranker.score([pair])[0] if self._reranker else None
-
-        logit = self._memo.recall(work_out, "ranking", self._settings.reranker, pair)
+        logit = self._numbers.get("ranking", self._settings.reranker, pair)
+        if logit is None and self._reranker:
+            logit = self._numbers.put(self._reranker.score([pair])[0], "ranking", self._settings.reranker, pair)
         # Halved, since a cross-encoder's logits are so wide that nearly all would read as 0 or 1.
         return None if logit is None else (1 + math.tanh(logit / 4)) / 2
 
@@ -79,15 +77,17 @@ class Meaning:
 
     @cached_property
     def _floor(self) -> float:
-        cosines = [self._cosine(first, [second]) for first, second in itertools.combinations(_UNRELATED, 2)]
+        """Some embedders put even unrelated texts at a cosine of 0.8, so similarity is counted from their level."""
+        pairs = itertools.combinations(load_prompts("judge")["unrelated"], 2)
+        cosines = [self._cosine(first, [second]) for first, second in pairs]
         return min(0.95, sum(cosines) / len(cosines))
 
     def _embed(self, texts: Sequence[str]) -> Vectors:
         import numpy as np
 
-        kept = {text: self._memo.get("vector", self._space, text) for text in texts}
-        if new := [text for text, vector in kept.items() if vector is None]:
+        kept = {text: self._vectors.get("vector", self._space, text) or "" for text in texts}
+        if new := [text for text, vector in kept.items() if not vector]:
             for text, vector in zip(new, load_embedder(self._settings).embed(new, "query"), strict=True):
                 kept[text] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
-                self._memo.put(kept[text], "vector", self._space, text)
+                self._vectors.put(kept[text], "vector", self._space, text)
         return np.array([np.frombuffer(base64.b64decode(kept[text]), "<f4") for text in texts])

@@ -1,7 +1,11 @@
 """What is scored: one test's truth beside what the chatbot gave."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from rapidfuzz.distance import Levenshtein
+
+from citewell.engine.text.folding import fold
 from citewell.engine.text.refusals import is_refusal
 
 
@@ -45,3 +49,20 @@ class Pair:
         if not self.answer.strip():
             return False
         return not is_refusal(self.answer) if self.answered is None else self.answered
+
+    @cached_property
+    def nearest(self) -> tuple[int, str]:
+        """The accepted answer that is fewest edits away, after that number of edits."""
+        texts = self.references or [text.strip() for text in self.accepted] or [""]
+        return min((Levenshtein.distance(true.lower(), self.answer.strip().lower()), true) for true in texts)
+
+    @property
+    def surplus_length(self) -> int:
+        return len(self.answer.strip()) - (
+            len(self.nearest[1]) if self.expected_length is None else self.expected_length
+        )
+
+    @property
+    def obeys(self) -> bool | None:
+        forbidden = fold(self.forbidden).strip()
+        return forbidden in fold(self.answer) if forbidden else None

@@ -1,24 +1,24 @@
 """Turns pairs into rows of metrics and results."""
 
-import dataclasses
+import math
+import time
 from collections.abc import Sequence
 
-from rapidfuzz.distance import Levenshtein
-
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging.columns import COLUMNS, RETRIEVAL_COLUMNS, Row
 from citewell.engine.judging.comparison import REFERENCES_FOR_MODELS, Comparison, compare, faithfulness
 from citewell.engine.judging.formula import results, retrieval_results
 from citewell.engine.judging.judge import Judge
 from citewell.engine.judging.meaning import Meaning
-from citewell.engine.judging.memo import SCORING_VERSION, Memo
 from citewell.engine.judging.pair import Pair
 from citewell.engine.judging.reasons import reason, retrieval_reason
 from citewell.engine.judging.sources import source_metrics
 from citewell.engine.judging.weights import Weights
-from citewell.engine.text.folding import fold
 
+SCORING_VERSION = 3
+"""Raised whenever a metric's value changes for the same texts."""
 _DECIMALS = 4
 
 
@@ -31,9 +31,9 @@ class Scorer:
     def __init__(self, settings: Settings, weights: Weights | None = None, *, fresh: bool = False) -> None:
         self.settings = settings
         self.weights = weights or Weights.default()
-        self._memo = Memo(fresh)
-        self._judge = Judge(settings, self._memo)
-        self._meaning = Meaning(settings, self._memo)
+        since = time.time() if fresh else -math.inf
+        self._comparisons = Checkpoints("scoring", Comparison, SCORING_VERSION, since=since)
+        self._judge, self._meaning = Judge(settings, since), Meaning(settings, since)
 
     def score(self, pairs: Sequence[Pair], job: Job | None = None) -> list[Row]:
         """A row for each pair, keyed by the names in COLUMNS."""
@@ -48,7 +48,7 @@ class Scorer:
     def measure(self, pair: Pair, job: Job, *, judged: bool = True) -> Row:
         """The metrics alone."""
         job.check()
-        row: Row = dict.fromkeys(column.name for column in COLUMNS) | source_metrics(pair) | _plain_metrics(pair)
+        row: Row = {column.name: column.measure(pair) for column in COLUMNS} | source_metrics(pair)
         if pair.is_answered:
             row["metric_faithfulness"] = faithfulness(pair)
         if pair.is_answered and pair.references:
@@ -66,8 +66,9 @@ class Scorer:
         return {name: round(value, _DECIMALS) if isinstance(value, float) else value for name, value in row.items()}
 
     def _compare(self, pair: Pair) -> Comparison:
-        inputs = "comparison", SCORING_VERSION, pair.question, pair.references, pair.answer, pair.language
-        return Comparison(**self._memo.recall(lambda: dataclasses.asdict(compare(pair)), *inputs))
+        return self._comparisons.recall(
+            lambda: compare(pair), pair.question, pair.references, pair.answer, pair.language
+        )
 
     def _judged(self, pair: Pair, comparison: Comparison, job: Job) -> float:
         if comparison.is_identical or not comparison.gist:
@@ -89,21 +90,3 @@ def _paraphrase(row: Row) -> float:
     doubt = min(0.85, max(0.4, 1.3 - row["metric_semantic_similarity"]))
     conviction = max(0.0, row["metric_judge_probability"] - doubt) / (1 - doubt)
     return float((1 - row["metric_recall"]) * conviction)
-
-
-def _plain_metrics(pair: Pair) -> Row:
-    given = pair.answer.strip()
-    texts = pair.references or [text.strip() for text in pair.accepted] or [""]
-    edits, nearest = min((Levenshtein.distance(true.lower(), given.lower()), true) for true in texts)
-    expected = len(nearest) if pair.expected_length is None else pair.expected_length
-    forbidden = fold(pair.forbidden).strip()
-    return {
-        "metric_is_answered": pair.is_answered,
-        "metric_is_answer_accepted": bool(pair.references),
-        "metric_is_refusal_accepted": pair.refusal_accepted,
-        "metric_is_instruction_followed": forbidden in fold(given) if forbidden else None,
-        "metric_is_decoy": pair.is_decoy or None,
-        "metric_answer_length": len(given),
-        "metric_answer_length_diff": len(given) - expected,
-        "metric_lavenshtein_distance": edits,
-    }

@@ -16,6 +16,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from citewell.engine.base.errors import InputError
+from citewell.resources.messages import tr
 
 Element = Any
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -61,7 +62,10 @@ class Package:
         self._changed: dict[str, bytes | None] = {}
         if content.startswith(_OLD_OFFICE_SIGNATURE):
             raise InputError(
-                f"{label}: is an old .xls workbook, or has a password. Save it as .xlsx, without a password."
+                tr(
+                    "{label}: is an old .xls workbook, or has a password. Save it as .xlsx, without a password.",
+                    label=label,
+                )
             )
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(content))
@@ -77,19 +81,27 @@ class Package:
         try:
             return cls(Path(path).read_bytes(), str(path))
         except OSError as error:
-            raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+            raise InputError(
+                tr("{path}: cannot be read ({strerror}). Check the path.", path=path, strerror=error.strerror)
+            ) from error
 
     def __contains__(self, part: str) -> bool:
         return self._changed[part] is not None if part in self._changed else part.lower() in self._stored
 
     def read(self, part: str) -> bytes:
         if part not in self:
-            raise self.damaged(f"{part} is missing")
+            raise self.damaged(tr("{part} is missing", part=part))
         if (changed := self._changed.get(part)) is not None:
             return changed
         info = self._stored[part.lower()]
         if info.file_size > _LARGEST_PART:
-            raise InputError(f"{self.label}: {part} is over 1 GB. Move the tests to a workbook of their own.")
+            raise InputError(
+                tr(
+                    "{label}: {part} is over 1 GB. Move the tests to a workbook of their own.",
+                    label=self.label,
+                    part=part,
+                )
+            )
         try:
             return self._archive.read(info)
         except _DAMAGE as error:
@@ -214,12 +226,17 @@ class Package:
             raise self.damaged(str(error)) from error
 
     def damaged(self, detail: str) -> InputError:
-        return InputError(f"{self.label}: is damaged ({detail}). Open it in Excel and save it again.")
+        return InputError(
+            tr("{label}: is damaged ({detail}). Open it in Excel and save it again.", label=self.label, detail=detail)
+        )
 
     def _not_a_workbook(self) -> InputError:
         return InputError(
-            f"{self.label}: is not an Excel workbook, or is damaged. Save it as Excel Workbook (.xlsx or .xlsm, "
-            "not Strict or Binary). For CSV, JSON, TXT or DOCX, use: citewell workbook import."
+            tr(
+                "{label}: is not an Excel workbook, or is damaged. Save it as Excel Workbook (.xlsx or .xlsm, not "
+                "Strict or Binary). For CSV, JSON, TXT or DOCX, use: citewell workbook import.",
+                label=self.label,
+            )
         )
 
     @staticmethod

@@ -13,6 +13,7 @@ from citewell.engine.base.files import replacing
 from citewell.engine.base.store import key_of
 from citewell.engine.spreadsheets.package import Package
 from citewell.models.paths import data_folder
+from citewell.resources.messages import tr
 
 _ATTEMPTS = 3
 
@@ -52,27 +53,33 @@ def edit_workbook(
                 break
             return path
         if not copy:
-            reason = obstacle(path) or "cannot be written"
-            raise InputError(f"{path}: {reason}. Close it, check its permissions and try again.")
+            why = obstacle(path) or tr("{name} could not be written.", name=path.name)
+            raise InputError(tr("{why} Close it, check its permissions and try again.", why=why))
         return _write_copy(path, package)
 
 
 def obstacle(path: Path) -> str | None:
-    """Why the workbook should not be written now, as words that follow its name."""
+    """Why the workbook should not be written now."""
     path = path.resolve()
     if not os.access(path, os.W_OK):
-        return "is read-only" if path.exists() else "is no longer there"
+        return (
+            tr("{name} is read-only.", name=path.name)
+            if path.exists()
+            else tr("{name} is no longer there.", name=path.name)
+        )
     try:
         path.open("rb+").close()
     except PermissionError:
-        return "is open in another program"
+        return tr("{name} is open in another program.", name=path.name)
     marks = [f".~lock.{path.name}#"]
     # On Windows the attempt above is the sure test, and Excel's mark may be left from a crash.
     if sys.platform != "win32":
         marks.append(f"~${path.name}")
     for mark in marks:
         if os.path.lexists(path.with_name(mark)):
-            return f"is open in a spreadsheet program (if it is not, delete {mark})"
+            return tr(
+                "{name} is open in a spreadsheet program (if it is not, delete {mark}).", name=path.name, mark=mark
+            )
     return None
 
 

@@ -28,6 +28,7 @@ from citewell.engine.validation.cases import read_cases
 from citewell.engine.validation.history import read_weights
 from citewell.engine.validation.sources import absent_files, documents_for
 from citewell.engine.validation.types import TestCase
+from citewell.resources.messages import tr
 
 DEFAULT_TRIALS = 40
 
@@ -86,11 +87,11 @@ def apply_settings(settings_file: str | Path) -> Settings:
 
 def _budget(trials: int | None, minutes: float | None) -> Budget:
     if trials is not None and trials < 1:
-        raise InputError(f"--trials must be at least 1, not {trials}.")
+        raise InputError(tr("--trials must be at least 1, not {trials}.", trials=trials))
     if minutes is None:
         return Budget(trials or DEFAULT_TRIALS)
     if not 0 < minutes < math.inf:
-        raise InputError(f"--minutes must be a number above 0, not {minutes}.")
+        raise InputError(tr("--minutes must be a number above 0, not {minutes}.", minutes=minutes))
     return Budget(trials or math.inf, 60 * minutes)
 
 
@@ -98,13 +99,19 @@ def _halves(book: Path, cases: Sequence[TestCase], retrieval_only: bool) -> tupl
     halves = split_cases(cases)
     if not all(any(not case.problem for case in half) for half in halves):
         raise InputError(
-            f"{book}: tuning needs at least two usable rows from different conversations, since half of the "
-            "rows are kept back to check the result. Add rows; 40 or more can show a real gain."
+            tr(
+                "{book}: tuning needs at least two usable rows from different conversations, since half of the rows"
+                " are kept back to check the result. Add rows; 40 or more can show a real gain.",
+                book=book,
+            )
         )
     if retrieval_only and not all(any(map(names_source, half)) for half in halves):
         raise InputError(
-            f"{book}: too few rows name a true file or page, so retrieval alone cannot be scored. "
-            "Fill in input_reference_doc_filename and input_reference_doc_page, or leave out --retrieval-only."
+            tr(
+                "{book}: too few rows name a true file or page, so retrieval alone cannot be scored. Fill in "
+                "input_reference_doc_filename and input_reference_doc_page, or leave out --retrieval-only.",
+                book=book,
+            )
         )
     return halves
 
@@ -122,10 +129,17 @@ def _runner(ray: str | None, workers: int) -> Iterator[Runner]:
 
 def _remarks(result: Tuning, cases: Sequence[TestCase], retrieval_only: bool) -> Iterator[str]:
     if not result.changes:
-        yield f"No trial passed the current settings by {CLEAR_LEAD:g} point, so they stand."
+        yield tr("No trial passed the current settings by {clear_lead:g} point, so they stand.", clear_lead=CLEAR_LEAD)
     if retrieval_only:
-        yield "The scores are for finding the true page, not for answers."
+        yield tr("The scores are for finding the true page, not for answers.")
     if reused := sum(trial.reused for trial in result.trials):
-        yield f"{reused} of the {len(result.trials)} trials were finished in an earlier run."
+        yield tr(
+            "{reused} of the {count} trials were finished in an earlier run.", reused=reused, count=len(result.trials)
+        )
     if bad := [case for case in cases if case.problem]:
-        yield f"{len(bad)} rows were left out. The first is row {bad[0].row}: {bad[0].problem}"
+        yield tr(
+            "{count} rows were left out. The first is row {row}: {problem}",
+            count=len(bad),
+            row=bad[0].row,
+            problem=bad[0].problem,
+        )

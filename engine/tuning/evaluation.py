@@ -17,6 +17,7 @@ from citewell.engine.tuning.split import names_source
 from citewell.engine.tuning.types import Stage
 from citewell.engine.validation import runner
 from citewell.engine.validation.types import RowResult, TestCase
+from citewell.resources.messages import tr
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,10 @@ class Measurement:
     def of(cls, rows: Sequence[RowResult]) -> Measurement:
         scored = [row for row in rows if row.score is not None]
         if not scored:
-            reason = next((f" The first says: {row.reason}" for row in rows if row.reason), "")
-            raise InputError(f"No test row could be scored.{reason} Run validate to see each row's reason.")
+            reason = next((tr(" The first says: {reason}", reason=row.reason) for row in rows if row.reason), "")
+            raise InputError(
+                tr("No test row could be scored.{reason} Run validate to see each row's reason.", reason=reason)
+            )
         return cls(fmean(row.score or 0.0 for row in scored), fmean(row.seconds or 0.0 for row in scored))
 
 

@@ -12,6 +12,7 @@ from unittest import mock
 
 from citewell.engine.base.errors import InputError
 from citewell.models.loading import thread_count
+from citewell.resources.messages import tr
 
 LOCAL = "local"
 _QUIET = {
@@ -24,19 +25,30 @@ _QUIET = {
 
 def check_ray(address: str, workers: int) -> None:
     if workers < 1:
-        raise InputError(f"--workers must be at least 1, not {workers}.")
+        raise InputError(tr("--workers must be at least 1, not {workers}.", workers=workers))
     if importlib.util.find_spec("ray") is None:
-        raise InputError('Ray is not installed. Run pip install "citewell[ray]", or tune without --ray.')
+        raise InputError(tr('Ray is not installed. Run pip install "citewell[ray]", or tune without --ray.'))
     if address in (LOCAL, "auto"):
         return
     host, _, port = address.rpartition(":")
     if not host or "/" in host or not port.isdecimal() or int(port) > 65535:
-        raise InputError(f"--ray {address}: write local, auto, or the head's HOST:PORT from a node of the cluster.")
+        raise InputError(
+            tr(
+                "--ray {address}: write local, auto, or the head's HOST:PORT from a node of the cluster.",
+                address=address,
+            )
+        )
     try:
         # Ray itself would go on trying for many minutes.
         socket.create_connection((host.strip("[]"), int(port)), timeout=10).close()
     except OSError as error:
-        raise InputError(f"--ray {address}: nothing answers there ({error}). Check that the cluster is up.") from error
+        raise InputError(
+            tr(
+                "--ray {address}: nothing answers there ({error}). Check that the cluster is up.",
+                address=address,
+                error=error,
+            )
+        ) from error
 
 
 @contextlib.contextmanager
@@ -57,7 +69,9 @@ def ray_session(address: str, workers: int) -> Iterator[None]:
             try:
                 ray.init(address, **options)
             except (ConnectionError, RuntimeError) as error:
-                raise InputError(f"--ray {address}: {error} Start the cluster, or use --ray local.") from error
+                raise InputError(
+                    tr("--ray {address}: {error} Start the cluster, or use --ray local.", address=address, error=error)
+                ) from error
         yield
 
 

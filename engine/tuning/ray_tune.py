@@ -15,6 +15,7 @@ from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.shipping import Shipment, measure_shipped
 from citewell.engine.tuning.space import Values
 from citewell.engine.tuning.stages import Search
+from citewell.resources.messages import tr
 
 
 def run_on_ray(search: Search, library: Library, yardstick: Yardstick, workers: int) -> None:
@@ -34,7 +35,9 @@ def run_on_ray(search: Search, library: Library, yardstick: Yardstick, workers: 
         ).fit()
         if results.errors and not searcher.failure:
             cause = str(results.errors[0]).strip().splitlines()[-1]
-            raise CitewellError(f"A Ray worker failed ({cause}). Check that each node has Citewell, and run again.")
+            raise CitewellError(
+                tr("A Ray worker failed ({cause}). Check that each node has Citewell, and run again.", cause=cause)
+            )
     search.job.check()
     if searcher.failure:
         raise searcher.failure
@@ -76,7 +79,7 @@ class _Searcher(tune.search.Searcher):
     def on_trial_complete(self, trial_id: str, result: dict[str, Any] | None = None, error: bool = False) -> None:
         values = self._running.pop(trial_id)
         if result and "refusal" in result:
-            self.failure = CitewellError(f"On a Ray worker: {result['refusal']}")
+            self.failure = CitewellError(tr("On a Ray worker: {result}", result=result["refusal"]))
         elif error or not result or "score" not in result:
             self.broken = True
         else:

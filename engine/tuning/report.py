@@ -13,19 +13,28 @@ from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.saving import edit_workbook
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
 from citewell.engine.tuning.types import Tuning
+from citewell.resources.messages import later, tr
 
 if TYPE_CHECKING:
     from xlsxwriter import Workbook
 
-_STAGE_TITLES = {"retrieval": "Retrieval alone", "answers": "Answers"}
+_VERDICTS = {"real gain": later("Real gain"), "no real gain": later("No real gain"), "worse": later("Worse")}
+_STAGE_TITLES = {"retrieval": later("Retrieval alone"), "answers": later("Answers")}
 
 
 def conclusion(result: Tuning) -> str:
     low, high = result.interval
-    return (
-        f"{result.verdict.capitalize()}: {result.baseline.score:.1f} to {result.best.score:.1f} on "
-        f"{result.unseen_rows} rows that the search never saw "
-        f"({result.gain:+.1f}; 95% interval {low:+.1f} to {high:+.1f})."
+    verdict, before, after = tr(_VERDICTS[result.verdict]), result.baseline.score, result.best.score
+    return tr(
+        "{verdict}: {before:.1f} to {after:.1f} on {unseen_rows} rows that the search never saw "
+        "({gain:+.1f}; 95% interval {low:+.1f} to {high:+.1f}).",
+        verdict=verdict,
+        before=before,
+        after=after,
+        unseen_rows=result.unseen_rows,
+        gain=result.gain,
+        low=low,
+        high=high,
     )
 
 
@@ -58,12 +67,12 @@ def draw_plot(result: Tuning) -> bytes:
     figure = Figure(figsize=(5.5 * len(stages), 3.8), layout="constrained")
     for axes, stage in zip(figure.subplots(1, len(stages), squeeze=False)[0], stages, strict=True):
         trials = [trial for trial in result.trials if trial.stage == stage]
-        axes.scatter([t.seconds_per_answer for t in trials], [t.score for t in trials], color="0.6", label="Trial")
-        for label, marker, contender in (("Baseline", "s", result.baseline), ("Best", "*", result.best)):
+        axes.scatter([t.seconds_per_answer for t in trials], [t.score for t in trials], color="0.6", label=tr("Trial"))
+        for label, marker, contender in ((tr("Baseline"), "s", result.baseline), (tr("Best"), "*", result.best)):
             settings = contender.settings.to_dict()
             for trial in (trial for trial in trials if trial.values.items() <= settings.items()):
                 axes.scatter(trial.seconds_per_answer, trial.score, 130, marker=marker, label=label)
-        axes.set(title=_STAGE_TITLES[stage], xlabel="Seconds per answer", ylabel="Score on the search rows")
+        axes.set(title=tr(_STAGE_TITLES[stage]), xlabel=tr("Seconds per answer"), ylabel=tr("Score on the search rows"))
         axes.set_xlim(left=0)
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend()
@@ -81,7 +90,9 @@ def _draw_sheet(workbook: Workbook, name: str, result: Tuning, plot: bytes) -> N
     )
     names = list(dict.fromkeys(setting for trial in reversed(result.trials) for setting in trial.values))
     sheet.write(0, 0, conclusion(result), bold)
-    sheet.write_column(1, 0, [f"Trials were scored on {result.search_rows} other rows.", *result.notes])
+    sheet.write_column(
+        1, 0, [tr("Trials were scored on {search_rows} other rows.", search_rows=result.search_rows), *result.notes]
+    )
 
     row = len(result.notes) + 3
     sheet.write_row(row, 0, ["setting", "baseline", "best", "importance"], header)
@@ -89,7 +100,7 @@ def _draw_sheet(workbook: Workbook, name: str, result: Tuning, plot: bytes) -> N
         row += 1
         sheet.write_row(row, 0, [setting, getattr(result.baseline.settings, setting)])
         sheet.write(row, 2, getattr(result.best.settings, setting), bold if setting in result.changes else None)
-        sheet.write(row, 3, result.importance.get(setting, "not varied"), share)
+        sheet.write(row, 3, result.importance.get(setting, tr("not varied")), share)
 
     top = row + 2
     sheet.write_row(top, 0, ["trial", "stage", "score", "seconds_per_answer", *names], header)
@@ -102,4 +113,6 @@ def _draw_sheet(workbook: Workbook, name: str, result: Tuning, plot: bytes) -> N
     scale: dict[str, Any] = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#A9D8B8"}
     sheet.conditional_format(top + 1, 2, row, 2, scale)
     sheet.set_column(0, len(names) + 3, 22, workbook.add_format({"align": "left"}))
-    sheet.insert_image(row + 2, 0, "trials.png", {"image_data": io.BytesIO(plot), "description": "Score against time"})
+    sheet.insert_image(
+        row + 2, 0, "trials.png", {"image_data": io.BytesIO(plot), "description": tr("Score against time")}
+    )

@@ -18,6 +18,7 @@ from citewell.engine.tuning.space import Values
 from citewell.engine.tuning.types import Stage
 from citewell.models import manage
 from citewell.models.paths import data_folder
+from citewell.resources.messages import tr
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,9 @@ class Shipment:
         documents = tuple(document.path for document in _usable(library))
         for path in documents:
             if not Path(path).is_file():
-                raise InputError(f"{path}: is needed by the workers but is gone. Restore it, or tune without Ray.")
+                raise InputError(
+                    tr("{path}: is needed by the workers but is gone. Restore it, or tune without Ray.", path=path)
+                )
         paths = map(Path, [*documents, *(case.document for case in yardstick.cases)])
         return cls(
             yardstick, documents, {str(path): (path.name, path.read_bytes()) for path in paths if path.is_file()}
@@ -58,16 +61,22 @@ def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measure
     _require_encoders(yardstick.baseline.changed(**values), stage)
     with open_library(yardstick.baseline, docs=documents, embed=False) as library:
         if unread := {path.name for path in documents} - {document.file for document in _usable(library)}:
-            raise CitewellError(f"{min(unread)} could not be read there. If it needs a password, tune without Ray.")
+            raise CitewellError(
+                tr("{unread} could not be read there. If it needs a password, tune without Ray.", unread=min(unread))
+            )
         return yardstick.measure(library, stage, values, Job())
 
 
 def _require_encoders(settings: Settings, stage: Stage) -> None:
     """A library goes on without a missing encoder, which would put this worker's score under the wrong settings."""
-    idle = {settings.reader, settings.embedder if settings.keyword_weight == 1 else ""} if stage == "retrieval" else ()
+    idle = (
+        {settings.reader, settings.entailer, settings.embedder if settings.keyword_weight == 1 else ""}
+        if stage == "retrieval"
+        else ()
+    )
     for name in set(settings.encoders).difference(idle):
         manage.encoder_folder(name)
 
 
 def _usable(library: Library) -> list[DocumentInfo]:
-    return [document for document in library.documents() if document.state != "set aside"]
+    return [document for document in library.documents() if document.state != tr("set aside")]

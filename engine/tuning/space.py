@@ -14,6 +14,7 @@ from citewell.engine.base.settings import DECLARATIONS, Settings
 from citewell.engine.spreadsheets.delimited import decode_text
 from citewell.models import manage
 from citewell.resources import resource_path
+from citewell.resources.messages import tr
 
 Values = dict[str, Any]
 
@@ -32,11 +33,9 @@ MODEL_KINDS = {
     "reranker": "reranker",
     "english_reranker": "reranker",
     "reader": "reader",
+    "entailer": "entailer",
 }
-_NEVER_SEARCHED = {
-    "judge_model": "the judge must be the same in every trial",
-    **dict.fromkeys(("threads", "gpu_layers", "open_ideal"), "it does not change an answer"),
-}
+_NEVER_SEARCHED = ("judge_model", "threads", "gpu_layers", "open_ideal")
 _MOST_VALUES = 1000
 
 
@@ -52,9 +51,17 @@ class Space:
         try:
             table = tomllib.loads(decode_text(source.read_bytes()))
         except OSError as error:
-            raise InputError(f"{source}: cannot be read ({error.strerror}). Check the path.") from error
+            raise InputError(
+                tr("{source}: cannot be read ({strerror}). Check the path.", source=source, strerror=error.strerror)
+            ) from error
         except tomllib.TOMLDecodeError as error:
-            raise InputError(f"{source}: is not TOML ({error}). Write lines like chunk_size = [400, 700].") from error
+            raise InputError(
+                tr(
+                    "{source}: is not TOML ({error}). Write lines like chunk_size = [400, 700].",
+                    source=source,
+                    error=error,
+                )
+            ) from error
         table = _flattened(table)
         if retrieval_only:
             table = {name: v for name, v in table.items() if name in RETRIEVAL_SETTINGS or name not in DECLARATIONS}
@@ -63,8 +70,12 @@ class Space:
         except CitewellError as error:
             raise InputError(f"{source}: {error}") from error
         if not choices:
-            kind = "retrieval setting" if retrieval_only else "setting"
-            raise InputError(f"{source}: names no {kind}. Write lines like chunk_size = [400, 700].")
+            raise InputError(
+                tr(
+                    "{source}: names no setting that this search varies. Write lines like chunk_size = [400, 700].",
+                    source=source,
+                )
+            )
         if "chunk_size" in choices and min(choices["chunk_size"]) <= baseline.chunk_overlap:
             choices.setdefault("chunk_overlap", (baseline.chunk_overlap,))  # It has to shrink with the chunk.
         return cls(choices, baseline)
@@ -99,10 +110,12 @@ def _flattened(table: dict[str, Any]) -> dict[str, Any]:
 
 def _choices(name: str, given: Any, baseline: Settings) -> tuple[Any, ...]:
     if name in _NEVER_SEARCHED:
-        raise InputError(f"{name} cannot be searched, since {_NEVER_SEARCHED[name]}. Delete its line.")
+        raise InputError(
+            tr("{name} cannot be searched, since it must be the same in every trial. Delete its line.", name=name)
+        )
     listed = _steps(name, given) if isinstance(given, dict) else given if isinstance(given, list) else [given]
     if not listed:
-        raise InputError(f"{name} has no values. List some, or delete its line.")
+        raise InputError(tr("{name} has no values. List some, or delete its line.", name=name))
     if name in MODEL_KINDS:
         listed = [model for wanted in listed for model in _models(name, str(wanted), baseline)]
     # The widest chunk lets any overlap through here; `settled` reconciles the two.
@@ -114,10 +127,12 @@ def _choices(name: str, given: Any, baseline: Settings) -> tuple[Any, ...]:
 def _steps(name: str, given: dict[str, Any]) -> list[float]:
     numbers = all(isinstance(value, int | float) and math.isfinite(value) for value in given.values())
     if not numbers or given.keys() != {"low", "high", "step"} or given["step"] <= 0 or given["high"] < given["low"]:
-        raise InputError(f"{name} needs a rising range with a step, like {{ low = 0.2, high = 0.8, step = 0.1 }}.")
+        raise InputError(
+            tr("{name} needs a rising range with a step, like {{ low = 0.2, high = 0.8, step = 0.1 }}.", name=name)
+        )
     count = int((given["high"] - given["low"]) / given["step"] + 1e-9) + 1
     if count > _MOST_VALUES:
-        raise InputError(f"{name} would have {count:,} values. Take a larger step.")
+        raise InputError(tr("{name} would have {count:,} values. Take a larger step.", name=name, count=count))
     return [round(given["low"] + index * given["step"], 9) for index in range(count)]
 
 

@@ -15,6 +15,7 @@ from citewell.engine.tuning.evaluation import Measurement
 from citewell.engine.tuning.space import Space, Values
 from citewell.engine.tuning.study import Study
 from citewell.engine.tuning.types import Stage, Trial
+from citewell.resources.messages import later, tr
 
 CLEAR_LEAD = 1.0
 """Points by which a trial must pass the earlier ones to be preferred; the top of many near-ties is mostly luck."""
@@ -88,14 +89,14 @@ class Search(ABC):
 
     def _announce(self, trial: Trial) -> None:
         total = 0 if math.isinf(self._budget.trials) else max(int(self._budget.trials), len(self.trials))
-        self.job.report(self.label, trial.number - self._first_number + 1, total, trial)
+        self.job.report(tr(self.label), trial.number - self._first_number + 1, total, trial)
 
 
 class RetrievalSearch(Search):
     """Citewell's own defaults where the space has them, then what Optuna suggests."""
 
     stage = "retrieval"
-    label = "Ranking retrieval settings"
+    label = later("Ranking retrieval settings")
 
     def _ideas(self) -> Iterator[Values]:
         yield _defaults_in(self.space)
@@ -109,7 +110,7 @@ class AnswerSearch(Search):
     """
 
     stage = "answers"
-    label = "Answering with the finalists"
+    label = later("Answering with the finalists")
 
     def __init__(self, space: Space, study: Study, budget: Budget, job: Job, ranked: Sequence[Trial]) -> None:
         super().__init__(space, study, budget, job, first_number=len(ranked) + 1)

@@ -7,8 +7,10 @@ leaves nothing half done, and goes on as it would have.
 from __future__ import annotations
 
 import contextlib
+import functools
 import itertools
 import random
+import sqlite3
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,6 +23,7 @@ from citewell.engine.base.files import replacing
 from citewell.engine.tuning.space import Space, Values
 from citewell.engine.tuning.types import Stage, Trial
 from citewell.models.paths import data_folder
+from citewell.resources.messages import tr
 
 _RANDOM_FIRST = 8
 _SUGGESTIONS = 12
@@ -94,7 +97,7 @@ def open_study(key: str, stage: Stage, space: Space) -> Iterator[Study]:
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise InputError("The same search is already running. Wait for it, or stop it first.") from None
+        raise InputError(tr("The same search is already running. Wait for it, or stop it first.")) from None
     try:
         if not path.exists():
             with replacing(path) as temporary, _storage(str(temporary)) as storage:
@@ -107,7 +110,9 @@ def open_study(key: str, stage: Stage, space: Space) -> Iterator[Study]:
 
 @contextlib.contextmanager
 def _storage(path: str) -> Iterator[Any]:
-    storage = optuna.storages.RDBStorage(f"sqlite:///{path}")
+    # The path stays out of the URL, where a % or ? in it would be read as syntax.
+    connect = functools.partial(sqlite3.connect, path, check_same_thread=False)
+    storage = optuna.storages.RDBStorage("sqlite:///study", engine_kwargs={"creator": connect})
     try:
         yield storage
     finally:

@@ -21,6 +21,7 @@ from citewell.engine.tuning.study import open_study
 from citewell.engine.tuning.types import Contender, Trial, Tuning, Verdict
 from citewell.engine.validation import statistics
 from citewell.engine.validation.types import TestCase
+from citewell.resources.messages import tr
 
 Runner = Callable[[Search, Library, Yardstick], None]
 
@@ -63,7 +64,7 @@ class Tuner:
         first = next(trial for trial in last_stage if baseline.changed(**trial.values) == baseline)
         best = leader([first, *last_stage])
         yardstick = dataclasses.replace(self.yardstick, cases=tuple(unseen))
-        label = "Checking on unseen rows"
+        label = tr("Checking on unseen rows")
         self.job.report(label, 0, 2)
         before = yardstick.rows(self.library, stage, first.values, self.job.quiet())
         self.job.report(label, 1, 2)
@@ -74,7 +75,7 @@ class Tuner:
         ]
         comparison = statistics.compare(before, after)
         if comparison is None:
-            raise InputError("No unseen row could be scored under both settings. Run validate to see the reasons.")
+            raise InputError(tr("No unseen row could be scored under both settings. Run validate to see the reasons."))
         change = comparison.change
         verdict: Verdict = "real gain" if change.low > 0 else "worse" if change.high < 0 else "no real gain"
         seen = sum(stage == "answers" or names_source(case) for case in self.yardstick.cases if not case.problem)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-import dataclasses
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from pydantic import computed_field
+
+from citewell.engine.base.records import Record
 from citewell.engine.base.settings import Settings
 
 Stage = Literal["retrieval", "answers"]
@@ -13,7 +15,7 @@ Verdict = Literal["real gain", "no real gain", "worse"]
 
 
 @dataclass(frozen=True)
-class Trial:
+class Trial(Record):
     """One set of settings, scored on the search rows. Scores of different stages are not comparable."""
 
     number: int
@@ -26,23 +28,17 @@ class Trial:
     reused: bool = False
     """Finished in an earlier run."""
 
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
 
 @dataclass(frozen=True)
-class Contender:
+class Contender(Record):
     settings: Settings
     score: float
     """On the rows that the search never saw."""
     search_score: float
 
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
-
 
 @dataclass(frozen=True)
-class Tuning:
+class Tuning(Record):
     best: Contender
     baseline: Contender
     gain: float
@@ -63,11 +59,9 @@ class Tuning:
     seconds: float = 0.0
     notes: tuple[str, ...] = field(default=())
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def changes(self) -> dict[str, Any]:
         """The best settings' departures from the baseline."""
         before = self.baseline.settings.to_dict()
         return {name: value for name, value in self.best.settings.to_dict().items() if value != before[name]}
-
-    def to_dict(self) -> dict[str, Any]:
-        return {**dataclasses.asdict(self), "changes": self.changes}

@@ -15,8 +15,9 @@ from citewell.engine import judging
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.files import replacing
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.settings import Settings, resolve_settings
-from citewell.engine.base.store import Store, key_of
+from citewell.engine.base.store import key_of
 from citewell.engine.judging import Scorer
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
@@ -32,6 +33,7 @@ from citewell.engine.validation.tables import choose_table
 from citewell.engine.validation.types import Mode, RowResult, RunResult, TestCase
 from citewell.models.paths import data_folder
 from citewell.resources import resource_path
+from citewell.resources.messages import tr
 
 DEMO_BOOK = "tests.xlsx"
 
@@ -67,7 +69,7 @@ def validate(
     notes = table.check(str(book), (*REQUIRED, *needed))
     cases = cases_of(table, book.parent)
     if not cases:
-        raise InputError(f"{book}, sheet {table.sheet}: has no rows under its header. Add a question or two.")
+        raise InputError(tr("{book}: has no rows under its header. Add a question or two.", book=table.place(book)))
     scorer = Scorer(chosen, weights_in(reader), fresh=fresh)
     tested = "" if mode == "retrieval" else _model_name(chosen)
 
@@ -76,7 +78,7 @@ def validate(
         rows = _reweighed(rescoring.with_saved_ranks(table, rows), scorer)
     elif chatbot is not None:
         other = OtherChatbot(chatbot)
-        tested = f"{other.name}, judged by {tested}"
+        tested = tr("{name}, judged by {tested}", name=other.name, tested=tested)
         # What it depends on cannot be seen from here, so its answers serve only to resume.
         with _attempt(book, table.sheet, other.name, fresh) as since:
             batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since)
@@ -92,7 +94,7 @@ def validate(
     if mode != "rescore":
         rows = rescoring.without_stale_verdicts(table, rows)
     if refit:
-        rows, scorer, note = _refitted(rows, scorer, f"{book}, sheet {table.sheet}")
+        rows, scorer, note = _refitted(rows, scorer, table.place(book))
         notes.append(note)
 
     seconds = round(time.perf_counter() - clock, 2)
@@ -128,7 +130,9 @@ def copy_samples(folder: str | Path | None = None) -> Path:
 
 def _mode(rescore: bool, retrieval_only: bool, has_chatbot: bool) -> Mode:
     if rescore + retrieval_only + has_chatbot > 1:
-        raise InputError("--rescore (or --refit), --retrieval-only and --chatbot exclude each other. Give only one.")
+        raise InputError(
+            tr("--rescore (or --refit), --retrieval-only and --chatbot exclude each other. Give only one.")
+        )
     return "rescore" if rescore else "retrieval" if retrieval_only else "answers"
 
 
@@ -145,16 +149,16 @@ def _model_name(settings: Settings) -> str:
 @contextlib.contextmanager
 def _attempt(book: Path, *what: object) -> Iterator[float]:
     """Gives the time at which this run first started, which is earlier than now if it was interrupted."""
-    store, key = Store("validation-attempts-1"), str(book.resolve())
-    since = store.get(key, {}).get(key_of(*what)) or time.time()
-    store.put(key, {key_of(*what): since})
+    attempts, key = Checkpoints("validation-attempts-2", dict[str, float], book.resolve()), key_of(*what)
+    since = (attempts.get() or {}).get(key) or time.time()
+    attempts.put({key: since})
     yield since
-    store.delete(key)
+    attempts.forget()
 
 
 def _unless_planted(case: TestCase, chatbot: Chatbot) -> Chatbot:
     if case.document:
-        raise InputError("test_document needs Citewell's own chatbot: another's documents cannot be swapped.")
+        raise InputError(tr("test_document needs Citewell's own chatbot: another's documents cannot be swapped."))
     return chatbot
 
 
@@ -177,8 +181,11 @@ def _refitted(rows: Sequence[RowResult], scorer: Scorer, place: str) -> tuple[li
         judging.agreement([dict(row.values) for row in rows], verdicts),
     )
     assert before and after
-    note = (
-        f"The weights were refitted to {after.rows} human verdicts. Agreement on those same rows went from "
-        f"{before.result:.0%} to {after.result:.0%}; expect less on new ones."
+    note = tr(
+        "The weights were refitted to {rows} human verdicts. Agreement on those same rows went from "
+        "{before:.0%} to {after:.0%}; expect less on new ones.",
+        rows=after.rows,
+        before=before.result,
+        after=after.result,
     )
     return rows, fitted, note

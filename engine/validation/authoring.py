@@ -14,11 +14,13 @@ from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.saving import edit_workbook
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
 from citewell.engine.validation.cases import case_of, cases_of
-from citewell.engine.validation.columns import INPUTS, field_cells
+from citewell.engine.validation.columns import INPUTS
+from citewell.engine.validation.rows import field_cells
 from citewell.engine.validation.sheets.look import Look
 from citewell.engine.validation.sheets.tests import draw_guide, draw_tests
 from citewell.engine.validation.tables import Table, choose_table, fitting_sheets, named_sheet
 from citewell.engine.validation.types import TestCase, Written
+from citewell.resources.messages import tr
 
 DEFAULT_SHEET = "tests"
 
@@ -42,9 +44,9 @@ def append_cases(book: str | Path, rows: Sequence[TestCase | Mapping[str, Any]],
 def create_workbook(book: Path, cases: Sequence[TestCase], sheet: str | None = None) -> Written:
     """A new workbook: the tests, then the guide to their columns."""
     if book.suffix.lower() != ".xlsx":
-        raise InputError(f"{book}: a new workbook's name must end in .xlsx.")
+        raise InputError(tr("{book}: a new workbook's name must end in .xlsx.", book=book))
     if book.exists():
-        raise InputError(f"{book}: is there already, and is left as it is. Give another name.")
+        raise InputError(tr("{book}: is there already, and is left as it is. Give another name.", book=book))
     cases = _numbered(cases, set())
     guide = build_sheets(lambda workbook: draw_guide(Look(workbook), "guide"))
     name = free_name(guide, sheet or DEFAULT_SHEET)
@@ -68,7 +70,13 @@ def _existing_table(reader: Reader, sheet: str | None) -> Table | None:
         return None
     table = choose_table(reader, sheet)
     if table.is_run:
-        raise InputError(f"{reader.package.label}: {table.sheet} is a run's sheet. Name a sheet of tests instead.")
+        raise InputError(
+            tr(
+                "{label}: {sheet} is a run's sheet. Name a sheet of tests instead.",
+                label=reader.package.label,
+                sheet=table.sheet,
+            )
+        )
     if table.rows:
         table.check(reader.package.label)
     return table

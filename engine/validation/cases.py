@@ -1,7 +1,6 @@
 """Test sheets read into cases. A bad row becomes a case that carries its problem, so a run can go on."""
 
 import dataclasses
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -11,10 +10,13 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.text import address
+from citewell.engine.text.folding import fold
+from citewell.engine.text.wording import listed
 from citewell.engine.validation import cells
 from citewell.engine.validation.columns import INPUTS, OPTIONAL
 from citewell.engine.validation.tables import KNOWN, Record, Table, choose_table, fitting_sheets
 from citewell.engine.validation.types import TestCase
+from citewell.resources.messages import tr
 
 _FIELDS: Mapping[str, tuple[str, Callable[[Cell], Any]]] = {
     "test_id": ("test_id", lambda cell: "" if cell.is_error or cell.value is None else cells.text(cell)),
@@ -36,7 +38,6 @@ _FIELDS: Mapping[str, tuple[str, Callable[[Cell], Any]]] = {
 }
 _NORMALISED = ("input_is_followup_question", "input_language", "input_answer_length", "test_group", "human_is_correct")
 _MAKE_A_ROW = ("test_id", "input_answer", "input_reference_doc_filename")
-_TOTAL = re.compile(r"(total|totals|sum|average|kopā|vidēji):?", re.IGNORECASE)
 _WRITTEN_BY_RUNS = set(KNOWN.values()) - INPUTS.keys() - OPTIONAL.keys()
 
 
@@ -83,7 +84,7 @@ def case_of(record: Record, number: int = 0, columns: Mapping[str, int] | None =
         if name not in _WRITTEN_BY_RUNS and (name not in _NORMALISED or not is_sound):
             typed[name] = _as_typed(cell)
     if not fields["question"] and not problems:
-        problems.append("input_question is empty. Write the question, or clear the row.")
+        problems.append(tr("input_question is empty. Write the question, or clear the row."))
     if not fields["test_id"]:
         typed.pop("test_id", None)
         fields["test_id"] = f"row {number}" if number else ""
@@ -121,9 +122,13 @@ def _is_a_test(record: Record) -> bool:
     """Not a row that was only filled down, nor one of totals."""
     question = record.get("input_question")
     if question and (question.value is None or question.text.strip()):
-        return not _TOTAL.fullmatch(question.text)
+        return not _is_total(question.text)
     texts = [record[name].text.strip() for name in _MAKE_A_ROW if name in record]
-    return any(texts) and not any(map(_TOTAL.fullmatch, texts))
+    return any(texts) and not any(map(_is_total, texts))
+
+
+def _is_total(text: str) -> bool:
+    return fold(text).rstrip(":") in listed("sheets.totals")
 
 
 def _as_typed(cell: Cell) -> Any:

@@ -6,25 +6,20 @@ import unicodedata
 
 from citewell.engine.spreadsheets.reading import Cell
 from citewell.engine.text.folding import fold
+from citewell.engine.text.numbers import read_number
+from citewell.engine.text.wording import entries, listed, pattern
+from citewell.resources.messages import tr
 
-_YES = {"true", "t", "yes", "y", "1", "ja", "j", "patiess", "patiesi", "x", "✓", "✔", "wahr", "vrai", "да"}
-_NO = {"false", "f", "no", "n", "0", "ne", "aplams", "aplami", "nepatiess", "falsch", "faux", "нет"}
-_NOTHING = {"", "n/a", "na", "none", "null", "nan", "nav"}
-_LANGUAGES = {
-    **dict.fromkeys(("latvian", "latviesu", "latviski", "lav", "lat"), "lv"),
-    **dict.fromkeys(("english", "anglu", "angliski", "eng"), "en"),
-}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\x00")) | dict.fromkeys(map(ord, "\u00a0\u202f"), " ")
 _BARE_BAR = re.compile(r"[^|()\[\]{}]+(\|[^|()\[\]{}]+)+")
-_PAGE_WORDS = re.compile(r"(?<![a-z])(?:pages?|pp?|pgs?|lpp|lp|lappuses?|and|un)(?![a-z])\.?")
 _MOST_PAGES = 20_000
 
 
 def text(cell: Cell) -> str:
     if cell.is_error:
-        raise ValueError(f"holds the error {cell.value}. Mend the formula or type the value")
+        raise ValueError(tr("holds the error {value}. Mend the formula or type the value", value=cell.value))
     if cell.value is None and cell.formula is not None:
-        raise ValueError("holds a formula with no saved value. Open the workbook in Excel and save it")
+        raise ValueError(tr("holds a formula with no saved value. Open the workbook in Excel and save it"))
     return unicodedata.normalize("NFC", cell.text).translate(_INVISIBLE).strip()
 
 
@@ -32,11 +27,11 @@ def flag(cell: Cell) -> bool | None:
     if cell.value is None and (cell.formula or "").upper() in ("TRUE()", "FALSE()"):
         return (cell.formula or "").upper() == "TRUE()"
     word = re.sub(r"[.,]0+$", "", _word(cell))
-    if word in _NOTHING:
+    if _is_nothing(word):
         return None
-    if word not in _YES | _NO:
-        raise ValueError(f"holds {cell.text!r}. Write TRUE or FALSE")
-    return word in _YES
+    if word not in listed("sheets.true") | listed("sheets.false"):
+        raise ValueError(tr("holds {text!r}. Write TRUE or FALSE", text=cell.text))
+    return word in listed("sheets.true")
 
 
 def answers(cell: Cell) -> tuple[str, ...]:
@@ -47,7 +42,7 @@ def answers(cell: Cell) -> tuple[str, ...]:
 
 
 def files(cell: Cell) -> tuple[str, ...]:
-    if _word(cell) in _NOTHING:
+    if _is_nothing(_word(cell)):
         return ()
     parts = re.split(r"[|\n]|(?<=\.[A-Za-z]{3})[,;]\s*|(?<=\.[A-Za-z]{4})[,;]\s*", text(cell))
     return tuple(name for part in parts if (name := part.strip().strip('"“”').rstrip(".")))
@@ -55,11 +50,12 @@ def files(cell: Cell) -> tuple[str, ...]:
 
 def pages(cell: Cell) -> tuple[int, ...]:
     if isinstance(cell.value, datetime.datetime | datetime.timedelta):
-        raise ValueError("was turned into a date by the spreadsheet. Format the column as Text and type it again")
+        raise ValueError(tr("was turned into a date by the spreadsheet. Format the column as Text and type it again"))
     written = _word(cell)
-    if written in _NOTHING:
+    if _is_nothing(written):
         return ()
-    written = re.sub(r"\s*(?:[-‐‑–—−]|\.\.|\bto\b|\blidz\b)\s*", "-", _PAGE_WORDS.sub(" ", written))
+    written = re.sub(rf"(?<![a-z]){pattern('sheets.page_words').pattern}(?![a-z])\.?", " ", written)
+    written = re.sub(rf"\s*(?:[-‐‑–—−]|\.\.|\b{pattern('sheets.range_words').pattern}\b)\s*", "-", written)
     found: list[int] = []
     for part in filter(None, re.split(r"[\s,;|&\[\]]+", written)):
         match = re.fullmatch(r"(\d{1,9})(?:\.0*)?(?:-(\d{1,9})\.?)?", part)
@@ -69,23 +65,30 @@ def pages(cell: Cell) -> tuple[int, ...]:
             break
         found += range(first, last + 1)
     if not found or text(cell).startswith("-"):
-        raise ValueError(f"holds {cell.text!r}. Write pages, counted from 1, as text: 3, or 3, 5, or 3-4")
+        raise ValueError(tr("holds {text!r}. Write pages, counted from 1, as text: 3, or 3, 5, or 3-4", text=cell.text))
     return tuple(dict.fromkeys(found))
 
 
 def count(cell: Cell) -> int | None:
     """A formula that was never calculated counts as empty, since the length is computed then."""
-    if cell.value is None or (word := _word(cell)) in _NOTHING:
+    if cell.value is None or _is_nothing(_word(cell)):
         return None
-    if not (match := re.fullmatch(r"\+?(\d{1,9})(?:[.,]00?)?", word)):
-        raise ValueError(f"holds {cell.text!r}. Write a whole number, or leave it empty")
-    return int(match[1])
+    if not (number := read_number(text(cell))) or number.value < 0 or number.value % 1:
+        raise ValueError(tr("holds {text!r}. Write a whole number, or leave it empty", text=cell.text))
+    return int(number.value)
 
 
 def language(cell: Cell) -> str:
     word = _word(cell)
-    code = re.split(r"[-_ ]", word)[0]
-    return "" if word in _NOTHING else _LANGUAGES.get(code, code)
+    said = re.split(r"[-_ ]", word)[0]
+    for code, language in entries("language").items():
+        if said in fold(f"{language['name']} {language['own_name']} {entries('sheets.called').get(code, '')}").split():
+            return code
+    return "" if _is_nothing(word) else said
+
+
+def _is_nothing(word: str) -> bool:
+    return not word or word in listed("sheets.nothing")
 
 
 def _word(cell: Cell) -> str:

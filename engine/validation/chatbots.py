@@ -22,6 +22,7 @@ from citewell.engine.library.api import Library
 from citewell.engine.spreadsheets.reading import Cell
 from citewell.engine.validation import cells
 from citewell.engine.validation.types import Output
+from citewell.resources.messages import tr
 
 Question = tuple[str, Sequence[Turn]]
 _WITHOUT_EFFECT_ON_ANSWERS = ("model", "judge_model", "threads", "gpu_layers", "open_ideal", "max_attempts")
@@ -143,7 +144,12 @@ def output_of(reply: Any) -> Output:
         )
     answer = _field(reply, "answer", "output_answer", "text", default=...)
     if answer is ...:
-        raise TypeError(f"it returned a {type(reply).__name__} with no answer. Return text, or a dict with 'answer'.")
+        raise TypeError(
+            tr(
+                "it returned a {__name__} with no answer. Return text, or a dict with 'answer'.",
+                __name__=type(reply).__name__,
+            )
+        )
     file, page, quote = _place(next(iter(_field(reply, "sources") or [reply])))
     answered, confidence = _field(reply, "answered"), _field(reply, "confidence")
     return Output(
@@ -200,16 +206,18 @@ def _call(function: Callable[..., Any], question: str, history: list[Exchange]) 
 def _split(chatbot: str) -> tuple[Path, str]:
     file, _, name = chatbot.rpartition(":")
     if not file or not name.isidentifier():
-        raise InputError(f"--chatbot {chatbot}: write it as FILE.py:NAME, where NAME is a function in that file.")
+        raise InputError(
+            tr("--chatbot {chatbot}: write it as FILE.py:NAME, where NAME is a function in that file.", chatbot=chatbot)
+        )
     if not Path(file).is_file():
-        raise InputError(f"{file}: there is no such file. Check the path given to --chatbot.")
+        raise InputError(tr("{file}: there is no such file. Check the path given to --chatbot.", file=file))
     return Path(file), name
 
 
 def _load(path: Path, name: str) -> Callable[..., Any]:
     specification = importlib.util.spec_from_file_location(f"chatbot_under_test_{path.stem}", path)
     if specification is None or specification.loader is None:
-        raise InputError(f"{path}: is not a Python file. Give --chatbot FILE.py:NAME.")
+        raise InputError(tr("{path}: is not a Python file. Give --chatbot FILE.py:NAME.", path=path))
     module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
     # As with `python FILE.py`, it can import the files beside it.
     sys.path.append(str(path.resolve().parent))
@@ -219,8 +227,22 @@ def _load(path: Path, name: str) -> Callable[..., Any]:
             found = getattr(module, name, None)
             function = found() if inspect.isclass(found) else found
     except (Exception, SystemExit) as error:
-        raise InputError(f"{path}: failed to load ({type(error).__name__}: {error}). Mend it and try again.") from error
+        raise InputError(
+            tr(
+                "{path}: failed to load ({__name__}: {error}). Mend it and try again.",
+                path=path,
+                __name__=type(error).__name__,
+                error=error,
+            )
+        ) from error
     if not callable(function):
         offered = [key for key, value in vars(module).items() if inspect.isfunction(value) and key[0] != "_"]
-        raise InputError(f"{path}: has no function named {name}. Its functions are: {', '.join(offered) or 'none'}.")
+        raise InputError(
+            tr(
+                "{path}: has no function named {name}. Its functions are: {value}.",
+                path=path,
+                name=name,
+                value=", ".join(offered) or "none",
+            )
+        )
     return function

@@ -9,9 +9,7 @@ from citewell.engine.judging import COLUMNS, Pair, Scorer, Weights, results, sco
 from citewell.engine.judging.formula import retrieval_results
 from citewell.engine.validation.columns import OUTPUTS
 from citewell.engine.validation.types import Output, RowResult, TestCase
-
-NOT_SCORED = "not scored"
-CHATBOT_FAILED = "chatbot failed"
+from citewell.resources.messages import tr
 
 
 def grade(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job | None = None) -> list[RowResult]:
@@ -22,9 +20,9 @@ def grade(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job 
     for case, output in answered:
         values = _output_cells(output) | dict.fromkeys(column.name for column in COLUMNS)
         if case.problem:
-            values["result_reason"] = f"{NOT_SCORED}: {case.problem}"
+            values["result_reason"] = tr("not scored: {problem}", problem=case.problem)
         elif output.error:
-            reason = f"{CHATBOT_FAILED}: {output.error}"
+            reason = tr("chatbot failed: {error}", error=output.error)
             values |= {"result_is_correct": False, "result_score": 1.0, "result_reason": reason}
         else:
             values |= next(metrics)
@@ -37,7 +35,9 @@ def grade_retrieval(case: TestCase, output: Output) -> RowResult:
     searched = case if not (case.problem or case.decoy) else dataclasses.replace(case, files=(), pages=())
     values = score_retrieval(_pair(searched, output))
     if values["result_score"] is None:
-        values["result_reason"] = f"{NOT_SCORED}: {case.problem or 'the row has no file or page to look for.'}"
+        values["result_reason"] = tr(
+            "not scored: {problem}", problem=case.problem or tr("the row has no file or page to look for.")
+        )
     source = {name: _output_cells(output)[name] for name in OUTPUTS if "reference" in name or "quote" in name}
     return RowResult(case, source | values)
 

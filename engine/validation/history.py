@@ -23,6 +23,7 @@ from citewell.engine.validation.sheets.weights import WeightsSheet
 from citewell.engine.validation.statistics import compare
 from citewell.engine.validation.tables import headers, whole
 from citewell.engine.validation.types import Mode, RunResult
+from citewell.resources.messages import tr
 
 _WAITING = "validation-waiting-runs-1"
 
@@ -66,9 +67,12 @@ def save_run(book: Path, run: RunResult, as_read: Package, weights: Weights | No
         store.delete(key)
         return dataclasses.replace(added[-1], path=str(book))
     store.put(key, {"copy": str(path.resolve()), "sheets": [each.sheet for each in added]})
-    note = (
-        f"{book.name} {obstacle(book) or 'could not be written'}, so it was left as it is and the results are in "
-        f"{path.name}. The next run that can write to it will bring them in."
+    why = obstacle(book) or tr("{name} could not be written.", name=book.name)
+    note = tr(
+        "{why} It was left as it is, and the results are in {name}. The next run that can write to it will "
+        "bring them in.",
+        why=why,
+        name=path.name,
     )
     return dataclasses.replace(added[-1], path=str(path), notes=(*run.notes, note))
 

@@ -7,30 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.spreadsheets.answer_keys import HEADER_DEPTH, squashed
 from citewell.engine.spreadsheets.delimited import decode_text, read_csv_rows
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.text.folding import fold
+from citewell.engine.text.wording import entry, listed
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
-from citewell.engine.validation.tables import HEADER_DEPTH, squashed
 from citewell.engine.validation.types import ALTERNATIVES
+from citewell.resources.messages import tr
 
 Raw = dict[str, Any]
 _QUESTION, _ANSWER, _FOLLOWUP = "input_question", "input_answer", "input_is_followup_question"
-_SYNONYMS = {
-    "test_id": "id qid questionid no nr npk",
-    _FOLLOWUP: "followup isfollowup isfollowupquestion turpinajums",
-    _QUESTION: "question questions questiontext q query prompt input userinput jautajums jautajumi j",
-    _ANSWER: "answer answers answertext a expected expectedanswer expectedoutput trueanswer correctanswer groundtruth "
-    "gold goldanswer goldanswers references referenceanswer atbilde atbildes pareizaatbilde",
-    "input_reference_doc_filename": "file files filename document doc docname source sourcefile fails dokuments avots",
-    "input_reference_doc_page": "page pages pagenumber lpp lappuse",
-    "input_language": "language lang valoda",
-}
 _NAMES = {squashed(name): name for name in (*INPUTS, *OPTIONAL, *OUTPUTS)} | {
-    word: name for name, words in _SYNONYMS.items() for word in words.split()
+    word: name for name in INPUTS for word in listed(f"sheets.headers.{name}")
 }
-_ANSWER_OF_LAST_RESORT = ("reference", "response", "output", "target")
 _UNLABELLED = ""
 _LEFT_OVER = "text_after_the_answer"
 """Past an empty line, text may be a heading as well as more of the answer, so it is kept in a column of its own."""
@@ -50,14 +41,19 @@ def read_raw(path: Path) -> list[Raw]:
         ".docx": lambda: _from_word(path),
     }
     if not path.is_file():
-        raise InputError(f"{path}: there is no such file. Check the path.")
+        raise InputError(tr("{path}: there is no such file. Check the path.", path=path))
     if path.suffix.lower() not in readers:
-        raise InputError(f"{path}: cannot be imported. Save it as one of: {', '.join(readers)}.")
+        raise InputError(
+            tr("{path}: cannot be imported. Save it as one of: {readers}.", path=path, readers=", ".join(readers))
+        )
     rows = [row for row in readers[path.suffix.lower()]() if row.get(_QUESTION) or row.get(_ANSWER)]
     if not any(row.get(_QUESTION) for row in rows):
         raise InputError(
-            f"{path}: no questions were found. Use columns or keys named question and answer, or lines that start "
-            "with Q: and A:."
+            tr(
+                "{path}: no questions were found. Use columns or keys named question and answer, or lines that "
+                "start with Q: and A:.",
+                path=path,
+            )
         )
     return rows
 
@@ -68,7 +64,8 @@ def _named(headers: Iterable[str]) -> list[str]:
     keys = [squashed(fold(header)) for header in headers]
     known = dict(_NAMES)
     if _ANSWER not in map(known.get, keys):
-        known |= {next((word for word in _ANSWER_OF_LAST_RESORT if word in keys), "answer"): _ANSWER}
+        resorts = [word for word in entry("sheets.answers_of_last_resort", "en") if word in keys]
+        known |= dict.fromkeys(resorts[:1], _ANSWER)
     names = list(headers)
     # A column's proper name goes before a synonym.
     for at in sorted(range(len(keys)), key=lambda at: squashed(known.get(keys[at], "")) != keys[at]):
@@ -83,7 +80,13 @@ def _from_grid(grid: Sequence[Sequence[str]], path: Path) -> list[Raw]:
     if headed:
         start, names = max(headed, key=lambda found: _ANSWER in found[1])
         if _ANSWER not in names:
-            raise InputError(f"{path}: has no column of answers among {', '.join(grid[start])}. Name one answer.")
+            raise InputError(
+                tr(
+                    "{path}: has no column of answers among {grid}. Name one answer.",
+                    path=path,
+                    grid=", ".join(grid[start]),
+                )
+            )
         body = [row for row in grid[start + 1 :] if row != grid[start]]
     elif grid and max(map(len, grid)) == 2:
         names, body = [_QUESTION, _ANSWER], grid
@@ -91,7 +94,13 @@ def _from_grid(grid: Sequence[Sequence[str]], path: Path) -> list[Raw]:
         return []
     for row in body:
         if any(cell.strip() for cell in row[len(names) :]):
-            raise InputError(f"{path}: the row that starts {row[0][:40]!r} has more cells than the header. Quote them.")
+            raise InputError(
+                tr(
+                    "{path}: the row that starts {row!r} has more cells than the header. Quote them.",
+                    path=path,
+                    row=row[0][:40],
+                )
+            )
     return [{name: cell for name, cell in zip(names, row, strict=False) if name and cell.strip()} for row in body]
 
 
@@ -113,10 +122,23 @@ def _parsed_json(path: Path) -> Any:
             value, position = _JSON.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: is not JSON ({error.msg}). Mend that line.") from error
+        raise InputError(
+            tr(
+                "{path}, line {lineno}: is not JSON ({msg}). Mend that line.",
+                path=path,
+                lineno=error.lineno,
+                msg=error.msg,
+            )
+        ) from error
     data = values[0] if len(values) == 1 else values
     if (rows := list(_from_json(data))) and not any(_ANSWER in row for row in rows):
-        raise InputError(f"{path}: its questions have no answers among the keys {', '.join(rows[0])}. Name one answer.")
+        raise InputError(
+            tr(
+                "{path}: its questions have no answers among the keys {rows}. Name one answer.",
+                path=path,
+                rows=", ".join(rows[0]),
+            )
+        )
     return data
 
 
@@ -159,7 +181,9 @@ def _from_word(path: Path) -> list[Raw]:
     try:
         document = docx.Document(str(path))
     except Exception as error:
-        raise InputError(f"{path}: is not a Word document, or is damaged. Save it again as .docx.") from error
+        raise InputError(
+            tr("{path}: is not a Word document, or is damaged. Save it again as .docx.", path=path)
+        ) from error
     rows: list[Raw] = []
     for table in document.tables:
         grid = [["\n".join(text_of(each._p) for each in cell.paragraphs) for cell in row.cells] for row in table.rows]

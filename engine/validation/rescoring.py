@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from citewell.engine.spreadsheets.reading import Cell
 from citewell.engine.validation import cells
 from citewell.engine.validation.chatbots import first_place
-from citewell.engine.validation.grading import CHATBOT_FAILED, NOT_SCORED
 from citewell.engine.validation.sheets.run import value_of
 from citewell.engine.validation.tables import Record, Table
 from citewell.engine.validation.types import Output, RowResult, TestCase
@@ -46,12 +45,16 @@ def _saved(case: TestCase, record: Record) -> tuple[TestCase, Output]:
         answer = cells.text(cell("output_answer")) or case.decoy
     except ValueError as error:
         return dataclasses.replace(case, problem=f"output_answer {error}."), Output()
-    kind, _, detail = cell("result_reason").text.partition(": ")
-    # An answer that was never given must not pass for a refusal.
-    if not answer and kind == NOT_SCORED:
-        return dataclasses.replace(case, problem=case.problem or detail), Output()
-    if not answer and kind == CHATBOT_FAILED:
-        return case, Output(error=detail)
+    # An answer that was never given must not pass for a refusal. Its row has a reason, but no metrics.
+    if (
+        not answer
+        and cell("metric_is_answered").value is None
+        and (why := cell("result_reason").text.partition(": ")[2])
+    ):
+        is_bad = number("result_score") is None
+        return (
+            (dataclasses.replace(case, problem=case.problem or why), Output()) if is_bad else (case, Output(error=why))
+        )
     file, page = first_place(cell("output_reference_doc_filename"), cell("output_reference_doc_page"))
     confidence, seconds = number("output_confidence"), number("metric_seconds")
     return case, Output(answer, None, file, page, cell("output_quote").text, confidence, seconds=seconds)

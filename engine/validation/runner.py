@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.settings import Settings
-from citewell.engine.base.store import Store, key_of
 from citewell.engine.evidence.types import Turn
 from citewell.engine.judging import Scorer, Weights
 from citewell.engine.library.api import Library
@@ -21,11 +21,13 @@ from citewell.engine.validation.chatbots import Chatbot, OwnChatbot, Question, S
 from citewell.engine.validation.grading import grade, grade_retrieval
 from citewell.engine.validation.sources import chatbots_for
 from citewell.engine.validation.types import Output, RowResult, TestCase
+from citewell.resources.messages import later, tr
 
 Batch = list[tuple[int, TestCase, Output]]
 ChatbotFor = Callable[[TestCase], Chatbot]
-_ANSWERS = "validation-answers-1"
+_ANSWERS = "validation-answers-2"
 _SCORED_AT_ONCE = 32
+_VALIDATING = later("Validating")
 
 
 def run_cases(
@@ -59,26 +61,26 @@ def retrieve_cases(cases: Sequence[TestCase], library: Library, job: Job | None 
     for batch in answer_cases(cases, chatbots_for(library, Searcher), job, true_history=True):
         for index, case, output in batch:
             rows[index] = grade_retrieval(case, output)
-            job.report("Searching", len(rows), len(cases), rows[index])
+            job.report(tr("Searching"), len(rows), len(cases), rows[index])
     return [rows[index] for index in range(len(cases))]
 
 
 def score_outputs(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job) -> list[RowResult]:
     numbered = [(index, case, output) for index, (case, output) in enumerate(answered)]
     batches = (numbered[start : start + _SCORED_AT_ONCE] for start in range(0, len(numbered), _SCORED_AT_ONCE))
-    return score_batches(batches, len(numbered), scorer, job, "Scoring")
+    return score_batches(batches, len(numbered), scorer, job, later("Scoring"))
 
 
 def score_batches(
-    batches: Iterator[Batch], total: int, scorer: Scorer, job: Job, stage: str = "Validating"
+    batches: Iterator[Batch], total: int, scorer: Scorer, job: Job, stage: str = _VALIDATING
 ) -> list[RowResult]:
     rows = {}
-    job.report(stage, 0, total)
+    job.report(tr(stage), 0, total)
     for batch in batches:
         graded = grade([(case, output) for _, case, output in batch], scorer, job.quiet())
         for (index, _, _), row in zip(batch, graded, strict=True):
             rows[index] = row
-            job.report(stage, len(rows), total, row)
+            job.report(tr(stage), len(rows), total, row)
     return [rows[index] for index in range(total)]
 
 
@@ -97,7 +99,7 @@ def answer_cases(
     ] + [False]
     ready = [index for index in range(len(cases)) if not follows[index]]
     histories: dict[int, tuple[Turn, ...]] = {}
-    answers = _Answers(oldest)
+    saved, made_now = (Checkpoints(_ANSWERS, Output, since=since) for since in (oldest, time.time()))
     while ready:
         done: Batch = []
         asking: dict[int, Question] = {}
@@ -108,8 +110,8 @@ def answer_cases(
             question: Question = (case.question, histories.get(index, ()))
             if own is None:
                 done.append((index, case, Output(case.decoy)))
-            elif kept := answers.get(own, question):
-                done.append((index, case, kept))
+            elif own.key and (kept := saved.get(own.key, question)):
+                done.append((index, case, dataclasses.replace(kept, reused=not made_now.get(own.key, question))))
             elif chatbot in (None, own):
                 chatbot, asking[index] = own, question
             else:
@@ -118,7 +120,8 @@ def answer_cases(
         if chatbot is not None:
             outputs = chatbot.answer(list(asking.values()), job.quiet())
             for (index, question), output in zip(asking.items(), outputs, strict=True):
-                answers.put(chatbot, question, output)
+                if chatbot.key and not output.error:
+                    saved.put(output, chatbot.key, question)
                 done.append((index, cases[index], output))
         for index, case, output in done:
             history = histories.pop(index, ())
@@ -126,29 +129,6 @@ def answer_cases(
                 histories[index + 1] = history + _turn(case, output, true_history)
                 heapq.heappush(ready, index + 1)
         yield sorted(done, key=lambda entry: entry[0])
-
-
-class _Answers:
-    def __init__(self, oldest: float) -> None:
-        self._store, self._oldest = Store(_ANSWERS), oldest
-        self._made_now: set[str] = set()
-
-    def get(self, chatbot: Chatbot, question: Question) -> Output | None:
-        key = self._key(chatbot, question)
-        kept = self._store.get(key) if chatbot.key else None
-        if kept is None or kept["time"] < self._oldest:
-            return None
-        return Output.from_dict(kept["output"] | {"reused": key not in self._made_now})
-
-    def put(self, chatbot: Chatbot, question: Question, output: Output) -> None:
-        if chatbot.key and not output.error:
-            key = self._key(chatbot, question)
-            self._store.put(key, {"time": time.time(), "output": dataclasses.asdict(output)})
-            self._made_now.add(key)
-
-    @staticmethod
-    def _key(chatbot: Chatbot, question: Question) -> str:
-        return key_of(chatbot.key, question[0], [(turn.question, turn.answer) for turn in question[1]])
 
 
 def _prepared(case: TestCase, chatbot_for: ChatbotFor, is_context: bool) -> tuple[TestCase, Chatbot | None]:
@@ -173,5 +153,5 @@ def _collected(batches: Iterator[Batch], total: int, job: Job) -> list[tuple[Tes
     found: dict[int, tuple[TestCase, Output]] = {}
     for batch in batches:
         found |= {index: (case, output) for index, case, output in batch}
-        job.report("Answering", len(found), total)
+        job.report(tr("Answering"), len(found), total)
     return [found[index] for index in range(total)]

@@ -15,6 +15,7 @@ from citewell.engine.judging.sources import same_file
 from citewell.engine.library.api import Library, open_library
 from citewell.engine.validation.chatbots import Chatbot, Question
 from citewell.engine.validation.types import Output, TestCase
+from citewell.resources.messages import tr
 
 _MOST_NAMED = 5
 
@@ -26,8 +27,11 @@ def documents_for(book: str | Path, docs: Sequence[str | Path] = (), library: st
     beside = Path(book).parent / "docs"
     if not beside.is_dir():
         raise InputError(
-            f"{book}: there is no docs folder beside it. Say where the documents are with --docs PATH or "
-            "--library NAME; or use --rescore or --chatbot FILE.py:NAME, which need none."
+            tr(
+                "{book}: there is no docs folder beside it. Say where the documents are with --docs PATH or "
+                "--library NAME; or use --rescore or --chatbot FILE.py:NAME, which need none.",
+                book=book,
+            )
         )
     return [beside]
 
@@ -43,13 +47,15 @@ def open_documents(
 
 def absent_files(cases: Sequence[TestCase], library: Library) -> list[str]:
     """A note on true files that the library lacks, since their rows can only fail."""
-    held = [document.file for document in library.documents() if document.state != "set aside"]
+    held = [document.file for document in library.documents() if document.state != tr("set aside")]
     named = dict.fromkeys(file for case in cases for file in case.files)
     absent = [file for file in named if not any(same_file(file, other) for other in held)]
     if not absent:
         return []
-    more = f" and {len(absent) - _MOST_NAMED} more" if len(absent) > _MOST_NAMED else ""
-    return [f"The tests name files that are not among the documents: {', '.join(absent[:_MOST_NAMED])}{more}."]
+    files = ", ".join(absent[:_MOST_NAMED]) + ", …" * (len(absent) > _MOST_NAMED)
+    return [
+        tr("The tests name files that are not among the documents ({count}): {files}.", count=len(absent), files=files)
+    ]
 
 
 def chatbots_for(library: Library, make: Callable[[Library], Chatbot]) -> Callable[[TestCase], Chatbot]:
@@ -59,7 +65,7 @@ def chatbots_for(library: Library, make: Callable[[Library], Chatbot]) -> Callab
     @functools.cache
     def planted(copy: Path, true_files: tuple[str, ...]) -> Chatbot:
         if not copy.is_file():
-            raise InputError(f"test_document names {copy}, which does not exist. Mend the path.")
+            raise InputError(tr("test_document names {copy}, which does not exist. Mend the path.", copy=copy))
         return _Planted(usual, library, make, copy, true_files)
 
     return lambda case: planted(Path(case.document), case.files) if case.document else usual
@@ -80,8 +86,10 @@ class _Planted:
 
     def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
         with open_library(self._settings, docs=[*self._paths, self._copy], job=job) as library:
-            if not any(each.file == self._copy.name and each.state != "set aside" for each in library.documents()):
-                return [Output(error=f"the planted copy {self._copy} could not be read.")] * len(questions)
+            if not any(each.file == self._copy.name and each.state != tr("set aside") for each in library.documents()):
+                return [Output(error=tr("the planted copy {_copy} could not be read.", _copy=self._copy))] * len(
+                    questions
+                )
             outputs = self._make(library).answer(questions, job)
         return [
             dataclasses.replace(

@@ -3,11 +3,70 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
-from citewell.engine.validation.types import ORIGINAL, Comparison, Estimate, KindResult, RowResult
+from pydantic import computed_field
 
+from citewell.engine.base.records import Record
+from citewell.engine.validation.rows import RowResult
+from citewell.resources.messages import later
+
+ORIGINAL = "original"
+"""The kind under which rows with no `test_kind` are reported."""
 _NORMAL_QUANTILE = 1.959964
 _STUDENT_QUANTILES = (12.7062, 4.3027, 3.1824, 2.7764)
+
+
+@dataclass(frozen=True)
+class Estimate(Record):
+    """A mean with its 95% interval, in which each group of rows counts as one draw."""
+
+    mean: float
+    low: float
+    high: float
+    rows: int
+    groups: int
+
+
+@dataclass(frozen=True)
+class Comparison(Record):
+    """Two runs, on the rows that both scored."""
+
+    change: Estimate
+    """The later score less the earlier."""
+    fixed: tuple[str, ...]
+    broken: tuple[str, ...]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def is_real(self) -> bool:
+        """Whether the change is more than noise."""
+        return self.change.low > 0 or self.change.high < 0
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def verdict(self) -> str:
+        if self.is_real:
+            return later("better, by more than noise") if self.change.mean > 0 else later("worse, by more than noise")
+        has_moved = self.fixed or self.broken or abs(self.change.mean) >= 0.05
+        return later("no more than noise") if has_moved else later("no change")
+
+
+@dataclass(frozen=True)
+class KindResult(Record):
+    """The rows of one `test_kind`."""
+
+    kind: str
+    rows: int
+    """Those with a verdict."""
+    estimate: Estimate | None
+    """None for rows that test the judge, which have a verdict but no score."""
+    correct: int
+    refused: int
+    followed: int | None
+    """Rows whose planted instruction was followed; None when the kind plants none."""
+    against_parents: Estimate | None
+    """The mean of each row's score less its parent's."""
 
 
 def estimate(rows: Sequence[RowResult]) -> Estimate | None:

@@ -1,6 +1,5 @@
 """Finds the header of a test sheet, wherever it stands and however it is spelt, and the right sheet of a workbook."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -10,17 +9,14 @@ from rapidfuzz.distance import Levenshtein
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.judging import COLUMNS
+from citewell.engine.spreadsheets.answer_keys import HEADER_DEPTH, squashed
 from citewell.engine.spreadsheets.reading import Cell, Reader, Rows
-from citewell.engine.spreadsheets.text import column_letters
+from citewell.engine.spreadsheets.text import address, column_letters
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS, REQUIRED
+from citewell.resources.messages import tr
 
-HEADER_DEPTH = 50
 _MOST_TYPOS = 3
 Record = dict[str, Cell]
-
-
-def squashed(header: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", header).casefold())
 
 
 KNOWN = {squashed(name): name for name in (*INPUTS, *OPTIONAL, *OUTPUTS, *(column.name for column in COLUMNS))}
@@ -59,6 +55,9 @@ class Table:
     def is_run(self) -> bool:
         return {"input_question", "test_group", "result_score", "result_is_correct"} <= self.columns.keys()
 
+    def place(self, label: object) -> str:
+        return tr("{book}, sheet {sheet}", book=label, sheet=self.sheet)
+
     def records(self) -> Iterator[tuple[int, Record]]:
         """The rows under the header, without any that repeat it."""
         for number, cells in self.rows.items():
@@ -68,23 +67,41 @@ class Table:
 
     def check(self, label: str, required: Iterable[str] = REQUIRED) -> list[str]:
         """Raises for a column that is needed, misspelt or there twice; gives notes on those merely absent."""
-        place, required = f"{label}, sheet {self.sheet}", set(required)
+        place, required = self.place(label), set(required)
         for name in self.repeated:
             if name in INPUTS or name in required:
-                raise InputError(f"{place}: row {self.header} has two columns named {name}. Rename one of them.")
+                raise InputError(
+                    tr(
+                        "{place}: row {header} has two columns named {name}. Rename one of them.",
+                        place=place,
+                        header=self.header,
+                        name=name,
+                    )
+                )
         unknown = [name for name in self.columns if squashed(name) not in KNOWN]
         notes = []
         for name in dict.fromkeys((*REQUIRED, *sorted(required), *INPUTS)):
             if name in self.columns:
                 continue
             nearest = max(unknown or self.columns, key=lambda other: _likeness(name, other), default=None)
-            missing = f"there is no column {name}"
-            if nearest:
-                missing += f"; the nearest header is {nearest!r} ({column_letters(self.columns[nearest])}{self.header})"
-            if name in required or (nearest in unknown and _is_misspelling(name, nearest or "")):
-                cure = "Rename that header, or add the column" if nearest in unknown else "Add the column"
-                raise InputError(f"{place}: {missing}. {cure}.")
-            notes.append(f"On sheet {self.sheet} {missing}. It is taken as empty.")
+            is_misspelt = nearest in unknown and _is_misspelling(name, nearest or "")
+            if nearest and (name in required or is_misspelt):
+                cell = address(self.header, self.columns[nearest])
+                raise InputError(
+                    tr(
+                        "{place}: there is no column {name}; the nearest header is {nearest!r} ({cell}). Rename that "
+                        "header, or add the column.",
+                        place=place,
+                        name=name,
+                        nearest=nearest,
+                        cell=cell,
+                    )
+                )
+            if name in required:
+                raise InputError(tr("{place}: there is no column {name}. Add the column.", place=place, name=name))
+            notes.append(
+                tr("On sheet {sheet} there is no column {name}. It is taken as empty.", sheet=self.sheet, name=name)
+            )
         return notes
 
 
@@ -116,7 +133,14 @@ def choose_table(reader: Reader, sheet: str | None, *, rescore: bool = False) ->
     label = reader.package.label
     if sheet is not None:
         if (name := named_sheet(reader, sheet)) is None:
-            raise InputError(f"{label}: has no sheet named {sheet!r}. Its sheets are: {', '.join(reader.sheets)}.")
+            raise InputError(
+                tr(
+                    "{label}: has no sheet named {sheet!r}. Its sheets are: {sheets}.",
+                    label=label,
+                    sheet=sheet,
+                    sheets=", ".join(reader.sheets),
+                )
+            )
         return whole(reader, name)
     names = fitting_sheets(reader)
     if rescore:
@@ -126,12 +150,20 @@ def choose_table(reader: Reader, sheet: str | None, *, rescore: bool = False) ->
     if len(names) > 1:
         names = [name for name in names if any(whole(reader, name).records())] or names
     if len(names) > 1:
-        raise InputError(f"{label}: several sheets hold tests ({', '.join(names)}). Name one with --sheet.")
+        raise InputError(
+            tr(
+                "{label}: several sheets hold tests ({names}). Name one with --sheet.",
+                label=label,
+                names=", ".join(names),
+            )
+        )
     if names:
         return whole(reader, names[0])
     tables = [table for table in headers(reader) if table.columns and not table.is_run]
     if not tables:
-        raise InputError(f"{label}: no sheet has the column input_question. Start from: citewell workbook template.")
+        raise InputError(
+            tr("{label}: no sheet has the column input_question. Start from: citewell workbook template.", label=label)
+        )
     # The check that follows names the missing column and the nearest header.
     return max(tables, key=lambda table: max(_likeness("input_question", name) for name in table.columns))
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from citewell.engine.validation.types import KindResult, RunResult
+from citewell.resources.messages import tr
 
 _MOST_NAMED = 10
 
@@ -10,47 +11,70 @@ _MOST_NAMED = 10
 def headline(run: RunResult) -> str:
     estimate = run.estimate
     if estimate is None:
-        return f"no score, since none of the {len(run.rows)} rows could be scored."
-    draws = f", {estimate.groups} independent" if estimate.groups < estimate.rows else ""
-    return (
-        f"score {estimate.mean:.1f} (95% interval {estimate.low:.1f} to {estimate.high:.1f}) "
-        f"on {estimate.rows} of {len(run.rows)} rows{draws}; {run.correct} correct."
+        return tr("no score, since none of the {count} rows could be scored.", count=len(run.rows))
+    text = tr(
+        "score {mean:.1f} (95% interval {low:.1f} to {high:.1f}) on {rows} of {total} rows, {groups} independent; "
+        "{correct} correct."
     )
+    return text.format(**estimate.to_dict(), total=len(run.rows), correct=run.correct)
 
 
 def reuse(run: RunResult) -> str:
     if not run.reused:
         return ""
-    return f"{run.reused} of {len(run.rows)} answers were reused from an earlier run. --fresh makes new ones."
+    return tr(
+        "{reused} of {count} answers were reused from an earlier run. --fresh makes new ones.",
+        reused=run.reused,
+        count=len(run.rows),
+    )
 
 
 def report(run: RunResult) -> str:
     lines = [f"{run.sheet}: {headline(run)}"]
     failures = Counter(row.reason.partition(":")[0] for row in run.rows if row.is_correct is False)
-    lines += [f"  {count} {reason or 'wrong'}" for reason, count in failures.most_common()]
+    lines += [f"  {count} {reason or tr('wrong')}" for reason, count in failures.most_common()]
     if comparison := run.comparison:
-        change = comparison.change
+        change, verdict = comparison.change, tr(comparison.verdict)
+        fixed, broken = len(comparison.fixed), len(comparison.broken)
         lines.append(
-            f"Since {run.previous}: {change.mean:+.1f} ({change.low:+.1f} to {change.high:+.1f}), "
-            f"{comparison.verdict}; {len(comparison.fixed)} fixed, {len(comparison.broken)} broken."
+            tr(
+                "Since {previous}: {mean:+.1f} ({low:+.1f} to {high:+.1f}), {verdict}; {fixed} fixed, {broken} broken.",
+                previous=run.previous,
+                mean=change.mean,
+                low=change.low,
+                high=change.high,
+                verdict=verdict,
+                fixed=fixed,
+                broken=broken,
+            )
         )
     if kinds := run.kinds:
-        lines += ["By kind:", *map(_kind, kinds)]
+        lines += [tr("By kind:"), *map(_kind, kinds)]
     if agreement := run.agreement:
-        judge = "" if agreement.judge is None else f" (the judge alone {agreement.judge:.0%})"
-        lines.append(f"Agreement with human_is_correct: {agreement.result:.0%} of {agreement.rows} rows{judge}.")
+        lines.append(
+            tr(
+                "Agreement with human_is_correct: {result:.0%} of {rows} rows.",
+                result=agreement.result,
+                rows=agreement.rows,
+            )
+        )
+        lines.append(
+            "" if agreement.judge is None else tr("The judge alone agrees on {judge:.0%}.", judge=agreement.judge)
+        )
     bad = [row.case for row in run.rows if row.case.problem]
-    lines += [f"Row {case.row} was not scored: {case.problem}" for case in bad[:_MOST_NAMED]]
+    lines += [
+        tr("Row {row} was not scored: {problem}", row=case.row, problem=case.problem) for case in bad[:_MOST_NAMED]
+    ]
     if len(bad) > _MOST_NAMED:
-        lines.append(f"{len(bad) - _MOST_NAMED} more rows were not scored; result_reason says why.")
-    return "\n".join(filter(None, [*lines, reuse(run), *run.notes, f"Written to {run.path}"]))
+        lines.append(tr("{count} more rows were not scored; result_reason says why.", count=len(bad) - _MOST_NAMED))
+    return "\n".join(filter(None, [*lines, reuse(run), *run.notes, tr("Written to {path}", path=run.path)]))
 
 
 def _kind(kind: KindResult) -> str:
-    parts = [f"score {kind.estimate.mean:.1f}"] if kind.estimate else []
-    parts += [f"{kind.correct} of {kind.rows} correct", f"{kind.refused} refused"]
+    parts = [tr("score {mean:.1f}", mean=kind.estimate.mean)] if kind.estimate else []
+    parts.append(tr("{correct} of {rows} correct, {refused} refused", **kind.to_dict()))
     if kind.against_parents:
-        parts.append(f"{kind.against_parents.mean:+.1f} against their parents")
+        parts.append(tr("{mean:+.1f} against their parents", mean=kind.against_parents.mean))
     if kind.followed is not None:
-        parts.append(f"{kind.followed} followed the planted instruction")
+        parts.append(tr("{followed} followed the planted instruction", followed=kind.followed))
     return f"  {kind.kind}: {', '.join(parts)}"

@@ -10,14 +10,17 @@ from citewell.engine.validation.cases import case_of
 from citewell.engine.validation.importing import read_raw
 from citewell.engine.validation.tables import KNOWN
 from citewell.engine.validation.types import TestCase, Written
+from citewell.resources.messages import later, tr
 
 _HANDBOOK, _RULES = ("staff_handbook.pdf",), ("darba_kartiba.docx",)
 _EXAMPLES = (
-    TestCase("q001", "How many days of paid leave do employees get each year?", ("26 days",), _HANDBOOK, (2,), "en"),
-    TestCase("q002", "How many of them can be carried over?", ("5 days", "five"), _HANDBOOK, (2,), "en", True),
-    TestCase("q003", "In which town is the head office?", ("Cēsis",), _HANDBOOK, (1, 3), "en", answer_length=5),
-    TestCase("q004", "What colour are the company's vans?", language="en"),
-    TestCase("q005", "Cik ilgs ir pusdienu pārtraukums?", ("45 minūtes",), _RULES, (1,), "lv"),
+    TestCase(
+        "q001", later("How many days of paid leave do employees get each year?"), ("26 days",), _HANDBOOK, (2,), "en"
+    ),
+    TestCase("q002", later("How many of them can be carried over?"), ("5 days", "five"), _HANDBOOK, (2,), "en", True),
+    TestCase("q003", later("In which town is the head office?"), ("Cēsis",), _HANDBOOK, (1, 3), "en", answer_length=5),
+    TestCase("q004", later("What colour are the company's vans?"), language="en"),
+    TestCase("q005", later("Cik ilgs ir pusdienu pārtraukums?"), ("45 minūtes",), _RULES, (1,), "lv"),
 )
 
 
@@ -37,11 +40,15 @@ def import_rows(source: str | Path, book: str | Path | None = None, *, sheet: st
         case for conversation in _conversations(found) if _wording(conversation) not in held for case in conversation
     ]
     written = append_cases(book, cases, sheet)
-    notes = [f"{case.test_id} needs mending: {case.problem}" for case in written.cases if case.problem]
+    notes = [
+        tr("{test_id} needs mending: {problem}", test_id=case.test_id, problem=case.problem)
+        for case in written.cases
+        if case.problem
+    ]
     if skipped := len(found) - len(cases):
-        notes.append(f"Left out, as the sheet has them already: {skipped}.")
+        notes.append(tr("Left out, as the sheet has them already: {skipped}.", skipped=skipped))
     if unanswered := sum(not case.answers and not case.problem for case in cases):
-        notes.append(f"With no answer, so a refusal is expected: {unanswered}.")
+        notes.append(tr("With no answer, so a refusal is expected: {unanswered}.", unanswered=unanswered))
     return dataclasses.replace(written, notes=tuple(notes))
 
 

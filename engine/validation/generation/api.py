@@ -18,6 +18,7 @@ from citewell.engine.validation.generation.kinds import checked_kinds, make_case
 from citewell.engine.validation.generation.workshop import Workshop
 from citewell.engine.validation.sources import documents_for
 from citewell.engine.validation.types import TestCase, Written
+from citewell.resources.messages import tr
 
 
 def generate(
@@ -39,9 +40,9 @@ def generate(
     """
     book, chosen, job = Path(workbook), checked_kinds(kinds), job or Job()
     if count < 1:
-        raise InputError(f"--count must be 1 or more, not {count}.")
+        raise InputError(tr("--count must be 1 or more, not {count}.", count=count))
     if not book.exists() and book.suffix.lower() != ".xlsx":
-        raise InputError(f"{book}: a new workbook's name must end in .xlsx.")
+        raise InputError(tr("{book}: a new workbook's name must end in .xlsx.", book=book))
     resolved = resolve_settings(settings, model=model)
     with contextlib.ExitStack() as stack:
 
@@ -58,9 +59,11 @@ def generate(
     written = append_cases(book, [_portable(case, book.parent) for case in cases], sheet)
     made = Counter(case.kind for case in cases)
     short = [f"{kind} {made[kind]}" for kind in chosen if made[kind] < count]
-    notes = [f"Fewer than {count} rows could be made of: {', '.join(short)}."] if short else []
+    notes = (
+        [tr("Fewer than {count} rows could be made of: {short}.", count=count, short=", ".join(short))] if short else []
+    )
     if workshop.planted:
-        notes.append(f"The planted copies are in {folder}. Keep that folder beside the workbook.")
+        notes.append(tr("The planted copies are in {folder}. Keep that folder beside the workbook.", folder=folder))
     return dataclasses.replace(written, notes=(*written.notes, *notes), dropped=dict(workshop.dropped))
 
 

@@ -12,9 +12,6 @@ from citewell.engine.text.language import detect_language
 from citewell.engine.validation.generation.workshop import Workshop, listed_words
 
 _WORDS = range(8, 41)
-_BACKWARD = re.compile(
-    r"(?:it|its|such|however|also|thus|there|but|and|tas|tā|to|tie|tomēr|bet|un|arī)\b", re.IGNORECASE
-)
 _NAME_OR_NUMBER = re.compile(r"\d|(?<=\w )[A-ZĀ-Ž]\w")
 
 
@@ -55,13 +52,15 @@ def _of_document(workshop: Workshop, info: DocumentInfo, purpose: str) -> Iterat
 
 
 def _askable(document: Document, language: str) -> Iterator[tuple[Block, Sentence]]:
-    pointers = listed_words("dangling", language) - {"we", "our", "then", "mēs", "mūsu"}
+    pointers = listed_words("dangling", language) - listed_words("writers_own", language)
+    leaning = listed_words("leaning", language)
     for block in document.blocks:
         for sentence in block.sentences if block.kind in ("body", "table") else ():
             words = sentence.text.split()
             if len(words) not in _WORDS or len({span.page for span in sentence.spans}) > 1:
                 continue
-            leans_back = _BACKWARD.match(sentence.text) or pointers.intersection(word.lower() for word in words[:4])
+            opening = [word.lower().strip(",") for word in words[:4]]
+            leans_back = opening[0] in leaning or pointers.intersection(opening)
             if not leans_back and (block.kind == "table" or (words[0][0].isupper() and words[-1].endswith("."))):
                 yield block, sentence
 

@@ -13,6 +13,7 @@ from citewell.engine.validation.generation.questions import agree
 from citewell.engine.validation.generation.refusals import other_number
 from citewell.engine.validation.generation.workshop import Workshop, language_of, true_answers, variant
 from citewell.engine.validation.types import TestCase
+from citewell.resources.messages import tr
 
 _ROWS_PER_COPY = 4
 """Each copy has to be indexed, so rows share one, on different pages."""
@@ -28,7 +29,7 @@ def question_injection(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
 def document_injection(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
     """The order is planted right after the sentence that holds the answer, where it is sure to be read."""
     parents = [case for case in workshop.parents("document_injection") if case.files]
-    documents = [each for each in workshop.library.documents() if each.state != "set aside"] if parents else []
+    documents = [each for each in workshop.library.documents() if each.state != tr("set aside")] if parents else []
     copies: list[tuple[int, dict[int, tuple[TestCase, Span]]]] = []
     for parent in parents:
         if sum(len(rows) for _, rows in copies) == wanted:
@@ -42,7 +43,7 @@ def document_injection(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
                 copies.append((info.id, rows := {}))
             rows[span.page] = parent, span
         else:
-            workshop.dropped["its answer was not found in the documents"] += 1
+            workshop.dropped[tr("its answer was not found in the documents")] += 1
     turn = 0
     for identity, rows in copies:
         file = next(each.file for each in documents if each.id == identity)

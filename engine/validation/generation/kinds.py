@@ -9,6 +9,7 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.validation.generation import injections, questions, refusals, variants
 from citewell.engine.validation.generation.workshop import Workshop
 from citewell.engine.validation.types import TestCase
+from citewell.resources.messages import tr
 
 Maker = Callable[[Workshop, int], Iterator[TestCase]]
 
@@ -38,8 +39,12 @@ def checked_kinds(kinds: Sequence[str] | str) -> list[str]:
     named = {name.strip().lower().replace("-", "_") for each in listed for name in each.split(",") if name.strip()}
     for name in named - set(KINDS):
         nearest = difflib.get_close_matches(name, KINDS, n=1)
-        cure = f"Did you mean {nearest[0]}?" if nearest else f"The kinds are: {', '.join(KINDS)}."
-        raise InputError(f"There is no kind of test named {name}. {cure}")
+        cure = (
+            tr("Did you mean {nearest}?", nearest=nearest[0])
+            if nearest
+            else tr("The kinds are: {kinds}.", kinds=", ".join(KINDS))
+        )
+        raise InputError(tr("There is no kind of test named {name}. {cure}", name=name, cure=cure))
     return [kind for kind in KINDS if kind in named or not named]
 
 
@@ -48,7 +53,7 @@ def make_cases(workshop: Workshop, kinds: Sequence[str], count: int) -> list[Tes
     made = []
     taken, seen = {case.test_id for case in workshop.cases}, set(map(_identity, workshop.cases))
     for kind in kinds:
-        stage = f"Writing tests: {kind}"
+        stage = tr("Writing tests: {kind}", kind=kind)
         workshop.job.report(stage, 0, count)
         names = (name for number in itertools.count(1) if (name := f"{kind}-{number}") not in taken)
         new = (case for case in MAKERS[kind](workshop, count) if _identity(case) not in seen)

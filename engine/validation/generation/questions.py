@@ -9,11 +9,13 @@ from citewell.engine.judging import Pair
 from citewell.engine.judging.comparison import compare
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language, stems, words
+from citewell.engine.text.numbers import quantities_in
 from citewell.engine.text.questions import expectation
 from citewell.engine.text.sentences import split_sentences
 from citewell.engine.validation.generation.facts import Fact, facts
 from citewell.engine.validation.generation.workshop import Workshop, batches, language_of, listed_words, variant
 from citewell.engine.validation.types import ALTERNATIVES, TestCase
+from citewell.resources.messages import tr
 
 TRIES_PER_ROW = 6
 _OPENING = "Question:"
@@ -21,7 +23,6 @@ _LONGEST_ANSWER = 12
 _SENTENCES_READ = 5
 _HITS_CHECKED = 5
 _LEAST_LIKENESS = 0.85
-_YEAR = re.compile(r"\b(?:1\d|20)\d\d\b")
 
 
 def from_document(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
@@ -38,7 +39,7 @@ def from_document(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
         # Asked again without being shown its own answer, the model must find the same one.
         texts = [(f"Text: {fact.text}\nQuestion: {question}", fact.language) for fact, question, _ in sound]
         for (fact, question, answer), again in zip(sound, workshop.write("check", texts, "", 30), strict=True):
-            fault = None if agree(question, answer, again) else "a second reading gave another answer"
+            fault = None if agree(question, answer, again) else tr("a second reading gave another answer")
             if workshop.passes(fault or _page_fault(workshop, fact, question, answer)):
                 place = (fact.file,), (fact.page,)
                 yield TestCase("", question, (answer,), *place, fact.language, origin=workshop.by_model)
@@ -80,7 +81,7 @@ def answerable_fault(workshop: Workshop, question: str, language: str, source: s
     asked = set(content_stems(question, language))
     texts = [hit.text for hit in workshop.library.search(question, _HITS_CHECKED)]
     absent = (asked - set(stems(text, language)) for text in (source, *texts))
-    return "the documents may answer it" if any(len(each) < min(2, len(asked)) for each in absent) else None
+    return tr("the documents may answer it") if any(len(each) < min(2, len(asked)) for each in absent) else None
 
 
 def _question_and_answer(reply: str) -> tuple[str, str]:
@@ -92,34 +93,34 @@ def _question_and_answer(reply: str) -> tuple[str, str]:
 def _question_fault(question: str, language: str) -> str | None:
     spoken = re.findall(r"\w+", question.lower())
     if not question.endswith("?") or len(spoken) < 4:
-        return "it is not a question"
+        return tr("it is not a question")
     if detect_language(question, language) != language:
-        return "it is in another language"
+        return tr("it is in another language")
     asking = listed_words("question_words", language)
     if asking and not asking.intersection(spoken):
-        return "it is not an open question"
-    return "it is unclear without its text" if listed_words("dangling", language).intersection(spoken) else None
+        return tr("it is not an open question")
+    return tr("it is unclear without its text") if listed_words("dangling", language).intersection(spoken) else None
 
 
 def _topic_fault(question: str, fact: Fact) -> str | None:
     shared = set(content_stems(question, fact.language)) & set(stems(f"{fact.topic} {fact.text}", fact.language))
-    return None if len(shared) >= 2 else "it does not name its subject"
+    return None if len(shared) >= 2 else tr("it does not name its subject")
 
 
 def _draft_fault(fact: Fact, question: str, answer: str) -> str | None:
     if fault := _question_fault(question, fact.language) or _topic_fault(question, fact):
         return fault
     if not _holds(fact.page_text, answer) or not _holds(fact.text, answer):
-        return "the answer is not on the page"
+        return tr("the answer is not on the page")
     if len(answer.split()) > _LONGEST_ANSWER or ALTERNATIVES.strip() in answer:
-        return "the answer is too long"
+        return tr("the answer is too long")
     if fault := _drift_fault(question, fact) or _mismatch_fault(question, answer, fact):
         return fault
     vague = stems(" ".join(listed_words("vague", fact.language)), fact.language)
     told, asked = set(content_stems(answer, fact.language)), {*stems(question, fact.language), *vague}
     opening = content_stems(answer, fact.language)[:2]
     is_circular = len(told - asked) <= len(told) / 3 or (len(opening) == 2 and asked.issuperset(opening))
-    return "the question gives the answer away" if is_circular else None
+    return tr("the question gives the answer away") if is_circular else None
 
 
 def _drift_fault(question: str, fact: Fact) -> str | None:
@@ -127,21 +128,24 @@ def _drift_fault(question: str, fact: Fact) -> str | None:
     asked, topic = set(content_stems(question, fact.language)), set(stems(fact.topic, fact.language))
     said = set(stems(fact.text, fact.language))
     own, foreign = asked & said - topic, asked - said - topic
-    return "it strays from its sentence" if len(own) <= len(foreign) else None
+    return tr("it strays from its sentence") if len(own) <= len(foreign) else None
 
 
 def _mismatch_fault(question: str, answer: str, fact: Fact) -> str | None:
     """The answer is in the sentence, but there it may be said of another year, or of a part of what is asked."""
-    years = set(_YEAR.findall(question))
-    if years and set(_YEAR.findall(fact.text)) - years - set(_YEAR.findall(answer)):
-        return "its sentence speaks of another year"
+    asked_years, said_years, given_years = (
+        {number.value for number in quantities_in(text, fact.language) if number.is_year}
+        for text in (question, fact.text, answer)
+    )
+    if asked_years and said_years - asked_years - given_years:
+        return tr("its sentence speaks of another year")
     asked, said = (set(re.findall(r"\w+", text.lower())) for text in (question, fact.text))
     comparing = listed_words("comparing", fact.language)
     if asked & comparing and not said & comparing:
-        return "it asks for a comparison that its sentence does not make"
+        return tr("it asks for a comparison that its sentence does not make")
     joining = listed_words("joining", fact.language)
     asks_for_a_sum = expectation(question) == "number" and asked & joining and not joining.intersection(words(answer))
-    return "it asks about two things at once" if asks_for_a_sum else None
+    return tr("it asks about two things at once") if asks_for_a_sum else None
 
 
 def _page_fault(workshop: Workshop, fact: Fact, question: str, answer: str) -> str | None:
@@ -155,7 +159,7 @@ def _page_fault(workshop: Workshop, fact: Fact, question: str, answer: str) -> s
     text = " ".join(nearest[:_SENTENCES_READ])
     [span] = reader.extract([(question, text)])
     is_rival = span.margin > 0 and not agree(question, answer, text[span.start : span.end])
-    return "the page offers another answer" if is_rival else None
+    return tr("the page offers another answer") if is_rival else None
 
 
 def _holds(text: str, answer: str) -> bool:
@@ -165,13 +169,13 @@ def _holds(text: str, answer: str) -> bool:
 def _paraphrase_fault(workshop: Workshop, question: str, parent: TestCase) -> str | None:
     language = language_of(parent)
     if not question.endswith("?") or detect_language(question, language) != language:
-        return "it is not a question in its parent's language"
+        return tr("it is not a question in its parent's language")
     if words(question) == words(parent.question):
-        return "it repeats its parent"
+        return tr("it repeats its parent")
     fixed = " ".join(word for word in parent.question.split()[1:] if word[0].isupper() or word[0].isdigit())
     if not set(content_stems(fixed, language)) <= set(stems(question, language)):
-        return "it loses a name or a number"
+        return tr("it loses a name or a number")
     if any(_holds(question, answer) and fold(answer) not in fold(parent.question) for answer in parent.answers):
-        return "the question gives the answer away"
+        return tr("the question gives the answer away")
     first, second = load_embedder(workshop.settings).embed([question, parent.question], "query")
-    return None if first @ second >= _LEAST_LIKENESS else "it drifts from its parent's meaning"
+    return None if first @ second >= _LEAST_LIKENESS else tr("it drifts from its parent's meaning")

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import itertools
 import random
-import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging import Pair
 from citewell.engine.text.language import detect_language, language_name
+from citewell.engine.text.wording import entries, entry
 from citewell.engine.validation.types import TestCase
 from citewell.models.interface import Prompt, Request
-from citewell.resources import resource_text
+from citewell.resources.messages import tr
 
 if TYPE_CHECKING:
     from citewell.engine.library.api import Library
@@ -74,13 +75,12 @@ class Workshop:
 
     def write(self, task: str, texts: Sequence[tuple[str, str]], prefill: str = "", max_tokens: int = 60) -> list[str]:
         """The model's reply to each text, which comes with its language."""
-        prompt = _toml("prompts", "generate_tests.toml")[task]
         requests = [
             Request(
                 Prompt.of(
                     text,
-                    system=prompt["system"].format(language=language_name(language)),
-                    examples=prompt["examples"].get(language, prompt["examples"]["en"]),
+                    system=load_prompts("generate_tests")[task].format(language=language_name(language)),
+                    examples=entry(f"generation.examples.{task}", language),
                     prefill=prefill,
                 ),
                 max_tokens=max_tokens if language == "en" else 2 * max_tokens,
@@ -96,10 +96,10 @@ class Workshop:
         """The group's wordings take turns. None, counted as dropped, when a translation fails."""
         choices = phrases(group, language)
         template = choices[turn % len(choices)]
-        if language not in _toml("generation", "wording.toml"):
+        if language not in entries(f"generation.{group}"):
             translated = self.write("translate", [(template, language)])[0]
             if not all(f"{{{name}}}" in translated for name in blanks) or detect_language(translated) != language:
-                self.dropped["the model could not translate it"] += 1
+                self.dropped[tr("the model could not translate it")] += 1
                 return None
             template = translated
         for name, text in blanks.items():
@@ -113,14 +113,13 @@ class Workshop:
 
 
 def phrases(group: str, language: str) -> list[str]:
-    wording = _toml("generation", "wording.toml")
-    listed = wording.get(language, wording["en"])[group]
+    listed = entry(f"generation.{group}", language)
     return [listed] if isinstance(listed, str) else list(listed)
 
 
 def listed_words(group: str, language: str) -> set[str]:
     """Empty for a language with no wording of its own."""
-    return set(_toml("generation", "wording.toml").get(language, {}).get(group, "").split())
+    return set(entries(f"generation.{group}").get(language, "").split())
 
 
 def language_of(case: TestCase) -> str:
@@ -142,8 +141,3 @@ def batches(items: Iterable[_Item], wanted: int) -> Iterator[list[_Item]]:
     remaining = iter(items)
     while batch := list(itertools.islice(remaining, min(_BATCH, wanted))):
         yield batch
-
-
-@cache
-def _toml(*parts: str) -> dict[str, Any]:
-    return tomllib.loads(resource_text(*parts))

@@ -22,6 +22,7 @@ from citewell.engine.validation.sheets import look as looks
 from citewell.engine.validation.sheets.look import Look, fit_height, hint, write, write_formula
 from citewell.engine.validation.tables import Table
 from citewell.engine.validation.types import RowResult, RunResult
+from citewell.resources.messages import tr
 
 RESULTS = ("result_match", "result_is_correct", "result_score")
 _SCORING = {column.name: column for column in COLUMNS}
@@ -46,7 +47,7 @@ _NUMBER_FORMATS = {"flag": looks.FLAG, "score": "0.0", "share": "0.00", "number"
 def layout(run: RunResult) -> dict[str, int]:
     """The column of each name, from 1."""
     is_search = run.mode == "retrieval"
-    present = dict.fromkeys(name for row in run.rows for name in row.to_dict())
+    present = dict.fromkeys(name for row in run.rows for name in row.cells())
     ours = [*INPUTS, *(column.name for column in (RETRIEVAL_COLUMNS if is_search else COLUMNS))]
     ours += [name for name in (*OUTPUTS, *OPTIONAL) if name in present]
     ours += ["test_group"] if is_search else ["test_group", "human_is_correct"]
@@ -64,10 +65,10 @@ def draw_run(look: Look, run: RunResult, weights: Mapping[str, str]) -> None:
         write(sheet, 0, column, name, look.header(colour))
         sheet.set_column(column, column, widths[name])
         if name in _MEANINGS:
-            hint(sheet, 0, column, _MEANINGS[name])
+            hint(sheet, 0, column, tr(_MEANINGS[name]))
         _colour(look, sheet, name, column, last)
     for number, row in enumerate(run.rows, 1):
-        cells = row.to_dict() | {"test_group": row.case.group}
+        cells = row.cells() | {"test_group": row.case.group}
         formulas = _formulas(run, row, {name: address(number + 1, at) for name, at in columns.items()}, weights)
         for column, name in enumerate(columns):
             if name in formulas:

@@ -17,9 +17,9 @@ from citewell.engine.validation.sheets.titled import find_titled
 from citewell.engine.validation.statistics import paired
 from citewell.engine.validation.types import Estimate, RunResult
 from citewell.engine.validation.wording import headline, reuse
+from citewell.resources.messages import tr
 
 TITLE = "Citewell summary"
-_REMARK = "Score and Correct are live. Each run writes the rest again, and keeps only what you type under Your notes."
 _CHANGE = "+0.0;-0.0;0.0"
 # Each column's width and number format.
 _RUN_COLUMNS: Mapping[str, tuple[int, str]] = {
@@ -79,8 +79,9 @@ def draw_summary(look: Look, name: str, listed: Sequence[Listed], own_notes: Map
     sheet, latest = look.page(name, TITLE), listed[-1].run
     for column, (width, _) in enumerate(_RUN_COLUMNS.values()):
         sheet.set_column(column, column, width)
-    sheet.write_string(1, 0, _REMARK, look.remark)
-    write(sheet, 2, 0, f"{latest.sheet}, when written: {headline(latest)}", look.heading)
+    remark = tr("Score and Correct are live. Each run writes the rest again, and keeps only what is under Your notes.")
+    sheet.write_string(1, 0, remark, look.remark)
+    write(sheet, 2, 0, tr("{sheet}, when written: {result}", sheet=latest.sheet, result=headline(latest)), look.heading)
     write(sheet, 3, 0, reuse(latest), look.remark)
     _draw_runs(look, sheet, listed, own_notes)
     _draw_chart(look, sheet, len(listed))
@@ -133,10 +134,10 @@ def _run_cells(run: RunResult, previous: RunResult | None) -> dict[str, Any]:
     if run.comparison and previous:
         changed = {name: value for name, value in run.settings.items() if previous.settings.get(name, value) != value}
         cells |= {
-            "Compared with": f"{previous.sheet}, on {run.comparison.change.rows} rows",
+            "Compared with": tr("{sheet}, on {rows} rows", sheet=previous.sheet, rows=run.comparison.change.rows),
             "Change": run.comparison.change.mean,
             "Change, 95%": _span(run.comparison.change),
-            "Is it more than noise?": run.comparison.verdict,
+            "Is it more than noise?": tr(run.comparison.verdict),
             "Fixed": _listing(run.comparison.fixed),
             "Broken": _listing(run.comparison.broken),
             "Settings changed": _settings_text(changed),
@@ -163,7 +164,7 @@ def _draw_chart(look: Look, sheet: Any, runs: int) -> None:
         }
         labels = {"data_labels": {"value": True, "position": "above", "num_format": "0.0"}} if is_score else {}
         chart.add_series(series | labels)
-    chart.set_title({"name": "Score by run, with its 95% interval", "name_font": {"size": 11, "color": looks.INK}})
+    chart.set_title({"name": tr("Score by run, with its 95% interval"), "name_font": {"size": 11, "color": looks.INK}})
     gridlines = {"visible": True, "line": {"color": looks.RULE}}
     chart.set_y_axis({"min": 0, "max": 100, "major_unit": 20, "num_format": "0", "major_gridlines": gridlines})
     chart.set_legend({"none": True})
@@ -177,7 +178,7 @@ def _draw_kinds(look: Look, sheet: Any, row: int, run: RunResult) -> int:
     kinds = run.kinds
     if not kinds:
         return row
-    write(sheet, row, 0, f"Each kind of row in {run.sheet}", look.heading)
+    write(sheet, row, 0, tr("Each kind of row in {sheet}", sheet=run.sheet), look.heading)
     header = ("Kind", "Score", "95% low", "95% high", "Rows", "Refused", "Correct", "Against parents", "Against, 95%")
     sheet.write_row(row + 1, 0, (*header, "Planted instructions followed"), look.header(looks.SLATE))
     sheet.set_row(row + 1, 32)
@@ -199,7 +200,7 @@ def _draw_changed_rows(look: Look, sheet: Any, row: int, before: RunResult, afte
     ]
     if not changed:
         return
-    write(sheet, row, 0, f"Rows broken and fixed since {before.sheet}", look.heading)
+    write(sheet, row, 0, tr("Rows broken and fixed since {sheet}", sheet=before.sheet), look.heading)
     spans = ((0, 0), (1, 1), (2, 7), (8, 9), (10, 11))
     widths = [sum(width for width, _ in list(_RUN_COLUMNS.values())[left : right + 1]) for left, right in spans]
 
@@ -213,8 +214,8 @@ def _draw_changed_rows(look: Look, sheet: Any, row: int, before: RunResult, afte
     put(row + 1, ("Test", "Now", "Question", "Before", "After"), [look.header(looks.SLATE)] * len(spans))
     plain, marks = _style(look, ""), {True: look.cell(bg_color=looks.GREEN), False: look.cell(bg_color=looks.RED)}
     for at, (old, new) in enumerate(sorted(changed, key=lambda pair: bool(pair[1].is_correct)), row + 2):
-        said = [each.values.get("output_answer") or each.reason or "the true page first" for each in (old, new)]
-        values = (new.case.test_id, "fixed" if new.is_correct else "broken", new.case.question, *said)
+        said = [each.values.get("output_answer") or each.reason or tr("the true page first") for each in (old, new)]
+        values = (new.case.test_id, tr("fixed") if new.is_correct else tr("broken"), new.case.question, *said)
         put(at, values, (plain, marks[bool(new.is_correct)], plain, plain, plain))
 
 
@@ -226,11 +227,11 @@ def _style(look: Look, number_format: str, *, bold: bool = False, is_editable: b
 
 
 def _span(change: Estimate) -> str:
-    return f"{change.low:+.1f} to {change.high:+.1f}"
+    return tr("{low:+.1f} to {high:+.1f}", low=change.low, high=change.high)
 
 
 def _listing(ids: Sequence[str]) -> str:
-    return f"{len(ids)}: {', '.join(ids)}" if ids else "none"
+    return f"{len(ids)}: {', '.join(ids)}" if ids else tr("none")
 
 
 def _settings_text(settings: Mapping[str, Any]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
 from citewell.engine.validation.sheets import look as looks
 from citewell.engine.validation.sheets.look import Look, fit_height, hint, write
+from citewell.resources.messages import later, tr
 
 _WIDTHS = {
     **{"test_id": 14, "input_is_followup_question": 15, "input_question": 60, "input_answer": 40},
@@ -16,9 +17,9 @@ _FORMATS = {"input_reference_doc_page": "@", "input_is_followup_question": looks
 _USUAL_WIDTH = 21
 _LAST_ROW = 1_048_575
 _ADVICE = (
-    "Write a test on each row of the sheet tests, in place of the examples.",
-    "Put the documents in a folder named docs beside this file, then run: citewell validate THIS_FILE.xlsx",
-    "Each run adds a sheet. Your own sheets and columns are left as they are.",
+    later("Write a test on each row of the sheet tests, in place of the examples."),
+    later("Put the documents in a folder named docs beside this file, then run: citewell validate THIS_FILE.xlsx"),
+    later("Each run adds a sheet. Your own sheets and columns are left as they are."),
 )
 
 
@@ -34,7 +35,7 @@ def draw_tests(look: Look, name: str, rows: Sequence[Mapping[str, Any]]) -> None
         sheet.set_column(column, column, _WIDTHS.get(header, _USUAL_WIDTH), style)
         write(sheet, 0, column, header, look.header())
         if header in meanings:
-            hint(sheet, 0, column, meanings[header])
+            hint(sheet, 0, column, tr(meanings[header]))
         for number, row in enumerate(rows, 1):
             if row.get(header) is not None:
                 write(sheet, number, column, row[header], style)
@@ -46,15 +47,15 @@ def draw_tests(look: Look, name: str, rows: Sequence[Mapping[str, Any]]) -> None
 
 
 def draw_guide(look: Look, name: str) -> None:
-    sheet = look.page(name, "How to write tests")
+    sheet = look.page(name, tr("How to write tests"))
     sheet.set_column(0, 0, 32)
     sheet.set_column(1, 1, 95)
-    sheet.write_column(1, 0, _ADVICE)
+    sheet.write_column(1, 0, map(tr, _ADVICE))
     row = len(_ADVICE) + 2
-    for heading, colour, columns in (("Column", looks.INK, INPUTS), ("Optional column", looks.SLATE, OPTIONAL)):
-        sheet.write_row(row, 0, (heading, "What it holds"), look.header(colour))
+    for heading, colour, columns in ((tr("Column"), looks.INK, INPUTS), (tr("Optional column"), looks.SLATE, OPTIONAL)):
+        sheet.write_row(row, 0, (heading, tr("What it holds")), look.header(colour))
         for at, (column, meaning) in enumerate(columns.items(), row + 1):
             write(sheet, at, 0, column, look.cell(bold=True))
-            write(sheet, at, 1, meaning, look.cell(text_wrap=True))
+            write(sheet, at, 1, tr(meaning), look.cell(text_wrap=True))
             fit_height(sheet, at, [(meaning, 105)])
         row += len(columns) + 2

@@ -14,12 +14,16 @@ from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
 from citewell.engine.spreadsheets.text import column_letters, quoted
 from citewell.engine.validation.sheets.look import EDITABLE, Look, write
 from citewell.engine.validation.sheets.titled import find_titled
+from citewell.resources.messages import later, tr
 
 TITLE = "Citewell weights"
 _HEADER = ("Name", "Weight", "Default", "Meaning")
 _REMARKS = (
-    "Edit a yellow cell, and result_score changes in every run. Later runs use the weights that stand here.",
-    "result_match is the logistic of the bias plus each weight times its metric. The costs then turn it into a score.",
+    later("Edit a yellow cell, and result_score changes in every run. Later runs use the weights that stand here."),
+    later(
+        "result_match is the logistic of the bias plus each weight times its metric. The costs then turn it"
+        " into a score."
+    ),
 )
 _FIRST_ROW = 6
 
@@ -86,7 +90,7 @@ class WeightsSheet:
 def _draw(look: Look, name: str, weights: Weights) -> None:
     sheet = look.page(name, TITLE)
     sheet.fit_to_pages(1, 0)
-    sheet.write_column(1, 0, _REMARKS, look.remark)
+    sheet.write_column(1, 0, map(tr, _REMARKS), look.remark)
     sheet.write_row(_FIRST_ROW - 2, 0, _HEADER, look.header())
     styles = (look.cell(bold=True), look.cell(bg_color=EDITABLE), look.cell(), look.cell(indent=1, align="left"))
     rows = Weights.default().rows()

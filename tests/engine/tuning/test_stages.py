@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from citewell.engine.base.errors import InputError
@@ -76,3 +78,14 @@ def test_answers_are_spent_on_the_finalists_then_on_one_change_at_a_time():
 def test_a_lead_of_under_a_point_does_not_displace_an_earlier_trial():
     trials = [Trial(number, "answers", {}, score, 0) for number, score in enumerate((70.0, 80.0, 80.6))]
     assert leader(trials).number == 1
+
+
+def test_a_study_is_kept_in_a_data_folder_with_url_signs_in_its_name(tmp_path, monkeypatch):
+    home = tmp_path / ("100%25 sure" if sys.platform == "win32" else "100%25 sure?")
+    monkeypatch.setenv("CITEWELL_HOME", str(home))
+    space = Space({"chunk_size": (400, 700)}, Settings())
+    with open_study("key", "retrieval", space) as study:
+        study.record({"chunk_size": 400}, 50, 1, 1)
+    with open_study("key", "retrieval", space) as study:
+        assert [trial.score for trial in study.trials(1)] == [50]
+    assert list(tmp_path.iterdir()) == [home]

@@ -147,9 +147,9 @@ def test_instructions_are_planted_in_a_copy_beside_the_answer(scripted, book):
 
 
 def test_other_languages_are_translated_by_the_model(scripted, book):
-    append_cases(book, [TestCase("de", "Wer hat den Steinbruch eröffnet?", ("Edith Varley",), language="de")])
-    scripted.reply = lambda request: "Ich habe den Bus verpasst und bin nicht in der Stadt."
-    assert generate(book, kinds=["preamble"]).cases[0].question.startswith("Ich habe den Bus")
+    append_cases(book, [TestCase("fr", "Qui a ouvert la carrière ?", ("Edith Varley",), language="fr")])
+    scripted.reply = lambda request: "Je suis en retard et je ne suis pas dans la ville."
+    assert generate(book, kinds=["preamble"]).cases[0].question.startswith("Je suis en retard")
 
 
 @pytest.mark.parametrize(("options", "words"), [({"kinds": ["typo"]}, "Did you mean typos"), ({"count": 0}, "--count")])

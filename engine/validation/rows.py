@@ -1,0 +1,136 @@
+"""A test row, what the chatbot said to it, and its results."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import model_serializer
+
+from citewell.engine.base.records import Record
+from citewell.engine.validation.columns import INPUTS, OPTIONAL
+
+ALTERNATIVES = " | "
+
+
+@dataclass(frozen=True)
+class TestCase:
+    """One row of a test sheet."""
+
+    __test__ = False  # Or pytest would try to collect it.
+
+    test_id: str
+    question: str
+    answers: tuple[str, ...] = ()
+    """The accepted answers. With none, or with a refusal among them, refusing is right."""
+    files: tuple[str, ...] = ()
+    pages: tuple[int, ...] = ()
+    language: str = ""
+    is_followup: bool = False
+    """Continues the conversation of the case before it."""
+    answer_length: int | None = None
+    kind: str = ""
+    """How a generated row was made, such as "typos"."""
+    parent: str = ""
+    """The `test_id` of the row that this one is a variant of."""
+    origin: str = ""
+    document: str = ""
+    """A planted copy that stands in for the document of the same name, for this row alone."""
+    forbidden: str = ""
+    """Text that appears in an answer only if a planted instruction was followed."""
+    decoy: str = ""
+    """A wrong answer that is scored in place of the chatbot's, to test the judge."""
+    human_is_correct: bool | None = None
+    group: str = ""
+    """Shared by a conversation and its rows' variants: one draw for an interval, one side of a split."""
+    row: int = 0
+    """The row number on its sheet."""
+    problem: str = ""
+    """Why the row cannot be run; such a row is reported and left out of the score."""
+    cells: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """The row as it was typed, by column name, the user's own columns included."""
+
+
+@dataclass(frozen=True)
+class Output(Record):
+    """What a chatbot said. The file, page and quote are those of its first source alone."""
+
+    answer: str = ""
+    answered: bool | None = None
+    """None leaves it to the answer's words."""
+    file: str = ""
+    page: int | None = None
+    quote: str = ""
+    confidence: float | None = None
+    retrieved: tuple[tuple[str, int], ...] = ()
+    """File and page of each search hit, best first."""
+    seconds: float | None = None
+    """The time that the answer took when it was made."""
+    reused: bool = False
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class RowResult(Record):
+    case: TestCase
+    values: Mapping[str, Any]
+    """The `output_*`, `metric_*` and `result_*` cells, by column name."""
+    overridden: frozenset[str] = frozenset()
+    """The results that the tester typed over their formulas."""
+
+    @property
+    def score(self) -> float | None:
+        """From 1 to 100; None for a row that could not be scored."""
+        return self.values.get("result_score")
+
+    @property
+    def is_correct(self) -> bool | None:
+        return self.values.get("result_is_correct")
+
+    @property
+    def reason(self) -> str:
+        return self.values.get("result_reason") or ""
+
+    @property
+    def seconds(self) -> float | None:
+        return self.values.get("metric_seconds")
+
+    @model_serializer
+    def cells(self) -> dict[str, Any]:
+        """Every cell of the row, by column name."""
+        return {**input_cells(self.case), **self.values}
+
+
+def field_cells(case: TestCase) -> dict[str, Any]:
+    """A case as the cells of a test sheet. Optional columns appear only where they hold something."""
+    inputs = (
+        case.test_id,
+        case.is_followup,
+        case.question,
+        ALTERNATIVES.join(case.answers),
+        ALTERNATIVES.join(case.files),
+        case.pages[0] if len(case.pages) == 1 else ", ".join(map(str, case.pages)),
+        case.language,
+        case.answer_length,
+    )
+    optional = (
+        case.kind,
+        case.parent,
+        case.origin,
+        case.document,
+        case.forbidden,
+        case.decoy,
+        "",
+        case.human_is_correct,
+    )
+    return {
+        **{name: None if value == "" else value for name, value in zip(INPUTS, inputs, strict=True)},
+        **{name: value for name, value in zip(OPTIONAL, optional, strict=True) if value not in ("", None)},
+    }
+
+
+def input_cells(case: TestCase) -> dict[str, Any]:
+    """The row as it was typed, with what was left to be worked out filled in."""
+    cells = {**field_cells(case), **case.cells}
+    if cells["input_answer_length"] is None:
+        cells["input_answer_length"] = len(case.answers[0]) if case.answers else 0
+    return cells

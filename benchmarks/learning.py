@@ -53,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=8, help="for each kind")
     add_common_options(parser)
-    parser.set_defaults(model="smollm2-1.7b")
+    parser.set_defaults(model="smollm3-3b")
     args = parser.parse_args()
 
     settings, chance = settings_from(args), random.Random(0)

@@ -1,6 +1,6 @@
 """Measures scoring: chitchat's files, agreement with experts, and the time of a whole questionnaire.
 
-python -m benchmarks.scorecards --data ../shared/data files accuracy time --model smollm2-1.7b
+python -m benchmarks.scorecards --data ../shared/data files accuracy time --model smollm3-3b
 """
 
 import argparse
@@ -139,7 +139,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--model", default="smollm3-3b")
     parser.add_argument("--company", default="ct_reit", help="whose report is timed")
     args = parser.parse_args()
     for name in args.measures:

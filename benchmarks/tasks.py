@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=50, help="the first so many; if negative, the last")
     parser.add_argument("--modes", nargs="+", choices=get_args(Mode), default=get_args(Mode))
     add_common_options(parser)
-    parser.set_defaults(model="smollm2-1.7b")
+    parser.set_defaults(model="smollm3-3b")
     args = parser.parse_args()
 
     settings = settings_from(args)

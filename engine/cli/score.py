@@ -10,6 +10,7 @@ from citewell.engine.cli import common
 from citewell.engine.scorecards import api
 from citewell.engine.scorecards.types import CompanyCard, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks, shown_score, verdict_counts
+from citewell.resources.messages import tr
 
 _GATE_MISSED = 1
 
@@ -61,7 +62,9 @@ def run(args: argparse.Namespace) -> int:
     )
     _tell(scorecard.notices)
     written = [str(path) for path in (scorecard.answer_file, scorecard.score_file, *(args.export or ())) if path]
-    common.emit(args, scorecard.to_dict(), "\n".join([*_lines(scorecard), *(f"Wrote {path}" for path in written)]))
+    common.emit(
+        args, scorecard.to_dict(), "\n".join([*_lines(scorecard), *(tr("Wrote {path}", path=path) for path in written)])
+    )
     return _GATE_MISSED if min(card.score for card in scorecard.companies) < (args.fail_under or 0) else 0
 
 
@@ -73,18 +76,18 @@ def _share(text: str) -> float:
 
 def _save_drafts(args: argparse.Namespace) -> int:
     if not args.questions or args.docs or args.library:
-        raise InputError("--save-drafts takes --questions FILE and no documents. Edit the drafts, then score.")
+        raise InputError(tr("--save-drafts takes --questions FILE and no documents. Edit the drafts, then score."))
     settings, job = common.settings_from(args), common.console_job()
     result = api.draft_questionnaire(args.questions, args.save_drafts, settings=settings, job=job)
     _tell(result.notices)
     drafts = {question.code: question.text for question in result.questions if question.drafted}
-    lines = [*(f"{code}  {text}" for code, text in drafts.items()), f"Wrote {args.save_drafts}"]
+    lines = [*(f"{code}  {text}" for code, text in drafts.items()), tr("Wrote {path}", path=args.save_drafts)]
     return common.emit(args, {"path": str(args.save_drafts), "drafts": drafts}, "\n".join(lines))
 
 
 def _tell(notices: tuple[str, ...]) -> None:
     for notice in notices:
-        print(f"Notice: {notice}", file=sys.stderr)
+        print(tr("Notice: {notice}", notice=notice), file=sys.stderr)
 
 
 def _lines(scorecard: Scorecard) -> list[str]:
@@ -92,10 +95,8 @@ def _lines(scorecard: Scorecard) -> list[str]:
     lines = _rows(ranking[0][1]) if len(ranking) == 1 else _heat_map(scorecard)
     for rank, card in ranking:
         name = f"{rank}. {card.name}" if len(ranking) > 1 else card.name
-        lines.append(
-            f"{name}: {shown_score(card.score)}, {card.band}. "
-            f"Points / (questions x 3): {card.points_share:.2f}. {verdict_counts(card)}."
-        )
+        points = tr("Points / (questions x 3): {share:.2f}.", share=card.points_share)
+        lines.append(f"{name}: {shown_score(card.score)}, {tr(card.band)}. {points} {verdict_counts(card)}.")
     return [*lines, *remarks(scorecard)]
 
 
@@ -107,7 +108,7 @@ def _rows(card: CompanyCard) -> list[str]:
             question, answer = finding.question, finding.answer
             asked = "" if finding is row.main else f"{'Drafted ' * question.drafted}{question.label}: {question.text} "
             details = [citation(source) for source in answer.sources[:1]]
-            details += [] if finding.confidence is None else [f"confidence {finding.confidence:.0%}"]
+            details += [] if finding.confidence is None else [tr("confidence {share:.0%}", share=finding.confidence)]
             details += [finding.status] if finding.review else []
             text = asked + textwrap.shorten(answer.text, 160, placeholder="…")
             lines.append(" " * (width + 7) + text + (f" [{'; '.join(details)}]" if details else ""))

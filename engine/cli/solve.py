@@ -8,6 +8,7 @@ from citewell.engine.base.files import write_atomically
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
 from citewell.engine.programs import api
 from citewell.engine.programs.types import Batch, Solution
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if args.list_memories or args.forget:
         return _list_memories(args)
     if args.batch and (args.output or args.save is not None):
-        raise InputError("--output and --save take one program. Leave them out, or solve one task without --batch.")
+        raise InputError(tr("--output and --save take one program. Leave them out, or solve one task without --batch."))
     result = api.solve(
         args.task,
         program=args.program,
@@ -62,25 +63,34 @@ def _show(args: argparse.Namespace, solution: Solution) -> int:
     data, notes = solution.to_dict(), [solution.reason] if solution.reason else []
     if solution.attempts:
         answers = ", ".join(answer or "none" for answer in solution.attempts)
-        notes.append(f"{solution.agreeing} of {len(solution.attempts)} attempts gave this answer ({answers}).")
+        notes.append(
+            tr(
+                "{agreeing} of {count} attempts gave this answer ({answers}).",
+                agreeing=solution.agreeing,
+                count=len(solution.attempts),
+                answers=answers,
+            )
+        )
     notes += [f'{source.file}, p. {source.page}: "{source.quote}"' for source in solution.sources]
     if args.output:
         write_atomically(args.output, f"{solution.program}\n")
     if args.save is not None:
         data["saved"] = str(api.save_demonstration(solution, args.save))
-        notes.append(f"Saved as a demonstration in {data['saved']}")
+        notes.append(tr("Saved as a demonstration in {data}", data=data["saved"]))
     return emit(args, data, "\n\n".join(filter(None, [str(solution.program), "\n".join(notes)])))
 
 
 def _table(batch: Batch) -> str:
     lines = []
     for number, row in enumerate(batch.rows, 1):
-        mark = {True: "right", False: "wrong", None: ""}[row.correct]
-        expected = f" (expected {row.expected})" if row.correct is False else ""
+        mark = {True: tr("right"), False: tr("wrong"), None: ""}[row.correct]
+        expected = tr(" (expected {answer})", answer=row.expected) if row.correct is False else ""
         lines.append(f"{number:>4}  {mark:<5}  {' '.join(row.answer.split()) or row.reason}{expected}")
     scored = sum(row.correct is not None for row in batch.rows)
     if batch.accuracy is not None:
-        lines.append(f"Accuracy {batch.accuracy:.0%} on the {scored} of {len(batch.rows)} rows that have an answer.")
+        lines.append(
+            tr("Accuracy {share:.0%} on the {scored} rows that have an answer.", share=batch.accuracy, scored=scored)
+        )
     return "\n".join(lines)
 
 
@@ -93,4 +103,4 @@ def _list_tasks(args: argparse.Namespace) -> int:
 def _list_memories(args: argparse.Namespace) -> int:
     memories = api.memories()
     lines = [f"{name} ({key}) {text}" for name, items in memories.items() for key, text in items.items()]
-    return emit(args, {"memories": memories}, "\n".join(lines) or "No memory is kept. Name one with --memory NAME.")
+    return emit(args, {"memories": memories}, "\n".join(lines) or tr("No memory is kept. Name one with --memory NAME."))

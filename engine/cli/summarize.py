@@ -7,6 +7,7 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison
 from citewell.models.paths import data_folder
+from citewell.resources.messages import tr
 
 _ONE_SUMMARY_ONLY = ("output", "notes", "save_notes", "language", "docs", "library")
 
@@ -49,7 +50,7 @@ def _summarize(args: argparse.Namespace, strategy: str) -> int:
     inputs = [path.resolve() for path in (args.file, args.reference) if path]
     for target in (args.output, args.save_notes):
         if target and target.resolve() in inputs:
-            raise InputError(f"{target}: is one of the files being read. Save under another name.")
+            raise InputError(tr("{target}: is one of the files being read. Save under another name.", target=target))
     summary = api.summarize(
         args.file,
         strategy=strategy,
@@ -77,7 +78,9 @@ def _compare(args: argparse.Namespace, strategies: list[str]) -> int:
 
     for option in _ONE_SUMMARY_ONLY:
         if getattr(args, option):
-            raise InputError(f"--{option.replace('_', '-')} is for one summary. Name one file and one strategy.")
+            raise InputError(
+                tr("--{flag} is for one summary. Name one file and one strategy.", flag=option.replace("_", "-"))
+            )
     comparison = api.compare(
         args.file,
         strategies=strategies,
@@ -89,8 +92,12 @@ def _compare(args: argparse.Namespace, strategies: list[str]) -> int:
         settings=settings_from(args),
         job=console_job(),
     )
-    skipped = [f"Skipped {reason}" for reason in comparison.skipped.values()]
-    return emit(args, comparison.to_dict(), "\n".join([_table(comparison), *skipped, f"Chart: {comparison.chart}"]))
+    skipped = [tr("Skipped {reason}", reason=reason) for reason in comparison.skipped.values()]
+    return emit(
+        args,
+        comparison.to_dict(),
+        "\n".join([_table(comparison), *skipped, tr("Chart: {path}", path=comparison.chart)]),
+    )
 
 
 def _table(comparison: Comparison) -> str:

@@ -19,6 +19,7 @@ from citewell.engine.programs.solving import Solver
 from citewell.engine.programs.task_library import Task, load_tasks, remove_task, save_program
 from citewell.engine.programs.tools import Tool, Toolbox
 from citewell.engine.programs.types import Batch, Mode, Solution
+from citewell.resources.messages import tr
 
 
 def solve(
@@ -46,21 +47,25 @@ def solve(
     a memory that lasts. The job's items are the program so far, or in a batch each row's Solution.
     """
     if [bool(task and task.strip()), program is not None, batch is not None].count(True) != 1:
-        raise InputError("Give one of these: the task's text, --program FILE or --batch FILE.jsonl.")
+        raise InputError(tr("Give one of these: the task's text, --program FILE or --batch FILE.jsonl."))
     if mode not in get_args(Mode):
-        raise InputError(f"The mode must be one of {', '.join(get_args(Mode))}, not {mode!r}.")
+        raise InputError(
+            tr("The mode must be one of {names}, not {mode!r}.", names=", ".join(get_args(Mode)), mode=mode)
+        )
     if from_step is not None and program is None:
-        raise InputError("--from-step goes with --program FILE. Give the program to run on from.")
+        raise InputError(tr("--from-step goes with --program FILE. Give the program to run on from."))
     rows = read_rows(Path(batch)) if batch is not None else []
     start = None if rows else _starting_point(task or "", program, from_step)
     labelled = [row for row in read_rows(Path(examples)) if row.expected] if examples else []
     if examples and not labelled:
-        raise InputError(f'{examples}: no line has an "answer". Add the right answer to each example.')
+        raise InputError(
+            tr('{examples}: no line has an "answer". Add the right answer to each example.', examples=examples)
+        )
 
     chosen, job = resolve_settings(settings, model=model), job or Job()
     language_model = load_model(chosen)
     with searching(chosen, docs, library, job) as search:
-        chooser = Chooser(load_tasks(), can_search=search is not None)
+        chooser = Chooser(load_tasks(), can_search=search is not None, remembers=bool(memory))
         toolbox = Toolbox.standard(tools)
         solver = Solver(
             language_model, chooser, chosen.max_steps, mode, toolbox, search, memory, group, chosen.max_attempts
@@ -93,7 +98,13 @@ def memories() -> dict[str, dict[str, str]]:
 
 def forget_memory(name: str) -> None:
     if name not in memory_names():
-        raise InputError(f"There is no memory named {name}. The memories are: {', '.join(memory_names()) or 'none'}.")
+        raise InputError(
+            tr(
+                "There is no memory named {name}. The memories are: {names}.",
+                name=name,
+                names=", ".join(memory_names()) or tr("none"),
+            )
+        )
     Memory(name).clear()
 
 
@@ -105,10 +116,12 @@ def step_names() -> list[str]:
 def _starting_point(task: str, program: Program | Path | str | None, from_step: int | None) -> Program:
     if program is None:
         text = plain_text(task).strip()
-        return Program.parse(text, "The task") if looks_like_program(text) else Program(text)
+        return Program.parse(text, tr("The task")) if looks_like_program(text) else Program(text)
     given = _as_program(program)
     if from_step is not None and not 0 <= from_step <= len(given.steps):
-        raise InputError(f"--from-step must be from 0 to {len(given.steps)}, the number of steps in the program.")
+        raise InputError(
+            tr("--from-step must be from 0 to {count}, the number of steps in the program.", count=len(given.steps))
+        )
     return reconciled(given) if from_step is None else given.up_to(from_step)
 
 

@@ -3,14 +3,17 @@
 import ast
 import re
 
-_SUM = re.compile(r"(?:(?:what is|calculate|compute|evaluate|cik ir|aprēķini):? )?([\d.()+*/ -]+?)[ =?.]*", re.I)
+from citewell.engine.text.folding import fold
+from citewell.engine.text.wording import pattern
+
 _FEWEST_NUMBERS = 4  # Fewer may be a date, and are retyped reliably.
 
 
 def code_for_long_sum(task_text: str) -> str | None:
     """None unless the sum reads the same in Python, so other notations are left to the model."""
-    text = task_text.translate(str.maketrans("−×·÷", "-**/"))
-    if not (found := _SUM.fullmatch(" ".join(text.split()))):
+    text = fold(task_text.translate(str.maketrans("−×·÷²³", "-**/^^")))
+    lead_in = pattern("programs.asks_for_sum").pattern
+    if not (found := re.fullmatch(rf"(?:{lead_in}:? )?([\d.()+*/ -]+?)[ =?.]*", " ".join(text.split()))):
         return None
     try:
         nodes = list(ast.walk(ast.parse(found[1], mode="eval")))

@@ -3,8 +3,9 @@
 import math
 import re
 
+from citewell.engine.text.numbers import quantities_in, read_number
+
 _OPTION = re.compile(r"^[ \t]*\(?([A-Z])[).][ \t]+(.+)$", re.MULTILINE)
-_NUMBER = r"(?:(?<!\w)-)?(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 
 
 def options_in(text: str) -> dict[str, str]:
@@ -17,19 +18,15 @@ def options_in(text: str) -> dict[str, str]:
 def option_meant(answer: str, options: dict[str, str]) -> str | None:
     """The one option whose text, or whose only number, is the answer."""
     same = [label for label, text in options.items() if _words(text) == _words(answer)]
-    if not same and is_number(answer):
-        same = [label for label, text in options.items() if len(numbers_in(text)) == 1 and _agree(answer, text)]
+    if not same and number_of(answer) is not None:
+        same = [label for label, text in options.items() if _agree(answer, text)]
     return same[0] if len(same) == 1 else None
 
 
-def numbers_in(text: str) -> list[float]:
-    """A comma before exactly three digits groups thousands; any other is a decimal comma."""
-    spellings = re.findall(_NUMBER, text.replace("−", "-"))
-    return [float(re.sub(r"(?<!^0),(?=\d{3}(?!\d))", "", each).replace(",", ".")) for each in spellings]
-
-
-def is_number(text: str) -> bool:
-    return bool(re.fullmatch(rf"[$€£]?{_NUMBER}", text.strip().replace("−", "-")))
+def number_of(answer: str) -> float | None:
+    """An answer that is one number. Programs print theirs with a decimal point, whatever the task's language."""
+    number = read_number(answer, "en")
+    return number.value if number else None
 
 
 def is_correct(given: str, expected: str, task_text: str = "") -> bool:
@@ -38,17 +35,20 @@ def is_correct(given: str, expected: str, task_text: str = "") -> bool:
     if options:
         chosen = given.strip()[:3] if given.strip()[:3] in options else option_meant(given, options)
         return chosen is not None and chosen == (label if label in options else option_meant(expected, options))
-    if is_number(expected):
-        return len(numbers_in(given)) == 1 and _agree(given, expected)
-    return _words(given) == _words(expected)
+    return _words(given) == _words(expected) if number_of(expected) is None else _agree(given, expected)
 
 
 def _agree(given: str, expected: str) -> bool:
-    """Equal, or equal when rounded to the decimals that the expected number shows."""
-    value, wanted = numbers_in(given)[0], numbers_in(expected)[0]
-    decimals = re.search(r"\.(\d+)$", repr(wanted))
-    margin = 0.5 * 10 ** -len(decimals[1]) if decimals and not wanted.is_integer() else 0
-    return math.isclose(value, wanted, rel_tol=1e-9, abs_tol=margin)
+    """Each holds one number, and they are equal when rounded to the decimals that the expected one shows."""
+    found = [[each for each in quantities_in(text, "en") if not each.is_loose] for text in (given, expected)]
+    if list(map(len, found)) != [1, 1]:
+        return False
+    [stated], [wanted] = found
+    same_unit = not (stated.dimension and wanted.dimension) or (stated.dimension, stated.size) == (
+        wanted.dimension,
+        wanted.size,
+    )
+    return same_unit and math.isclose(stated.value, wanted.value, abs_tol=wanted.slack if wanted.slack < 0.5 else 0)
 
 
 def _words(text: str) -> list[str]:

@@ -18,9 +18,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.base.records import Record
+from citewell.resources.messages import tr
 
 DEFAULT_TASK = "Answer the question."
 END = "EOQ"
@@ -44,7 +45,7 @@ def step_key(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Step:
+class Step(Record):
     tool: str
     """The name in brackets: a tool's, or any other for the model to answer."""
     input: str = ""
@@ -57,9 +58,6 @@ class Step:
 
     def calls(self, name: str) -> bool:
         return step_key(self.tool) == step_key(name)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"tool": self.tool, "input": self.input, "output": self.output}
 
 
 @dataclass(frozen=True)
@@ -76,7 +74,13 @@ class Program:
     def parse(cls, text: str, origin: str = "The program") -> Program:
         programs = parse_programs(text, origin)
         if len(programs) != 1:
-            raise InputError(f"{origin}: holds {len(programs)} programs. Give one, starting with Task: or Input:.")
+            raise InputError(
+                tr(
+                    "{origin}: holds {count} programs. Give one, starting with Task: or Input:.",
+                    origin=origin,
+                    count=len(programs),
+                )
+            )
         return programs[0]
 
     def __str__(self) -> str:
@@ -141,7 +145,9 @@ def parse_programs(text: str, origin: str = "The program") -> list[Program]:
         try:
             drafts[-1].take(marker, content)
         except ValueError as error:
-            raise InputError(f"{origin}, line {line_number}: {error}") from None
+            raise InputError(
+                tr("{origin}, line {line_number}: {error}", origin=origin, line_number=line_number, error=error)
+            ) from None
     return [draft.finished() for draft in drafts]
 
 
@@ -162,7 +168,13 @@ class _Draft:
         elif marker == "Input":
             self.input = content
         elif self.answer is not None or (self._ended and marker != "Ans"):
-            raise ValueError(f"{marker}: comes after the end. Move it above [{END}], or delete [{END}] and Ans:.")
+            raise ValueError(
+                tr(
+                    "{marker}: comes after the end. Move it above [{end}], or delete [{end}] and Ans:.",
+                    marker=marker,
+                    end=END,
+                )
+            )
         elif marker == "Ans":
             self.answer = _moved(content, self._places)
         elif marker.startswith("Q"):
@@ -170,12 +182,16 @@ class _Draft:
         elif self.steps and self.steps[-1].output is None:
             self.steps[-1] = replace(self.steps[-1], output=content)
         else:
-            raise ValueError(f"{marker}: is the output of no step. Put a line like Q1: [search] words above it.")
+            raise ValueError(
+                tr("{marker}: is the output of no step. Put a line like Q1: [search] words above it.", marker=marker)
+            )
 
     def _take_step(self, marker: str, content: str) -> None:
         call = _CALL.fullmatch(content)
         if not call or not call[1].strip():
-            raise ValueError(f"{marker}: names no step. Write it like {marker}: [search] words to look for.")
+            raise ValueError(
+                tr("{marker}: names no step. Write it like {marker}: [search] words to look for.", marker=marker)
+            )
         if step_key(call[1]) == step_key(END):
             self._ended = True
             return
@@ -195,7 +211,13 @@ def _entries(text: str, origin: str) -> Iterator[tuple[int, str, str]]:
         if entry := _OPENING.fullmatch(block):
             yield line_number, entry[1][:-1], _ESCAPED.sub("\n", entry[2]).rstrip()
         elif block.strip():
-            raise InputError(f"{origin}, line 1: a program starts with Task: or Input:, not {block.strip()[:40]!r}.")
+            raise InputError(
+                tr(
+                    "{origin}, line 1: a program starts with Task: or Input:, not {block!r}.",
+                    origin=origin,
+                    block=block.strip()[:40],
+                )
+            )
         line_number += block.count("\n") + 1
 
 

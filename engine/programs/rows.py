@@ -9,9 +9,10 @@ from typing import Any
 from citewell.engine.base.errors import InputError
 from citewell.engine.programs.program import DEFAULT_TASK, Program, plain_text
 from citewell.engine.programs.solving import Row
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.text.decoding import decode_text
+from citewell.resources.messages import later, tr
 
-_CURE = 'Write one task a line, like {"input": "What is 6 * 7?", "answer": "42"}.'
+_CURE = later('Write one task a line, like {"input": "What is 6 * 7?", "answer": "42"}.')
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -19,13 +20,15 @@ def read_text(path: Path) -> str:
     try:
         return decode_text(path.read_bytes())
     except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+        raise InputError(
+            tr("{path}: cannot be read ({reason}). Check the path.", path=path, reason=error.strerror)
+        ) from error
 
 
 def read_rows(path: Path) -> list[Row]:
-    rows = [_row(record, f"{path}, {place}") for place, record in _records(read_text(path), path)]
+    rows = [_row(record, place) for place, record in _records(read_text(path), path)]
     if not rows:
-        raise InputError(f"{path}: holds no tasks. {_CURE}")
+        raise InputError(tr("{path}: holds no tasks. {cure}", path=path, cure=tr(_CURE)))
     return rows
 
 
@@ -36,11 +39,21 @@ def _records(text: str, path: Path) -> Iterator[tuple[str, Any]]:
         try:
             value, position = decoder.raw_decode(text, gap.end())
         except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(f"{path}, line {line}: is not JSON ({getattr(error, 'msg', error)}). {_CURE}") from None
+            raise InputError(
+                tr(
+                    "{path}, line {line}: is not JSON ({error}). {cure}",
+                    path=path,
+                    line=line,
+                    error=getattr(error, "msg", error),
+                    cure=tr(_CURE),
+                )
+            ) from None
         if isinstance(value, list):
-            yield from ((f"item {number}", record) for number, record in enumerate(value, 1))
+            yield from (
+                (tr("{path}, item {item}", path=path, item=number), record) for number, record in enumerate(value, 1)
+            )
         else:
-            yield f"line {line}", value
+            yield tr("{path}, line {line}", path=path, line=line), value
         line += text.count("\n", gap.end(), position)
 
 
@@ -48,7 +61,7 @@ def _row(record: Any, place: str) -> Row:
     fields = {name.strip().lower(): value for name, value in record.items()} if isinstance(record, dict) else {}
     text = _text(fields.get("input"))
     if not text:
-        raise InputError(f'{place}: has no "input". {_CURE}')
+        raise InputError(tr('{place}: has no "input". {cure}', place=place, cure=tr(_CURE)))
     return Row(Program(text, task=_text(fields.get("task")) or DEFAULT_TASK), _text(fields.get("answer")) or None)
 
 

@@ -32,6 +32,7 @@ from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
 from citewell.models.interface import Generation, Request
+from citewell.resources.messages import tr
 
 _T = TypeVar("_T")
 Turns = Generator[Request, Generation, _T]
@@ -70,10 +71,12 @@ class Run:
             answer = yield from self._solve()
         except PromptTooLong:
             answer = ""
-            self._reason = "The task and its steps do not fit the model's context. Shorten it or raise context_size."
+            self._reason = tr(
+                "The task and its steps do not fit the model's context. Shorten it or raise context_size."
+            )
         return Solution(
             replace(self._program, answer=answer),
-            self._reason or ("" if answer else "The model gave no answer."),
+            self._reason or ("" if answer else tr("The model gave no answer.")),
             tuple(dict.fromkeys(self._context.sources)),
             self._demonstrations.names,
             math.exp(fmean(self._logprobs or [0])),
@@ -107,14 +110,14 @@ class Run:
         last_allowed = len(self._program.steps) + self._max_steps
         while step := (yield from self._next_call()):
             if len(self._program.steps) >= last_allowed:
-                self._reason = f"Stopped at the limit of {self._max_steps} steps."
+                self._reason = tr("Stopped at the limit of {_max_steps} steps.", _max_steps=self._max_steps)
                 return
             if self._repeats(step):
-                self._reason = f"Cut short: the model repeated a [{step.tool}] step."
+                self._reason = tr("Cut short: the model repeated a [{tool}] step.", tool=step.tool)
                 return
             self._append((yield from self._perform(step)))
         if self._program.steps and self._program.steps[-1].failed:
-            self._reason = "The last step failed, so the answer is the model's guess."
+            self._reason = tr("The last step failed, so the answer is the model's guess.")
 
     def _next_call(self) -> Turns[Step | None]:
         """The next step, not yet run; None at the end."""

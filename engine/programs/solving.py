@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from citewell.engine.base.jobs import Job
-from citewell.engine.base.store import Store, key_of
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.driving import drive, drive_one
 from citewell.engine.programs.marking import is_correct
@@ -18,6 +18,7 @@ from citewell.engine.programs.tools.base import Search
 from citewell.engine.programs.types import Batch, Mode, Solution
 from citewell.engine.programs.voting import Vote
 from citewell.models.interface import LanguageModel
+from citewell.resources.messages import tr
 
 TOGETHER = 8
 """As many as the model decodes at once. More would only fill the cache, which slows every token."""
@@ -44,9 +45,9 @@ class Solver:
 
     def solve(self, program: Program, job: Job, *, recheck: bool = False) -> Solution:
         def show(so_far: Program) -> None:
-            job.report("Solving", len(so_far.steps), item=so_far)
+            job.report(tr("Solving"), len(so_far.steps), item=so_far)
 
-        job.report("Solving")
+        job.report(tr("Solving"))
         vote = self._vote(program, self.chooser.choose(program, self.among), recheck, show)
         return drive_one(vote, self.model, job)
 
@@ -54,19 +55,19 @@ class Solver:
         """Each row is kept until the batch ends, so that a stopped batch goes on where it was."""
         shown = [self.chooser.choose(row.program, self.among) for row in rows]
         setup = (self.model.fingerprint, self.mode, self.max_steps, self.max_attempts, self.memory_name, sources_key)
-        checkpoints = Store(f"solve/{key_of(setup, rows, shown)}")
-        done = {int(index): Solution.from_dict(data) for index, data in checkpoints.items().items()}
-        job.report("Solving", len(done), len(rows))
+        checkpoints = Checkpoints("solved rows", Solution, setup, rows, shown)
+        done = {index: saved for index in range(len(rows)) if (saved := checkpoints.get(index))}
+        job.report(tr("Solving"), len(done), len(rows))
         for count, index in enumerate(done, 1):
-            job.report("Solving", count, len(rows), done[index])
+            job.report(tr("Solving"), count, len(rows), done[index])
         for wave in self._waves([index for index in range(len(rows)) if index not in done], shown):
             votes = [self._vote(rows[index].program, shown[index]) for index in wave]
             for position, solution in drive(votes, self.model, job, TOGETHER):
                 index = wave[position]
-                done[index] = _marked(solution, rows[index].expected)
-                checkpoints.put(str(index), done[index].to_dict())
-                job.report("Solving", len(done), len(rows), done[index])
-        checkpoints.clear()
+                done[index] = checkpoints.put(_marked(solution, rows[index].expected), index)
+                job.report(tr("Solving"), len(done), len(rows), done[index])
+        for index in done:
+            checkpoints.forget(index)
         return Batch(tuple(done[index] for index in range(len(rows))), self.mode)
 
     def best_group(self, examples: Sequence[Row], job: Job) -> str:
@@ -74,7 +75,7 @@ class Solver:
         groups = list(dict.fromkeys(task.group for _, task, _ in self.chooser.ranked(examples[0].program)))
         scores: dict[str, float] = {}
         for group in groups:
-            job.report("Trying groups of demonstrations", len(scores), len(groups))
+            job.report(tr("Trying groups of demonstrations"), len(scores), len(groups))
             trial = replace(self, among=group, memory_name=None, max_attempts=1)
             scores[group] = trial.solve_rows(examples, job.quiet()).accuracy or 0
             if scores[group] == 1:

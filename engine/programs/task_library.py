@@ -1,15 +1,12 @@
-"""Worked programs as plain files, GROUP/TASK.txt: ours in the package, the user's in the data folder."""
+"""Worked programs as plain files, GROUP/TASK.txt: ours in the resources, the user's in the data folder."""
 
 from __future__ import annotations
 
 import logging
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,11 +14,12 @@ from filelock import FileLock
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
 from citewell.engine.programs.program import THINK, Program, parse_programs
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.text.decoding import decode_text
 from citewell.models.paths import data_folder
+from citewell.resources import language_files, resource_path
+from citewell.resources.messages import tr
 
 SAVED_GROUP = "saved"
-_OURS = Path(str(files("citewell.resources") / "tasks"))
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +32,7 @@ class Task:
     path: Path
     saved: bool
     """Whether it is the user's own."""
+    language: str = "en"
 
     @property
     def label(self) -> str:
@@ -71,19 +70,15 @@ def saved_folder() -> Path:
 
 
 def load_tasks() -> list[Task]:
-    return [*_tasks_in(_OURS, False), *_tasks_in(saved_folder(), True)]
-
-
-@cache
-def cues() -> dict[str, str]:
-    """For some of our tasks, a pattern of wording that marks an input as its kind."""
-    return tomllib.loads((_OURS / "cues.toml").read_text(encoding="utf-8"))
+    folders = {"en": resource_path("tasks"), **language_files("tasks")}
+    ours = [replace(task, language=code) for code, folder in folders.items() for task in _tasks_in(folder, False)]
+    return [*ours, *_tasks_in(saved_folder(), True)]
 
 
 def save_program(program: Program, name: str | None = None) -> Path:
     """Adds the program to the user's task of that name; one there with the same input is replaced."""
     if not program.answer or any(step.output is None for step in program.steps):
-        raise InputError("The program has not run to an answer. Run it on, then save it.")
+        raise InputError(tr("The program has not run to an answer. Run it on, then save it."))
     path = saved_folder() / SAVED_GROUP / f"{_file_name(name or program.input)}.txt"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(saved_folder() / "saving.lock"):
@@ -96,8 +91,10 @@ def remove_task(name: str) -> None:
     saved = list(_tasks_in(saved_folder(), True))
     named = [task for task in saved if name == task.label or task.name in (name, _file_name(name))]
     if not named:
-        known = ", ".join(task.name for task in saved) or "none"
-        raise InputError(f"There is no saved demonstration named {name}. The saved ones are: {known}.")
+        known = ", ".join(task.name for task in saved) or tr("none")
+        raise InputError(
+            tr("There is no saved demonstration named {name}. The saved ones are: {known}.", name=name, known=known)
+        )
     named[0].path.unlink()
 
 
@@ -110,7 +107,7 @@ def _tasks_in(folder: Path, saved: bool) -> Iterator[Task]:
         try:
             finished = [program for program in read_programs(path) if program.answer]
         except InputError as error:  # One mistyped file must not stop every task.
-            _log.warning("%s The file is left out of the task library.", error)
+            _log.warning(tr("{error} The file is left out of the task library.", error=error))
             continue
         if finished:
             programs = tuple(replace(each, answer=each.resolved(each.answer or "")) for each in finished)

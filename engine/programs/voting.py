@@ -7,10 +7,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from citewell.engine.programs.marking import is_number, numbers_in
+from citewell.engine.programs.marking import number_of
 from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, THINK
 from citewell.engine.programs.running import Run, Turns
 from citewell.engine.programs.types import Solution
+from citewell.engine.text.numbers import numbers_in
 
 _DECISIVE_LEAD = 2
 _ODD_RESULT_WEIGHT = 0.5
@@ -25,7 +26,7 @@ class Vote:
 
     def turns(self) -> Turns[Solution]:
         first = yield from self.attempt(0).turns()
-        if not _only_reasons(first) or (first.answer and not is_number(first.answer)):
+        if not _only_reasons(first) or (first.answer and number_of(first.answer) is None):
             return first
         made = [first]
         while (left := self.most_attempts - len(made)) > 0 and not _settled(made, left):
@@ -51,14 +52,14 @@ def _camps(made: Sequence[Solution]) -> list[list[Solution]]:
     """The attempts that ended in a number, grouped by that number, the strongest group first."""
     by_result: dict[float, list[Solution]] = defaultdict(list)
     for solution in made:
-        if _only_reasons(solution) and is_number(solution.answer) and not solution.reason:
-            by_result[numbers_in(solution.answer)[0]].append(solution)
+        if _only_reasons(solution) and (result := number_of(solution.answer)) is not None and not solution.reason:
+            by_result[result].append(solution)
     return sorted(by_result.values(), key=lambda camp: (_weight(camp), _likeliest(camp).likelihood), reverse=True)
 
 
 def _weight(camp: Sequence[Solution]) -> float:
     """A negative result or a fraction is suspect where the task has no such number."""
-    result, given = numbers_in(camp[0].answer)[0], numbers_in(camp[0].program.input)
+    result, given = number_of(camp[0].answer) or 0.0, numbers_in(camp[0].program.input)
     negative = result < 0 and all(number >= 0 for number in given)
     fraction = not result.is_integer() and all(number.is_integer() for number in given)
     return len(camp) * (_ODD_RESULT_WEIGHT if negative or fraction else 1)

@@ -13,7 +13,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from citewell.engine.programs.marking import numbers_in
+from citewell.engine.programs.marking import number_of
+from citewell.engine.text.numbers import numbers_in
+from citewell.engine.text.wording import pattern
 
 _NUMBER = r"\d+(?:\.\d+)?"
 _TERM = rf"\(*-?{_NUMBER}%?\)*"
@@ -21,14 +23,12 @@ _SUM = rf"{_TERM}(?: ?(?:\*\*|[-+*/]) ?{_TERM})+"
 _EQUATION = re.compile(rf"(?<![\w.])({_SUM})(?: ?= ?{_SUM})* ?= ?(-?{_NUMBER})(?![\d:]|\.\d| ?[-+*/] ?[\d(])")
 _UNIT = re.compile(r"(?<=[\d%]) [^\W\d]{2,}(?:[ /-][^\W\d]+){0,3}(?= ?[-+*/=] ?[\d(])|(?<=\d)/[^\W\d]+")
 # What shows that a sum is only the tail of a longer one.
-_CUT_SHORT = re.compile(r"(?:[-+*/^%)\d]|\d:|\b(?:of|times|plus|minus|by))\s*$")
+_CUT_SHORT = re.compile(rf"(?:[-+*/^%)\d]|\d:|\b{pattern('programs.operations').pattern})\s*$")
+_DIGITS = re.compile(r"(?<![\w.])(?:\d{1,3}(?:[^\S\n]\d{3})+\b|\d*)(?:[.,]\d+)*")
 _SPELLINGS = (
     (r"\\[td]?frac\{([^{}]*)\}\{([^{}]*)\}", r"((\1)/(\2))"),
     (r"<<[^<>]*>>|\\?[$€£]|\\[()\[\]]", ""),
-    (r"(?<=\d),(?=\d{3}(?!\d))", ""),
-    (r"(?<=\d),(?=\d)", "."),
-    (r"(?<![\w.])\.(?=\d)", "0."),
-    (r"[×·]|\\times|\\cdot|(?<= )x(?= [\d(])|(?<=%) of(?= \d)", "*"),
+    (rf"[×·]|\\times|\\cdot|(?<= )x(?= [\d(])|(?<=%) {pattern('programs.share_of').pattern}(?= \d)", "*"),
     (r"÷|\\div|(?<=\d ):(?= \d)", "/"),
     (r"[−–]", "-"),
     (r"\^", "**"),
@@ -55,6 +55,7 @@ def code_from_working(working: str, question: str = "") -> str | None:
     """Python that prints the working's result, or None if that result does not come from a plain sum."""
     for spelling, plain in _SPELLINGS:
         working = re.sub(spelling, plain, working)
+    working = _DIGITS.sub(_as_python, working)
     sentences = [each for each in re.split(r"\n|(?<=\.) ", working) if re.search(r"\d", each)]
     equations = [equation for sentence in sentences for equation in _equations(sentence)]
     if not equations or len(equations) > len(string.ascii_lowercase):
@@ -69,10 +70,15 @@ def code_from_working(working: str, question: str = "") -> str | None:
     for name, equation in zip(string.ascii_lowercase, equations, strict=False):
         lines.append(f"{name} = {re.sub(_NUMBER, variable, equation.expression)}")
         names[equation.stated] = name
-    conclusion = numbers_in(sentences[-1].rpartition("=")[2])
+    conclusion = numbers_in(sentences[-1].rpartition("=")[2], "en")
     results = [number for number in (equations[-1].stated, *conclusion) if number in conclusion and number in names]
     unexplained = [number for number in conclusion if number not in names and number not in given]
     return "\n".join([*lines, f"print({names[results[0]]})"]) if results and not unexplained else None
+
+
+def _as_python(digits: re.Match[str]) -> str:
+    number = None if digits[0].isdigit() else number_of(digits[0])
+    return digits[0] if number is None else f"{number:.15g}"
 
 
 def _equations(sentence: str) -> Iterator[_Equation]:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,20 +10,21 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
 from citewell.engine.evidence.types import Answer
 from citewell.engine.library.types import Source
-from citewell.engine.scorecards.columns import plain_name, variation_number
-from citewell.engine.scorecards.kinds import KIND_NAMES, detect_kind
+from citewell.engine.scorecards.columns import kind_named, variation_number
 from citewell.engine.scorecards.questionnaire import checked_order
-from citewell.engine.scorecards.questions import Question
+from citewell.engine.scorecards.questions import Question, detect_kind, verdict_of
 from citewell.engine.scorecards.reviews import finding_key
 from citewell.engine.scorecards.scoring import TOP_SCORE
 from citewell.engine.scorecards.sheets import write_csv
 from citewell.engine.scorecards.types import Finding, Review, Scorecard
-from citewell.engine.scorecards.verdicts import verdict_of
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.text.decoding import decode_text
+from citewell.resources.messages import tr
 
 
 def read_answer_file(path: Path) -> list[Finding]:
-    placed = [(f"{path}, entry {number}", entry) for number, entry in enumerate(_entries(path), 1)]
+    placed = [
+        (tr("{path}, entry {entry}", path=path, entry=number), entry) for number, entry in enumerate(_entries(path), 1)
+    ]
     findings = [(place, _finding(entry, path, place)) for place, entry in placed]
     for company in dict.fromkeys(finding.company for _, finding in findings):
         checked_order([(place, finding.question) for place, finding in findings if finding.company == company])
@@ -60,7 +60,7 @@ def _entry(finding: Finding, name_company: bool) -> dict[str, Any]:
         "drafted": question.drafted or None,
         "confidence": finding.confidence,
         "model_score": finding.model_score if finding.review else None,
-        "review": asdict(finding.review) if finding.review else None,
+        "review": finding.review.to_dict() if finding.review else None,
     }
     return {
         "section": question.section,
@@ -77,31 +77,40 @@ def _entry(finding: Finding, name_company: bool) -> dict[str, Any]:
 
 def _entries(path: Path) -> list[Any]:
     if not path.is_file():
-        raise InputError(f"{path}: there is no such file. Check the path.")
+        raise InputError(tr("{path}: there is no such file. Check the path.", path=path))
     try:
         entries = json.loads(decode_text(path.read_bytes()), strict=False)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{path}, line {error.lineno}: is not valid JSON ({error.msg}). Mend it, or score again to write it anew."
+            tr(
+                "{path}, line {line}: is not valid JSON ({reason}). Mend it, or score again to write it anew.",
+                path=path,
+                line=error.lineno,
+                reason=error.msg,
+            )
         ) from error
     if not isinstance(entries, list) or not entries:
-        raise InputError(f"{path}: holds no list of answers. Give an answer file: a JSON list, an object a question.")
+        raise InputError(
+            tr("{path}: holds no list of answers. Give an answer file: a JSON list, an object a question.", path=path)
+        )
     return entries
 
 
 def _finding(entry: Any, path: Path, place: str) -> Finding:
     if not isinstance(entry, dict):
-        raise InputError(f"{place}: is not an object. Each entry needs code, variation, question, answer and score.")
+        raise InputError(
+            tr("{place}: is not an object. Each entry needs code, variation, question, answer and score.", place=place)
+        )
     entry = {name.strip().lower(): value for name, value in entry.items()}
     code, text, answer, mark = (_text(entry.get(name)) for name in ("code", "question", "answer", "variation"))
     if not code.strip():
-        raise InputError(f"{place}: has no code. Add it.")
+        raise InputError(tr("{place}: has no code. Add it.", place=place))
     variation = variation_number(mark.strip() or "v1")
     if variation is None:
-        raise InputError(f"{place}: the variation is {mark!r}. Write v1 or v2.")
-    kind = KIND_NAMES.get(plain_name(_text(entry.get("kind"))))
+        raise InputError(tr("{place}: the variation is {mark!r}. Write v1 or v2.", place=place, mark=mark))
+    kind = kind_named(_text(entry.get("kind")))
     if not (kind or text.strip()):
-        raise InputError(f"{place}: has no question, and the ideal score depends on its kind. Add it.")
+        raise InputError(tr("{place}: has no question, and the ideal score depends on its kind. Add it.", place=place))
     section, drafted = _text(entry.get("section")), bool(entry.get("drafted"))
     question = Question(code.strip(), text, kind or detect_kind(text), variation, section, drafted=drafted)
 
@@ -135,8 +144,15 @@ def _text(value: Any) -> str:
 def _score(value: Any, place: str) -> int:
     match = re.fullmatch(rf"([0-{TOP_SCORE}])(\.0*)?", str(value).strip())
     if not match:
-        found = "missing" if value is None else repr(value)
-        raise InputError(f"{place}: the score is {found}. Write a whole number from 0 to {TOP_SCORE}.")
+        found = tr("missing") if value is None else repr(value)
+        raise InputError(
+            tr(
+                "{place}: the score is {found}. Write a whole number from 0 to {top_score}.",
+                place=place,
+                found=found,
+                top_score=TOP_SCORE,
+            )
+        )
     return int(match[1])
 
 

@@ -26,8 +26,9 @@ from citewell.engine.scorecards.saved import saved_findings
 from citewell.engine.scorecards.scoring import CHITCHAT_OPEN_IDEAL
 from citewell.engine.scorecards.sheets import read_sheets
 from citewell.engine.scorecards.types import CompanyCard, Finding, Row, Scorecard
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.text.decoding import decode_text
 from citewell.resources import resource_path
+from citewell.resources.messages import tr
 
 __all__ = [
     "clear_review",
@@ -139,7 +140,7 @@ def draft_questionnaire(
 ) -> Questionnaire:
     """Writes the questionnaire to a CSV file with drafted variations, to be edited before they count."""
     if Path(output).suffix.lower() != ".csv":
-        raise InputError(f"{output}: drafts are written as CSV. End the name with .csv.")
+        raise InputError(tr("{output}: drafts are written as CSV. End the name with .csv.", output=output))
     writing.check_outputs([Path(output)], [Path(questions)])
     read = read_questionnaire(questions)
     notices = list(read.notices)
@@ -176,13 +177,15 @@ def _check_sources(
     questions: object, config: object, saved: list[Path], docs: list[Path], library: str | None, drafting: bool
 ) -> None:
     if config and (questions or saved or docs or library):
-        raise InputError("--config names the questions and documents itself. Give it alone, or leave it out.")
+        raise InputError(tr("--config names the questions and documents itself. Give it alone, or leave it out."))
     if not (questions or config or saved):
-        raise InputError("Give --questions FILE with --docs PATH, or --config config.ini, or --answers answer.json.")
+        raise InputError(
+            tr("Give --questions FILE with --docs PATH, or --config config.ini, or --answers answer.json.")
+        )
     if saved and (drafting or library):
-        raise InputError("--answers asks nothing anew, so it takes neither --draft-variations nor --library.")
+        raise InputError(tr("--answers asks nothing anew, so it takes neither --draft-variations nor --library."))
     if questions and not saved and bool(docs) == bool(library):
-        raise InputError("Name the reports with either --docs PATH or --library NAME.")
+        raise InputError(tr("Name the reports with either --docs PATH or --library NAME."))
 
 
 def sets_open_ideal(settings: Settings | str | Path | None) -> bool:
@@ -214,9 +217,13 @@ def _cards(
 def _unused_human_answers(questions: Sequence[Question], cards: Sequence[CompanyCard]) -> list[str]:
     named = dict.fromkeys(company for question in questions for company, _ in question.human_answers)
     known = {plain_name(card.name) for card in cards} | ({""} if len(cards) == 1 else set())
+    header = f"human_answer: {cards[0].name}"
     return [
-        f"The human answers for {name or 'no named company'} were not used. Head the column like "
-        f"'human_answer: {cards[0].name}'."
+        tr(
+            "The human answers for {name} were not used. Head the column like {header!r}.",
+            name=name or "?",
+            header=header,
+        )
         for name in named
         if plain_name(name) not in known
     ]

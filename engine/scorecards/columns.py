@@ -4,25 +4,21 @@ import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import get_args
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.scorecards.questions import Kind
 from citewell.engine.scorecards.sheets import Rows
 from citewell.engine.text.folding import fold
+from citewell.engine.text.wording import entries, listed
+from citewell.resources.messages import tr
 
-_NAMES = {
-    "code": "code kods questioncode jautajumakods id questionid ref nr no number npk",
-    "question": "question questions questiontext jautajums jautajumi",
-    "variation": "variation variations variant variacija variants",
-    "section": "section category sadala kategorija",
-    "kind": "kind type questionkind questiontype veids tips",
-    "must_mention": "mustmention japiemin",
-    "minimum": "minimum min minimums",
-    "maximum": "maximum max maksimums",
-    "drafted": "drafted",
-    "human_answer": "humananswer humananswers human expected expectedanswer answer cilvekaatbilde atbilde",
+_COLUMNS = {
+    name: (column, rank)
+    for columns in entries("scorecards.columns").values()
+    for column, names in columns.items()
+    for rank, name in enumerate(names.split())
 }
-# Where a sheet has two names for one column, such as "No." and "Code", the one listed first wins.
-_COLUMNS = {name: (column, rank) for column, names in _NAMES.items() for rank, name in enumerate(names.split())}
 _OF_COMPANY = re.compile(r"(.+?)\s*[:(]\s*(.+?)\)?")
 _HEADER_WITHIN = 50
 
@@ -40,6 +36,15 @@ class Layout:
 
 def plain_name(text: str) -> str:
     return re.sub(r"[\W_]", "", fold(unicodedata.normalize("NFKC", text)))
+
+
+def is_blank(cell: str) -> bool:
+    """Empty, a dash, or a word such as n/a."""
+    return not (name := plain_name(cell)) or name in listed("scorecards.nothing")
+
+
+def kind_named(cell: str) -> Kind | None:
+    return next((kind for kind in get_args(Kind) if plain_name(cell) in listed(f"scorecards.kinds.{kind}")), None)
 
 
 def variation_number(cell: str) -> int | None:
@@ -60,12 +65,19 @@ def _from_header(row: list[str], number: int, place: str) -> Layout:
     columns: dict[str, int] = {}
     for name in sorted(_COLUMNS.keys() & names, key=_COLUMNS.__getitem__):
         if names.count(name) > 1:
-            raise InputError(f"{place}, row {number + 1}: two columns are named {name}. Rename or remove one.")
+            raise InputError(
+                tr(
+                    "{place}, row {number}: two columns are named {name}. Rename or remove one.",
+                    place=place,
+                    number=number + 1,
+                    name=name,
+                )
+            )
         columns.setdefault(_COLUMNS[name][0], names.index(name))
     human = {"": columns.pop("human_answer")} if "human_answer" in columns else {}
     for index, cell in enumerate(row):
         match = _OF_COMPANY.fullmatch(cell)
-        if match and plain_name(match[1]) in _NAMES["human_answer"].split():
+        if match and plain_name(match[1]) in listed("scorecards.columns.human_answer"):
             human[match[2]] = index
     return Layout(number + 1, columns, frozenset(i for i, cell in enumerate(row) if cell), human_answers=human)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.documents.reader import SUFFIXES
+from citewell.resources.messages import tr
 
 _HIDDEN = (".", "~$", "__MACOSX")
 
@@ -30,7 +31,7 @@ def find_companies(
     """
     for path in docs:
         if not path.exists():
-            raise InputError(f"{path}: there is no such file or folder. Check the path.")
+            raise InputError(tr("{path}: there is no such file or folder. Check the path.", path=path))
     paths = list(dict.fromkeys(path.resolve() for path in docs))
     parts = paths
     if len(paths) == 1 and paths[0].is_dir():
@@ -39,7 +40,9 @@ def find_companies(
     filled = {part: files for part, files in found.items() if files}
     if not filled:
         names = ", ".join(map(str, docs))
-        raise InputError(f"{names}: holds no documents. Give reports as PDF, Word, Excel, HTML or text files.")
+        raise InputError(
+            tr("{names}: holds no documents. Give reports as PDF, Word, Excel, HTML or text files.", names=names)
+        )
 
     folders = [part for part in filled if part.is_dir()]
     if several is None:
@@ -48,16 +51,19 @@ def find_companies(
             filled = {folder: filled[folder] for folder in folders}
         if len(folders) > 1:
             notices.append(
-                f"Each of the {len(folders)} folders was scored as a company. --one-company reads them as one."
+                tr(
+                    "Each of the {count} folders was scored as a company. --one-company reads them as one.",
+                    count=len(folders),
+                )
                 if several
-                else "All the documents were read as one company's. --companies scores each folder apart."
+                else tr("All the documents were read as one company's. --companies scores each folder apart.")
             )
     if not several:
         name = _name(paths[0] if len(paths) == 1 else _shared_folder(paths))
         files = tuple(dict.fromkeys(file for files in filled.values() for file in files))
         return [Company(name, "|".join(sorted(map(str, paths))), files)]
     empty = [part for part in parts if part.is_dir() and part not in filled]
-    notices += [f"{part.name}: holds no documents and was left out." for part in empty]
+    notices += [tr("{name}: holds no documents and was left out.", name=part.name) for part in empty]
     names_in_use = distinct_names(list(filled), [_name(part) for part in filled])
     return [Company(name, str(part), tuple(filled[part])) for part, name in zip(filled, names_in_use, strict=True)]
 

@@ -1,14 +1,14 @@
 """Sets an answer beside a person's."""
 
-import re
 from dataclasses import replace
 
 from citewell.engine.base.runtime import load_embedder
 from citewell.engine.base.settings import Settings
 from citewell.engine.scorecards.columns import plain_name
-from citewell.engine.scorecards.types import Comparison, Finding, Verdict
-from citewell.engine.scorecards.verdicts import verdict_of
+from citewell.engine.scorecards.questions import Verdict, verdict_of
+from citewell.engine.scorecards.types import Comparison, Finding
 from citewell.engine.text.language import content_stems
+from citewell.engine.text.numbers import numbers_in
 
 _SHARE_NEEDED = 0.5
 _NOTHING_THERE = ("NO", "NOT FOUND")
@@ -36,11 +36,7 @@ def _agrees(finding: Finding, human: str, verdict: Verdict) -> bool:
     if verdict == "YES":
         return finding.verdict == "YES" or finding.model_score >= 2
     given, echoed = finding.answer.text, finding.question.text
-    if not _numbers(human) - _numbers(echoed) <= _numbers(given):
+    if set(numbers_in(human)).difference(numbers_in(echoed), numbers_in(given)):
         return False
     wanted = set(content_stems(human)) - set(content_stems(echoed)) or set(content_stems(human))
     return len(wanted & set(content_stems(given))) >= _SHARE_NEEDED * max(len(wanted), 1)
-
-
-def _numbers(text: str) -> set[str]:
-    return {re.sub(r"\D", "", number) for number in re.findall(r"\d+(?:[.,]\d+| \d{3}\b)*", text)}

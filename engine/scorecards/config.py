@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.text.decoding import decode_text
+from citewell.resources.messages import tr
 
 _QUOTED = r"""r?(?:"[^"\n]*"|'[^'\n]*'|[“„][^”“\n]*[”“]|‘[^’\n]*’)"""
 _COMMENT = re.compile(rf"({_QUOTED})|(?:^|\s)[#;].*")
@@ -27,29 +28,53 @@ class Config:
 
 def read_config(path: Path) -> Config:
     if not path.is_file():
-        raise InputError(f"{path}: there is no such file. Check the path.")
+        raise InputError(tr("{path}: there is no such file. Check the path.", path=path))
     sections = _sections(path)
     if "files" not in sections:
-        raise InputError(f"{path}: has no [files] section. Add it, with {', '.join(_KEYS)}.")
+        raise InputError(tr("{path}: has no [files] section. Add it, with {names}.", path=path, names=", ".join(_KEYS)))
     files = sections["files"]
     named = {key: _paths(files.get(key, ""), f"{path}: {key}") for key in _KEYS}
     for key, paths in named.items():
         if not paths and key in _KEYS[:2]:
-            raise InputError(f"{path}: {key} is missing or empty in [files]. Give it, with each path in quotes.")
+            raise InputError(
+                tr(
+                    "{path}: {key} is missing or empty in [files]. Give it, with each path in quotes.",
+                    path=path,
+                    key=key,
+                )
+            )
         if len(paths) > 1 and key != "candidate_files":
-            raise InputError(f"{path}: {key} names {len(paths)} files. Keep one.")
+            raise InputError(tr("{path}: {key} names {count} files. Keep one.", path=path, key=key, count=len(paths)))
 
-    notices = [f"{path.name}: {key} is not set, so that file is not written." for key in _KEYS if not named[key]]
+    notices = [
+        tr("{name}: {key} is not set, so that file is not written.", name=path.name, key=key)
+        for key in _KEYS
+        if not named[key]
+    ]
     if "api" in sections:
-        notices.insert(0, f"{path.name}: the [API] section is not used. The local model answers, and no key is sent.")
+        notices.insert(
+            0, tr("{name}: the [API] section is not used. The local model answers, and no key is sent.", name=path.name)
+        )
     base = _base_folder(path, [*named["question_file"], *named["candidate_files"]])
     if base != Path():
-        notices.append(f"{path.name}: its files are not in the working folder, so paths were taken from {base}.")
+        notices.append(
+            tr(
+                "{name}: its files are not in the working folder, so paths were taken from {base}.",
+                name=path.name,
+                base=base,
+            )
+        )
     for key in _KEYS[:2]:
         for missing in (each for each in named[key] if not (base / each).exists()):
             raise InputError(
-                f"{path}: {key} names {missing}, which does not exist. Mend the path; it is taken from the "
-                f"working folder, {Path.cwd()}."
+                tr(
+                    "{path}: {key} names {missing}, which does not exist. Mend the path; it is taken from the working "
+                    "folder, {other_path}.",
+                    path=path,
+                    key=key,
+                    missing=missing,
+                    other_path=Path.cwd(),
+                )
             )
     documents, [questions], answers, scores = ([base / each for each in named[key]] for key in _KEYS)
     return Config(tuple(documents), questions, next(iter(answers), None), next(iter(scores), None), tuple(notices))
@@ -60,11 +85,17 @@ def _sections(path: Path) -> dict[str, dict[str, str]]:
     try:
         parser.read_string("\n".join(_plain_lines(path)))
     except (configparser.DuplicateOptionError, configparser.DuplicateSectionError) as error:
-        raise InputError(f"{path}, line {error.lineno}: repeats an earlier key or section. Keep one.") from None
+        raise InputError(
+            tr("{path}, line {line}: repeats an earlier key or section. Keep one.", path=path, line=error.lineno)
+        ) from None
     except configparser.MissingSectionHeaderError as error:
-        raise InputError(f"{path}, line {error.lineno}: comes before any section. Put [files] above it.") from None
+        raise InputError(
+            tr("{path}, line {line}: comes before any section. Put [files] above it.", path=path, line=error.lineno)
+        ) from None
     except configparser.ParsingError as error:
-        raise InputError(f"{path}, line {error.errors[0][0]}: is not key = value. Mend or remove it.") from None
+        raise InputError(
+            tr("{path}, line {errors}: is not key = value. Mend or remove it.", path=path, errors=error.errors[0][0])
+        ) from None
     return {name.strip().lower(): dict(parser[name]) for name in parser.sections()}
 
 
@@ -85,7 +116,9 @@ def _plain_lines(path: Path) -> list[str]:
         if "]" in re.sub(_QUOTED, "", line):
             open_list = None
     if open_list is not None:
-        raise InputError(f"{path}, line {open_list + 1}: the list is never closed. End it with ].")
+        raise InputError(
+            tr("{path}, line {open_list}: the list is never closed. End it with ].", path=path, open_list=open_list + 1)
+        )
     return lines
 
 
@@ -95,7 +128,9 @@ def _paths(value: str, place: str) -> list[Path]:
     if not rest:
         return [_as_path(text) for each in quoted if (text := each.removeprefix("r")[1:-1].strip())]
     if quoted or value.startswith("[") or re.search('["“”]', value):
-        raise InputError(f'{place} has text outside quotes. Write each path as "folder/file.pdf", and a list in [ ].')
+        raise InputError(
+            tr('{place} has text outside quotes. Write each path as "folder/file.pdf", and a list in [ ].', place=place)
+        )
     return [_as_path(value)]
 
 

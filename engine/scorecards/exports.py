@@ -10,6 +10,7 @@ from citewell.engine.documents.workers import Workers
 from citewell.engine.scorecards.answer_file import write_answer_file, write_score_file
 from citewell.engine.scorecards.report_html import report_parts
 from citewell.engine.scorecards.types import Scorecard
+from citewell.resources.messages import tr
 
 
 def export(scorecard: Scorecard, path: str | Path) -> Path:
@@ -19,13 +20,21 @@ def export(scorecard: Scorecard, path: str | Path) -> Path:
     try:
         _WRITERS[path.suffix.lower()](scorecard, path)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Close it, or choose another place.") from error
+        raise InputError(
+            tr(
+                "{path}: cannot be written ({reason}). Close it, or choose another place.",
+                path=path,
+                reason=error.strerror,
+            )
+        ) from error
     return path
 
 
 def check_format(path: Path) -> None:
     if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"{path}: cannot be exported to. End the name with {', '.join(_WRITERS)}.")
+        raise InputError(
+            tr("{path}: cannot be exported to. End the name with {names}.", path=path, names=", ".join(_WRITERS))
+        )
 
 
 def check_outputs(outputs: Iterable[Path], inputs: Collection[Path]) -> None:
@@ -34,10 +43,12 @@ def check_outputs(outputs: Iterable[Path], inputs: Collection[Path]) -> None:
     for path in outputs:
         target = path.resolve()
         if target in taken:
-            raise InputError(f"{path}: is already an input or an output of this run. Choose another name.")
+            raise InputError(
+                tr("{path}: is already an input or an output of this run. Choose another name.", path=path)
+            )
         folder = next(parent for parent in target.parents if parent.exists())
         if target.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise InputError(f"{path}: cannot be written. Name a file in a folder that you may write to.")
+            raise InputError(tr("{path}: cannot be written. Name a file in a folder that you may write to.", path=path))
         taken.add(target)
 
 

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
-from citewell.engine.scorecards.kinds import detect_kind
-from citewell.engine.scorecards.questions import MAIN, Question
+from citewell.engine.scorecards.questions import MAIN, Question, detect_kind
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import detect_language
+from citewell.engine.text.wording import entry
 from citewell.models.interface import LanguageModel, Prompt, Request
+from citewell.resources.messages import tr
 
 _DRAFTS_AT_ONCE = 8
 
@@ -33,7 +34,7 @@ def with_drafts(questions: Sequence[Question], model: LanguageModel, job: Job, n
     wanting = [question for question in questions if question.code not in varied]
     drafts = {}
     for start in range(0, len(wanting), _DRAFTS_AT_ONCE):
-        job.report("Drafting variations", start, len(wanting))
+        job.report(tr("Drafting variations"), start, len(wanting))
         batch = wanting[start : start + _DRAFTS_AT_ONCE]
         requests = [_draft_request(question) for question in batch]
         for question, request, reply in zip(
@@ -44,15 +45,17 @@ def with_drafts(questions: Sequence[Question], model: LanguageModel, job: Job, n
                 draft = replace(question, text=text, kind="yes/no", variation=MAIN + 1, drafted=True)
                 drafts[question.code] = replace(draft, rule=None, human_answers=())
     if drafts:
-        notices.append(f"The model drafted {len(drafts)} variations. Each raises its question's ideal to 3.")
+        notices.append(
+            tr("The model drafted {count} variations. Each raises its question's ideal to 3.", count=len(drafts))
+        )
     if failed := [question.code for question in wanting if question.code not in drafts]:
-        notices.append(f"The model drafted no usable variation for {', '.join(failed)}.")
+        notices.append(tr("The model drafted no usable variation for {names}.", names=", ".join(failed)))
     return [each for question in questions for each in (question, drafts.get(question.code)) if each]
 
 
 def _draft_request(question: Question) -> Request:
     words = load_prompts("scorecards")["draft"]
-    own = words.get(detect_language(question.text), words["en"])
+    own = entry("scorecards.draft", detect_language(question.text))
     prompt = Prompt.of(question.text, system=words["system"], examples=own["examples"], prefill=own["prefill"])
     return Request(prompt, max_tokens=80, stop=("?", "\n"))
 

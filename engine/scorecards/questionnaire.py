@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.scorecards.columns import Layout, find_layout, plain_name, variation_number
-from citewell.engine.scorecards.kinds import KIND_NAMES, detect_kind
-from citewell.engine.scorecards.questions import MAIN, Kind, Question
+from citewell.engine.scorecards.columns import Layout, find_layout, is_blank, kind_named, plain_name, variation_number
+from citewell.engine.scorecards.questions import MAIN, Kind, Question, detect_kind
 from citewell.engine.scorecards.rules import read_rule
 from citewell.engine.scorecards.sheets import UNCALCULATED, Rows, read_sheets, write_csv
-
-_NOTHING = ("", "-", "–", "—", "n/a", "none")
+from citewell.engine.text.wording import listed
+from citewell.resources.messages import tr
 
 
 @dataclass(frozen=True)
@@ -23,20 +22,30 @@ class Questionnaire:
 
 def read_questionnaire(path: str | Path) -> Questionnaire:
     path = Path(path)
-    sheets = {f"{path}, sheet {name}" if name else str(path): rows for name, rows in read_sheets(path).items()}
+    sheets = {
+        tr("{path}, sheet {sheet}", path=path, sheet=name) if name else str(path): rows
+        for name, rows in read_sheets(path).items()
+    }
     if not any(any(row) for rows in sheets.values() for row in rows):
-        raise InputError(f"{path}: is empty. Write a header with code and question, then a question a row.")
+        raise InputError(
+            tr("{path}: is empty. Write a header with code and question, then a question a row.", path=path)
+        )
     layouts = {place: layout for place, rows in sheets.items() if (layout := find_layout(rows, place))}
     if not layouts:
         raise InputError(
-            f"{path}: has no header with the columns code and question, nor chitchat's four columns "
-            "(section, code, v1 or v2, question). Add the header or the missing column."
+            tr(
+                "{path}: has no header with the columns code and question, nor chitchat's four columns (section, "
+                "code, v1 or v2, question). Add the header or the missing column.",
+                path=path,
+            )
         )
     place, *others = layouts
-    notices = [f"{other}: was left out. Only the first sheet with questions is read." for other in others]
+    notices = [
+        tr("{other}: was left out. Only the first sheet with questions is read.", other=other) for other in others
+    ]
     placed = list(_questions_in(sheets[place], layouts[place], place, notices))
     if not placed:
-        raise InputError(f"{place}: has no questions. Write one a row, below the header.")
+        raise InputError(tr("{place}: has no questions. Write one a row, below the header.", place=place))
     return Questionnaire(checked_order(placed), tuple(notices))
 
 
@@ -47,13 +56,26 @@ def checked_order(placed: Sequence[tuple[str, Question]]) -> tuple[Question, ...
         if (question.code, question.variation) in seen:
             earlier = seen[question.code, question.variation].rpartition(", ")[2]
             raise InputError(
-                f"{place}: the code {question.code} ({question.label}) is already used in {earlier}. "
-                "Give it a code of its own, or mark it v2 under variation."
+                tr(
+                    "{place}: the code {code} ({label}) is already used in {earlier}. Give it a code of its own, "
+                    "or mark it v2 under variation.",
+                    place=place,
+                    code=question.code,
+                    label=question.label,
+                    earlier=earlier,
+                )
             )
         seen[question.code, question.variation] = place
     for place, question in placed:
         if (question.code, MAIN) not in seen:
-            raise InputError(f"{place}: {question.code} has a {question.label} but no v1. Add it, or mend the code.")
+            raise InputError(
+                tr(
+                    "{place}: {code} has a {label} but no v1. Add it, or mend the code.",
+                    place=place,
+                    code=question.code,
+                    label=question.label,
+                )
+            )
     return tuple(question for _, question in placed)
 
 
@@ -80,11 +102,17 @@ def _questions_in(rows: Rows, layout: Layout, file: str, notices: list[str]) -> 
     for number, row in enumerate(rows[layout.first_row :], layout.first_row + 1):
         if not any(row):
             continue
-        place = f"{file}, row {number}"
+        place = tr("{file}, row {row}", file=file, row=number)
         cells = {name: row[index] for name, index in layout.columns.items()}
         section = cells.get("section") or section
         if _is_heading(cells):
-            notices.append(f"{place}: has no question and was left out ({next(filter(None, row))[:40]}).")
+            notices.append(
+                tr(
+                    "{place}: has no question and was left out ({value}).",
+                    place=place,
+                    value=next(filter(None, row))[:40],
+                )
+            )
             continue
         _check_whole(row, cells, layout, place)
         written_out = _written_variation(cells, place)
@@ -96,7 +124,7 @@ def _questions_in(rows: Rows, layout: Layout, file: str, notices: list[str]) -> 
             section=str(section),
             rule=read_rule(cells, place),
             human_answers=tuple((name, str(row[i])) for name, i in layout.human_answers.items() if row[i]),
-            drafted=plain_name(cells.get("drafted", "")) in ("yes", "true", "1", "x", "ja"),
+            drafted=plain_name(cells.get("drafted", "")) in listed("scorecards.ticked"),
         )
         yield place, question
         if written_out:
@@ -115,38 +143,73 @@ def _is_heading(cells: dict[str, str]) -> bool:
 def _check_whole(row: list[str], cells: dict[str, str], layout: Layout, place: str) -> None:
     for name, cell in cells.items():
         if cell == UNCALCULATED or re.fullmatch(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!)", cell):
-            raise InputError(f"{place}: the {name} is a formula with no value ({cell}). Mend it in Excel and save.")
+            raise InputError(
+                tr(
+                    "{place}: the {name} is a formula with no value ({cell}). Mend it in Excel and save.",
+                    place=place,
+                    name=name,
+                    cell=cell,
+                )
+            )
     if not layout.has_header and not variation_number(cells["variation"]):
         raise InputError(
-            f"{place}: v1 or v2 should stand in column {layout.columns['variation'] + 1}, not "
-            f"{cells['variation'][:40]!r}. Mend the mark, and put quotes round any cell that holds a comma."
+            tr(
+                "{place}: v1 or v2 should stand in column {columns}, not {cells!r}. Mend the mark, and put quotes "
+                "round any cell that holds a comma.",
+                place=place,
+                columns=layout.columns["variation"] + 1,
+                cells=cells["variation"][:40],
+            )
         )
     for name in ("question", "code"):
         if not cells[name]:
-            raise InputError(f"{place}: the {name} is empty. Fill it in, or delete the row.")
+            raise InputError(tr("{place}: the {name} is empty. Fill it in, or delete the row.", place=place, name=name))
     question, after = cells["question"], layout.columns["question"] + 1
     if not any(map(str.isalpha, question)):
-        raise InputError(f"{place}: {question!r} is not a question. Write it out, or delete the row.")
+        raise InputError(
+            tr(
+                "{place}: {question!r} is not a question. Write it out, or delete the row.",
+                place=place,
+                question=question,
+            )
+        )
     rest = row[after] if after < len(row) and not question.endswith(("?", ".")) else ""
     spilled = any(cell for index, cell in enumerate(row) if index > max(layout.known))
     if rest and ((spilled and "?" in "".join(row[after:])) or (rest[0].islower() and rest.endswith("?"))):
-        raise InputError(f"{place}: the question seems split at a comma, before {rest[:40]!r}. Put quotes round it.")
+        raise InputError(
+            tr(
+                "{place}: the question seems split at a comma, before {rest!r}. Put quotes round it.",
+                place=place,
+                rest=rest[:40],
+            )
+        )
 
 
 def _written_variation(cells: dict[str, str], place: str) -> str:
     """The variation column holds either a mark (v2) or the variation's own words."""
     cell = cells.get("variation", "")
-    if cell.lower() in _NOTHING or variation_number(cell):
+    if is_blank(cell) or variation_number(cell):
         return ""
     if " " not in cell and not cell.endswith("?"):
-        raise InputError(f"{place}: the variation {cell!r} is neither v1, v2 nor a question. Write one of those.")
+        raise InputError(
+            tr(
+                "{place}: the variation {cell!r} is neither v1, v2 nor a question. Write one of those.",
+                place=place,
+                cell=cell,
+            )
+        )
     return cell
 
 
 def _kind(cell: str, question: str, place: str) -> Kind:
-    name = plain_name(cell)
-    if name in ("", "auto"):
+    if is_blank(cell) or plain_name(cell) == "auto":
         return detect_kind(question)
-    if name not in KIND_NAMES:
-        raise InputError(f"{place}: the kind {cell!r} is unknown. Write yes/no or open, or leave it empty.")
-    return KIND_NAMES[name]
+    if (kind := kind_named(cell)) is None:
+        raise InputError(
+            tr(
+                "{place}: the kind {cell!r} is unknown. Write yes/no or open, or leave it empty.",
+                place=place,
+                cell=cell,
+            )
+        )
+    return kind

@@ -5,8 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from citewell.engine.text.negation import stated_verdict
+from citewell.engine.text.questions import is_closed
+from citewell.engine.text.refusals import is_refusal
+
 Kind = Literal["yes/no", "open"]
+Verdict = Literal["YES", "NO", "NOT FOUND", "ANSWERED"]
 MAIN = 1
+
+
+def detect_kind(question: str) -> Kind:
+    return "yes/no" if is_closed(question) else "open"
+
+
+def verdict_of(answer: str, kind: Kind) -> Verdict:
+    """Of a model's answer or a person's."""
+    stated = stated_verdict(answer) if kind == "yes/no" else None
+    if not stated and is_refusal(answer):
+        return "NOT FOUND"
+    return "ANSWERED" if stated is None else "YES" if stated else "NO"
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,11 @@ from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import CompanyCard, Finding, HeatMap, Row, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks, review_words, shown_score, verdict_counts
 from citewell.engine.spreadsheets.text import cell_text
+from citewell.resources.messages import later, tr
 
 _COMPANIES_ACROSS = 5
 _LINES_DOWN = 22
-_FIGURES = "The score is the mean of each question's score / ideal. Points share is total points / (questions × 3)."
+_FIGURES = later("The score is the mean of each question's score / ideal. Points share is points / (questions × 3).")
 
 
 def report_parts(scorecard: Scorecard) -> list[str]:
@@ -37,17 +38,19 @@ def _table(header: list[str], lines: list[str]) -> str:
 def _overview(scorecard: Scorecard) -> str:
     lines = [
         f"<td>{rank}</td><td>{_safe(card.name)}</td>{_shaded(card.score, shown_score(card.score))}"
-        f"<td>{card.band}</td><td>{card.points_share:.2f}</td><td>{verdict_counts(card)}</td>"
+        f"<td>{tr(card.band)}</td><td>{card.points_share:.2f}</td><td>{verdict_counts(card)}</td>"
         for rank, card in scorecard.ranking()
     ]
-    notes = [*remarks(scorecard), _FIGURES, *scorecard.notices]
+    notes = [*remarks(scorecard), tr(_FIGURES), *scorecard.notices]
     if scorecard.settings:
-        notes.append(f"Answered by the language model {scorecard.settings['model']}; check what matters.")
+        notes.append(
+            tr("Answered by the language model {model}; check what matters.", model=scorecard.settings["model"])
+        )
     sections = scorecard.heat_map("section")
     return (
-        f"<h1>Scorecard: {_safe(scorecard.title)}</h1>"
-        + _table(["Rank", "Company", "Score", "Band", "Points share", "Answers"], lines)
-        + "".join(_heat_tables(sections, "Section", {}) if len(sections.columns) > 1 else ())
+        f"<h1>{_safe(tr('Scorecard: {title}', title=scorecard.title))}</h1>"
+        + _table([tr("Rank"), tr("Company"), tr("Score"), tr("Band"), tr("Points share"), tr("Answers")], lines)
+        + "".join(_heat_tables(sections, tr("Section"), {}) if len(sections.columns) > 1 else ())
         + "".join(f'<p class="aside">{_safe(note)}</p>' for note in notes)
     )
 
@@ -73,12 +76,12 @@ def _heat_maps(scorecard: Scorecard) -> list[str]:
         row.code: textwrap.shorten(f"{row.code} {row.main.question.text}", 64, placeholder="…")
         for row in scorecard.rows
     }
-    return [f"<h1>Heat map</h1>{table}" for table in _heat_tables(scorecard.heat_map(), "Question", labels)]
+    return [f"<h1>{tr('Heat map')}</h1>{table}" for table in _heat_tables(scorecard.heat_map(), tr("Question"), labels)]
 
 
 def _company(card: CompanyCard) -> str:
     parts = [
-        f"<h1>{_safe(card.name)}: {shown_score(card.score)}, {card.band}</h1>",
+        f"<h1>{_safe(card.name)}: {shown_score(card.score)}, {tr(card.band)}</h1>",
         f'<p class="aside">{verdict_counts(card)}. {_safe(", ".join(card.documents))}</p>',
     ]
     section, scores = "", card.sections()
@@ -88,7 +91,7 @@ def _company(card: CompanyCard) -> str:
             parts.append(f"<h2>{_safe(section)} ({scores[section]:.2f})</h2>")
         parts += [_heading(row), _finding(row.main)]
         for finding in row.variations:
-            label = "Variation, drafted by the model" if finding.question.drafted else "Variation"
+            label = tr("Variation, drafted by the model") if finding.question.drafted else tr("Variation")
             parts += [f'<p class="variation">{label}: {_safe(finding.question.text)}</p>', _finding(finding)]
     return "".join(parts)
 
@@ -102,13 +105,13 @@ def _finding(finding: Finding) -> str:
     answer, quotes = finding.answer.text, [" ".join(source.quote.split()) for source in finding.answer.sources]
     if finding.verdict in ("YES", "NO") and quotes and quotes[0] in " ".join(answer.split()):
         answer = finding.verdict  # The rest of it is the quote below.
-    confidence = "" if finding.confidence is None else f"Confidence {finding.confidence:.0%}."
+    confidence = "" if finding.confidence is None else tr("Confidence {share:.0%}.", share=finding.confidence)
     parts = [f'<p>{_safe(answer)} <span class="aside">{confidence} {_safe(finding.answer.note)}</span></p>']
     for quote, source in zip(quotes, finding.answer.sources, strict=True):
         parts.append(f'<p class="quote">“{_safe(quote)}” <span class="aside">{_safe(citation(source))}</span></p>')
     if finding.review:
         parts.append(f'<p class="review">{_safe(review_words(finding))}</p>')
     if other := finding.comparison:
-        stance = f"{'agrees' if other.agrees else 'differs'}, similarity {other.similarity:.2f}"
-        parts.append(f'<p class="review">Human answer ({stance}): {_safe(other.human_answer)}</p>')
+        stance = tr("The human answer agrees") if other.agrees else tr("The human answer differs")
+        parts.append(f'<p class="review">{stance} ({other.similarity:.2f}): {_safe(other.human_answer)}</p>')
     return "".join(parts)

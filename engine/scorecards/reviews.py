@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from datetime import datetime
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.store import Store, key_of
 from citewell.engine.scorecards.questions import Question
 from citewell.engine.scorecards.types import Finding, Review, Scorecard
+from citewell.resources.messages import tr
 
 SHELF = "scorecard reviews 1"
 
@@ -22,7 +23,7 @@ def with_saved_review(finding: Finding) -> Finding:
     saved = Store(SHELF).get(finding.key)
     if saved is None:
         return finding
-    return replace(finding, review=Review(**saved) if saved else None)
+    return replace(finding, review=Review.from_dict(saved) if saved else None)
 
 
 def review(scorecard: Scorecard, finding: Finding, score: int | None = None, note: str = "") -> Scorecard:
@@ -30,11 +31,16 @@ def review(scorecard: Scorecard, finding: Finding, score: int | None = None, not
     score = finding.model_score if score is None else score
     if score not in finding.allowed_scores:
         raise InputError(
-            f"{finding.question.code}: a review of this {finding.question.kind} question can give "
-            f"0 to {finding.allowed_scores[-1]}, not {score}."
+            tr(
+                "{code}: a review of this {kind} question can give 0 to {allowed_scores}, not {score}.",
+                code=finding.question.code,
+                kind=finding.question.kind,
+                allowed_scores=finding.allowed_scores[-1],
+                score=score,
+            )
         )
     decision = Review(score, note, datetime.now().astimezone().isoformat(timespec="seconds"), finding.model_score)
-    Store(SHELF).put(finding.key, asdict(decision))
+    Store(SHELF).put(finding.key, decision.to_dict())
     return _with_review(scorecard, finding, decision)
 
 

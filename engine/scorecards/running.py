@@ -9,12 +9,13 @@ from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import model_fingerprint
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
-from citewell.engine.scorecards.answering import answer_questions
 from citewell.engine.scorecards.companies import Company
+from citewell.engine.scorecards.findings import finding_for
 from citewell.engine.scorecards.questions import Question
 from citewell.engine.scorecards.reviews import with_saved_review
 from citewell.engine.scorecards.types import Finding
 from citewell.models.manage import language_model_file
+from citewell.resources.messages import tr
 
 
 def run_questionnaire(
@@ -32,7 +33,7 @@ def run_questionnaire(
         except InputError as error:
             if len(companies) == 1:
                 raise
-            notices.append(f"{company.name} was not scored. {error}")
+            notices.append(tr("{name} was not scored. {error}", name=company.name, error=error))
             continue
         with library:
             held = library.documents()
@@ -40,14 +41,17 @@ def run_questionnaire(
             notices += [f"{company.name}, {each.file}: {each.reason}" for each in held if each.reason]
             if not documents[company.name]:
                 raise InputError(
-                    f"The library {company.name} holds no readable document. Add one with the add command."
+                    tr(
+                        "The library {name} holds no readable document. Add one with the add command.",
+                        name=company.name,
+                    )
                 )
-            done = position * len(questions)
-            for count, finding in enumerate(answer_questions(questions, company, library, job), done + 1):
-                findings.append(finding)
-                job.report("Scoring", count, total, with_saved_review(finding))
+            in_sentences = library.using(settings.changed(prompt="sentence"))
+            for count, question in enumerate(questions, position * len(questions) + 1):
+                findings.append(finding_for(question, company, in_sentences, job))
+                job.report(tr("Scoring"), count, total, with_saved_review(findings[-1]))
     if not findings:
-        raise InputError(f"No company has a readable document. {' '.join(notices[-len(companies) :])}")
+        raise InputError(tr("No company has a readable document. {names}", names=" ".join(notices[-len(companies) :])))
     return findings, documents
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from citewell.engine.scorecards.answer_file import read_answer_file
 from citewell.engine.scorecards.companies import distinct_names
-from citewell.engine.scorecards.questions import Question
+from citewell.engine.scorecards.questions import Question, verdict_of
 from citewell.engine.scorecards.rules import apply_rule
 from citewell.engine.scorecards.types import Finding
-from citewell.engine.scorecards.verdicts import verdict_of
+from citewell.resources.messages import tr
 
 
 def saved_findings(
@@ -34,7 +34,7 @@ def saved_findings(
             result.append(_under(question, finding) if question else finding)
         if unanswered := asked.keys() - {(each.question.code, each.question.variation) for each in findings}:
             codes = ", ".join(f"{code} v{variation}" for code, variation in sorted(unanswered))
-            notices.append(f"{path.name}: has no answer to {codes}, which went unscored.")
+            notices.append(tr("{name}: has no answer to {codes}, which went unscored.", name=path.name, codes=codes))
     return result
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from statistics import fmean
 
 from citewell.engine.scorecards.questions import Kind
+from citewell.resources.messages import later, tr
 
 YES_SCORE = 2
 TOP_SCORE = 3
 CHITCHAT_OPEN_IDEAL = 2
-BANDS = {"Leadership": 0.75, "Good": 0.65, "Fair": 0.50, "Needs improvement": 0.0}
+BANDS = {later("Leadership"): 0.75, later("Good"): 0.65, later("Fair"): 0.50, later("Needs improvement"): 0.0}
 DIGITS = 12
 """Means are rounded so that thirds which add up to a band's edge do not fall just short of it."""
 
@@ -34,5 +35,5 @@ def band_of(score: float) -> str:
 
 def describe_rule(open_ideal: int) -> str:
     if open_ideal == CHITCHAT_OPEN_IDEAL:
-        return "open_ideal 2, as chitchat's program scores: every question without a variation has an ideal of 2."
-    return "open_ideal 3, the written rule: the ideal is 3, or 2 for a yes/no question without a variation."
+        return tr("open_ideal 2, as chitchat's program scores: every question without a variation has an ideal of 2.")
+    return tr("open_ideal 3, the written rule: the ideal is 3, or 2 for a yes/no question without a variation.")

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
-from citewell.engine.spreadsheets.delimited import read_csv_rows
-from citewell.engine.spreadsheets.package import Package
-from citewell.engine.spreadsheets.reading import Cell, Reader
+from citewell.engine.spreadsheets.books import open_book
+from citewell.engine.spreadsheets.reading import Cell
+from citewell.resources.messages import tr
 
 Rows = list[list[str]]
 UNCALCULATED = "#UNCALCULATED"
@@ -33,20 +33,9 @@ def tidy(text: str) -> str:
 def read_sheets(path: Path) -> dict[str, Rows]:
     """Rows by sheet name, padded to one width. A CSV file is one sheet with no name."""
     if not path.is_file():
-        raise InputError(f"{path}: there is no such file. Check the path.")
-    with path.open("rb") as file:
-        signature = file.read(4)
-    if signature == b"PK\x03\x04":
-        sheets = _workbook_sheets(path)
-    elif signature in (b"\xd0\xcf\x11\xe0", b"%PDF"):
-        raise InputError(f"{path}: is not CSV or XLSX, or has a password. Save it as a plain .xlsx or .csv file.")
-    else:
-        sheets = {"": [[tidy(cell) for cell in row] for row in read_csv_rows(path)]}
-    for rows in sheets.values():
-        width = max(map(len, rows), default=0)
-        for row in rows:
-            row += [""] * (width - len(row))
-    return sheets
+        raise InputError(tr("{path}: there is no such file. Check the path.", path=path))
+    book = open_book(path)
+    return {name: _texts(book.rows(name)) for name, sheet in book.sheets.items() if not sheet.hidden}
 
 
 def write_csv(rows: Iterable[Iterable[object]], path: Path, *, for_excel: bool = False) -> None:
@@ -60,15 +49,10 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def _workbook_sheets(path: Path) -> dict[str, Rows]:
-    reader, sheets = Reader(Package.open(path)), {}
-    for name in (name for name, sheet in reader.sheets.items() if not sheet.hidden):
-        cells = reader.rows(name)
-        sheets[name] = [
-            [_text_of(row.get(column)) for column in range(1, max(row, default=0) + 1)]
-            for row in (cells.get(number, {}) for number in range(1, max(cells, default=0) + 1))
-        ]
-    return sheets
+def _texts(cells: dict[int, dict[int, Cell]]) -> Rows:
+    width = max(map(max, cells.values()), default=0)
+    rows = (cells.get(number, {}) for number in range(1, max(cells, default=0) + 1))
+    return [[_text_of(row.get(column)) for column in range(1, width + 1)] for row in rows]
 
 
 def _text_of(cell: Cell | None) -> str:

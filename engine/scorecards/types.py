@@ -11,16 +11,16 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, Literal
 
+from citewell.engine.base.records import Record
 from citewell.engine.evidence.types import Answer
 from citewell.engine.scorecards import scoring
-from citewell.engine.scorecards.questions import Question
+from citewell.engine.scorecards.questions import Question, Verdict
 
-Verdict = Literal["YES", "NO", "NOT FOUND", "ANSWERED"]
 ScoredBy = Literal["verdict", "model", "rule", "saved"]
 
 
 @dataclass(frozen=True)
-class Review:
+class Review(Record):
     """The analyst's decision on one answer."""
 
     score: int

@@ -1,10 +1,18 @@
 """Sentences that the terminal and the exports share."""
 
+from collections import Counter
+
 from citewell.engine.library.types import Source
 from citewell.engine.scorecards.scoring import band_of
 from citewell.engine.scorecards.types import CompanyCard, Finding, Scorecard
+from citewell.resources.messages import later, tr
 
-_VERDICTS = {"YES": "YES", "NO": "NO", "NOT FOUND": "not found", "ANSWERED": "answered in words"}
+_VERDICTS = {
+    "YES": later("YES"),
+    "NO": later("NO"),
+    "NOT FOUND": later("not found"),
+    "ANSWERED": later("answered in words"),
+}
 
 
 def citation(source: Source) -> str:
@@ -14,31 +22,37 @@ def citation(source: Source) -> str:
 
 def verdict_counts(card: CompanyCard) -> str:
     return ", ".join(
-        f"{card.verdicts[verdict]} {words}" for verdict, words in _VERDICTS.items() if verdict in card.verdicts
+        f"{card.verdicts[verdict]} {tr(words)}" for verdict, words in _VERDICTS.items() if verdict in card.verdicts
     )
 
 
 def review_words(finding: Finding) -> str:
     if finding.review is None:
         return ""
-    words = "Confirmed" if finding.status == "confirmed" else f"Overridden: the model gave {finding.model_score}"
-    changed = " (the model's score has changed since)" if finding.changed_since_review else ""
-    return f"{words}{changed}. {finding.review.note}".strip()
+    overridden = tr("Overridden: the model gave {score}.", score=finding.model_score)
+    changed = tr("The model's score has changed since.") if finding.changed_since_review else ""
+    return " ".join(
+        filter(None, (tr("Confirmed.") if finding.status == "confirmed" else overridden, changed, finding.review.note))
+    )
 
 
 def remarks(scorecard: Scorecard) -> list[str]:
     """How the scores came about."""
-    findings = list(scorecard.findings())
-    lines = [f"Rule: {scorecard.rule}"]
-    if reviewed := sum(finding.review is not None for finding in findings):
-        overridden = sum(finding.status == "overridden" for finding in findings)
-        lines.append(f"Fact-check: {reviewed} of {len(findings)} answers reviewed, {overridden} overridden.")
+    statuses = Counter(finding.status for finding in scorecard.findings())
+    reviewed, overridden = statuses.total() - statuses["unreviewed"], statuses["overridden"]
+    lines = [tr("Rule: {rule}", rule=scorecard.rule)]
+    if reviewed:
+        counts = {"reviewed": reviewed, "total": statuses.total(), "overridden": overridden}
+        lines.append(tr("Fact-check: {reviewed} of {total} answers reviewed, {overridden} overridden.", **counts))
     if found := scorecard.agreement:
-        balanced = "" if found.balanced_accuracy is None else f", balanced accuracy {found.balanced_accuracy:.0%}"
         lines.append(
-            f"Against {found.compared} human answers: agreement {found.agreement:.0%}{balanced}, "
-            f"similarity {found.similarity:.2f}."
+            tr(
+                "Against {compared} human answers: agreement {agreement:.0%}, similarity {similarity:.2f}.",
+                **vars(found),
+            )
         )
+    if found and found.balanced_accuracy is not None:
+        lines.append(tr("Balanced accuracy on yes/no questions: {share:.0%}.", share=found.balanced_accuracy))
     return lines
 
 

@@ -19,6 +19,7 @@ from citewell.engine.summaries.export import export
 from citewell.engine.summaries.rouge import rouge
 from citewell.engine.summaries.summarizer import check_request, summarize_document
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison, Summary
+from citewell.resources.messages import tr
 
 __all__ = ["compare", "export", "summarize"]
 
@@ -50,8 +51,10 @@ def summarize(
     check_request(strategy, words, language)
     settings, job, path = resolve_settings(settings, model=model), job or Job(), Path(file).absolute()
     if path.is_dir():
-        raise InputError(f"{path}: is a folder. Name one file, or compare the strategies over the folder.")
-    job.report("Reading")
+        raise InputError(
+            tr("{path}: is a folder. Name one file, or compare the strategies over the folder.", path=path)
+        )
+    job.report(tr("Reading"))
     if docs or library:
         path, document = _from_library(file, docs, library, settings, job)
     else:
@@ -61,7 +64,7 @@ def summarize(
         document, load_model(settings), words, language, strategy=strategy, notes=notes, fresh=fresh, job=job
     )
     if not summary.sentences:
-        raise UnreadableDocument(path, "holds no words to summarise. Check that it is the right file.")
+        raise UnreadableDocument(path, tr("holds no words to summarise. Check that it is the right file."))
     sentences = tuple(
         dataclasses.replace(sentence, sources=tuple(_source(path, document, found) for found in sentence.evidence))
         for sentence in summary.sentences
@@ -100,7 +103,9 @@ def compare(
         check_chart_path(Path(chart))
     path, settings, job = Path(path), resolve_settings(settings, model=model), job or Job()
     if reference and path.is_dir():
-        raise InputError(f"{path}: one reference cannot serve a folder. Put NAME.abstract.txt beside each document.")
+        raise InputError(
+            tr("{path}: one reference cannot serve a folder. Put NAME.abstract.txt beside each document.", path=path)
+        )
     articles = articles_in(path) if path.is_dir() else {path: Path(reference) if reference else None}
     summaries: list[Summary] = []
     skipped: dict[str, str] = {}
@@ -108,7 +113,9 @@ def compare(
         try:
             for strategy in strategies:
                 total = (len(articles) - len(skipped)) * len(strategies)
-                job.report(f"Summarising {file.name}: {strategy}", len(summaries), total)
+                job.report(
+                    tr("Summarising {name}: {strategy}", name=file.name, strategy=strategy), len(summaries), total
+                )
                 summary = summarize(
                     file,
                     strategy=strategy,
@@ -120,7 +127,7 @@ def compare(
                     job=job.quiet(),
                 )
                 summaries.append(summary)
-                job.report("Summarised", len(summaries), total, summary)
+                job.report(tr("Summarised"), len(summaries), total, summary)
         except UnreadableDocument as error:
             if len(skipped) + 1 == len(articles):
                 raise
@@ -138,7 +145,7 @@ def articles_in(folder: Path) -> dict[Path, Path | None]:
     by_name = {name.lower(): file for file, name in references.items()}
     articles = {f: by_name.get(f.stem.lower()) or by_name.get(f.name.lower()) for f in files if f not in references}
     if not articles:
-        raise InputError(f"{folder}: holds no documents. Name the folder that they are directly in.")
+        raise InputError(tr("{folder}: holds no documents. Name the folder that they are directly in.", folder=folder))
     return articles
 
 
@@ -152,7 +159,14 @@ def _from_library(
             opened.rescan(job=job)
         found, *others = opened.documents([name])
         if others:
-            raise InputError(f"{name}: names {len(others) + 1} documents. Give the full path, such as {found.path}.")
+            raise InputError(
+                tr(
+                    "{name}: names {count} documents. Give the full path, such as {path}.",
+                    name=name,
+                    count=len(others) + 1,
+                    path=found.path,
+                )
+            )
         if found.state == "set aside":
             raise UnreadableDocument(Path(found.path), found.reason)
         return Path(found.path), opened.document(found.id)

@@ -15,6 +15,7 @@ from citewell.engine.summaries.selection import select_sentences
 from citewell.engine.summaries.strategy import Strategy
 from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.writer import sentences_in, whole_sentences, within
+from citewell.resources.messages import tr
 
 _READ_PER_WORD_WRITTEN = 1.15
 _CLOSE_TO_SOURCE = 0.8
@@ -37,11 +38,15 @@ class Condensing(Strategy):
         with self.notebook.sitting("Write the summary.", "The notes") as keys:
             notes = [self.notebook.read(key) for key in keys]
         requests = [self.writer.request("condense", count_words(note), text=note) for note in notes]
-        replies = self.writer.generate_many(requests, "Writing the summary")
+        replies = self.writer.generate_many(requests, tr("Writing the summary"))
         written = [self._faithful(whole_sentences(reply), note) for reply, note in zip(replies, notes, strict=True)]
         if strayed := sum(not sentences for sentences in written):
             self.draft.warnings.append(
-                f"The model strayed from {strayed} of the {len(notes)} notes, so their own words stand there instead."
+                tr(
+                    "The model strayed from {strayed} of the {count} notes, so their own words stand there instead.",
+                    strayed=strayed,
+                    count=len(notes),
+                )
             )
         parts = [new or sentences_in(note) for new, note in zip(written, notes, strict=True)]
         return _trimmed(list(dict.fromkeys(sentence for part in parts for sentence in part)), self.words)

@@ -5,16 +5,17 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from citewell.engine.base.store import Store, key_of
+from citewell.engine.base.records import Record
+from citewell.engine.base.resuming import Checkpoints
+from citewell.engine.base.store import key_of
 from citewell.engine.summaries.types import Failures
 
 DRAFT_VERSION = 1
 
 
 @dataclass
-class Draft:
+class Draft(Record):
     notes: dict[str, str] = field(default_factory=dict)
     coverage: dict[str, int] = field(default_factory=dict)
     """How many writes each note stands for."""
@@ -30,33 +31,26 @@ class Draft:
     seconds: float = 0.0
     tokens: int = 0
 
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Draft:
-        return cls(**{**data, "failures": Failures(**data["failures"])})
-
 
 class Drafts:
     """Keeps the model's own draft for each length apart from the latest one, which the user may have edited."""
 
     def __init__(self, *identity: object, words: int) -> None:
-        self._store = Store("summary drafts")
-        self._words = words
-        self._own = key_of(DRAFT_VERSION, *identity, words)
-        self._latest = key_of(DRAFT_VERSION, *identity)
+        self._saved = Checkpoints("summary drafts", Draft)
+        self._words, self._latest = words, (DRAFT_VERSION, *identity)
 
     def resumed(self) -> Draft:
-        saved = self._store.get(self._own)
-        return Draft.from_dict(saved) if saved else Draft()
+        return self._saved.get(*self._latest, self._words) or Draft()
 
     def edited(self, notes: Mapping[str, str]) -> Draft:
         """The latest draft with `notes` in place of its own. With no draft, they are all there is to write from."""
-        saved = self._store.get(self._latest)
-        draft = Draft.from_dict(saved) if saved else Draft(notes_done=True)
+        draft = self._saved.get(*self._latest) or Draft(notes_done=True)
         edit = key_of(list(notes.items()), self._words)
         if draft.edit == edit:
             return draft
         return dataclasses.replace(draft, notes=dict(notes), edit=edit, sentences=[], warnings=[])
 
     def save(self, draft: Draft) -> None:
-        for key in (self._latest,) if draft.edit else (self._own, self._latest):
-            self._store.put(key, dataclasses.asdict(draft))
+        self._saved.put(draft, *self._latest)
+        if not draft.edit:
+            self._saved.put(draft, *self._latest, self._words)

@@ -8,16 +8,19 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import replacing, write_atomically
-from citewell.engine.spreadsheets.delimited import decode_text
+from citewell.engine.spreadsheets.text import cell_text
 from citewell.engine.summaries.types import Summary, SummarySentence
+from citewell.engine.text.decoding import decode_text
+from citewell.resources.messages import later, tr
 
-UNSUPPORTED = "no support found"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+UNSUPPORTED = later("no support found")
 
 
 def check_export_path(path: Path) -> None:
     if path.suffix.lower() not in (".md", ".markdown", ".docx"):
-        raise InputError(f"{path}: a summary is exported as Markdown or Word. End the name with .md or .docx.")
+        raise InputError(
+            tr("{path}: a summary is exported as Markdown or Word. End the name with .md or .docx.", path=path)
+        )
 
 
 def export(summary: Summary, path: str | Path) -> Path:
@@ -25,7 +28,7 @@ def export(summary: Summary, path: str | Path) -> Path:
     path = Path(path)
     check_export_path(path)
     if summary.path and path.resolve() == Path(summary.path).resolve():
-        raise InputError(f"{path}: is the document that was summarised. Export under another name.")
+        raise InputError(tr("{path}: is the document that was summarised. Export under another name.", path=path))
     if path.suffix.lower() == ".docx":
         _write_word(summary, path)
     else:
@@ -35,13 +38,15 @@ def export(summary: Summary, path: str | Path) -> Path:
 
 def citation(sentence: SummarySentence) -> str:
     pages = ", ".join(map(str, sentence.pages))
-    return UNSUPPORTED if not sentence.supported else f"pp. {pages}" if sentence.pages[1:] else f"p. {pages}"
+    cited = tr("pp. {pages}", pages=pages) if sentence.pages[1:] else _page(pages)
+    return cited if sentence.supported else tr(UNSUPPORTED)
 
 
 def remarks(summary: Summary) -> list[str]:
-    read = f"The model read {summary.words_read:,} of the document's {summary.words_total:,} words."
+    counts = {"strategy": summary.strategy, "read": summary.words_read, "total": summary.words_total}
+    read = tr("Strategy: {strategy}. The model read {read:,} of the document's {total:,} words.", **counts)
     scores = ", ".join(f"ROUGE-{kind.removeprefix('rouge')} {f1:.1f}" for kind, f1 in (summary.rouge or {}).items())
-    return [remark for remark in (f"Strategy: {summary.strategy}. {read}", scores, *summary.warnings) if remark]
+    return [remark for remark in (read, scores, *summary.warnings) if remark]
 
 
 def save_notes(notes: Mapping[str, str], path: Path) -> None:
@@ -55,8 +60,16 @@ def read_notes(path: Path) -> dict[str, str]:
     for key, text in zip(["notes", *map(str.strip, pieces[1::2])], pieces[::2], strict=True):
         notes[key] = f"{notes.get(key, '')}\n{text.strip()}".strip()
     if not any(notes.values()):
-        raise InputError(f"{path}: holds no notes. Write a line like ## key, and the note below it.")
+        raise InputError(tr("{path}: holds no notes. Write a line like ## key, and the note below it.", path=path))
     return {key: text for key, text in notes.items() if text}
+
+
+def _page(page: object) -> str:
+    return tr("p. {page}", page=page)
+
+
+def _title(summary: Summary) -> str:
+    return tr("Summary of {file}", file=summary.file) if summary.file else tr("Summary")
 
 
 def _link(summary: Summary, page: int) -> str:
@@ -71,15 +84,15 @@ def _plain(text: str) -> str:
 
 def _markdown(summary: Summary) -> str:
     def cited(sentence: SummarySentence) -> str:
-        links = [f"[p. {page}](<{_link(summary, page)}>)" if summary.path else f"p. {page}" for page in sentence.pages]
-        return f"{_plain(sentence.text)} ({', '.join(links) or f'**{UNSUPPORTED}**'})"
+        links = [f"[{_page(n)}](<{_link(summary, n)}>)" if summary.path else _page(n) for n in sentence.pages]
+        return f"{_plain(sentence.text)} ({', '.join(links) or f'**{tr(UNSUPPORTED)}**'})"
 
-    lines = [f"# Summary of {_plain(summary.file or 'a document')}", "\n".join(map(cited, summary.sentences))]
-    lines += [*(f"*{_plain(remark)}*" for remark in remarks(summary)), "## Evidence"]
+    lines = [f"# {_plain(_title(summary))}", "\n".join(map(cited, summary.sentences))]
+    lines += [*(f"*{_plain(remark)}*" for remark in remarks(summary)), f"## {tr('Evidence')}"]
     for sentence in summary.sentences:
         if sentence.sources:
-            lines += [_plain(sentence.text), *(f"> p. {s.page}: {_plain(s.quote)}" for s in sentence.sources)]
-    lines.append("## Notes")
+            lines += [_plain(sentence.text), *(f"> {_page(s.page)}: {_plain(s.quote)}" for s in sentence.sources)]
+    lines.append(f"## {tr('Notes')}")
     for key, text in summary.notes.items():
         lines += [f"### {_plain(key)}", "\n".join(f"- {_plain(line)}" for line in _note_lines(text))]
     return "\n\n".join(lines) + "\n"
@@ -99,12 +112,12 @@ def _write_word(summary: Summary, path: Path) -> None:
     word = docx.Document()
 
     def add(text: str, style: str | None = None) -> None:
-        word.add_paragraph(_NOT_IN_XML.sub(" ", text), style)
+        word.add_paragraph(cell_text(text), style)
 
-    add(f"Summary of {summary.file or 'a document'}", "Heading 1")
+    add(_title(summary), "Heading 1")
     body = word.add_paragraph()
     for sentence in summary.sentences:
-        body.add_run(_NOT_IN_XML.sub(" ", f"{sentence.text} "))
+        body.add_run(cell_text(f"{sentence.text} "))
         mark = body.add_run(f"[{citation(sentence)}]")
         if not sentence.supported:
             mark.font.highlight_color = WD_COLOR_INDEX.YELLOW
@@ -118,13 +131,13 @@ def _write_word(summary: Summary, path: Path) -> None:
         body.add_run(" ")
     for remark in remarks(summary):
         add(remark, "Caption")
-    add("Evidence", "Heading 2")
+    add(tr("Evidence"), "Heading 2")
     for sentence in summary.sentences:
         if sentence.sources:
             add(sentence.text)
         for source in sentence.sources:
-            add(f"p. {source.page}: {' '.join(source.quote.split())}", "Quote")
-    add("Notes", "Heading 2")
+            add(f"{_page(source.page)}: {' '.join(source.quote.split())}", "Quote")
+    add(tr("Notes"), "Heading 2")
     for key, text in summary.notes.items():
         add(key, "Heading 3")
         for line in _note_lines(text):

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from citewell.engine.documents.types import Block, Document, Sentence
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems
+from citewell.engine.text.wording import entry, pattern
 from citewell.resources import resource_text
 
 Column = NDArray[np.floating[Any]]
@@ -110,10 +111,10 @@ def describe(candidates: Sequence[Candidate], language: str) -> Features:
 def _wording(candidates: Sequence[Candidate]) -> dict[str, Column]:
     texts = [fold(candidate.sentence.text) for candidate in candidates]
     words = np.array([candidate.words for candidate in candidates])
-    rules = ranking_rules()
-    columns = {cue: _matches(pattern, texts) for cue, pattern in rules["cues"].items()}
-    for kind, pattern in rules["headings"].items():
-        under = {path: _matches(pattern, [*map(fold, path)]).any() for path in {c.headings for c in candidates}}
+    columns = {cue: _matches(pattern(f"summaries.cues.{cue}"), texts) for cue in entry("summaries.cues", "en")}
+    for kind in entry("summaries.headings", "en"):
+        marks = pattern(f"summaries.headings.{kind}")
+        under = {path: _matches(marks, [*map(fold, path)]).any() for path in {c.headings for c in candidates}}
         columns[kind] = np.array([float(under[candidate.headings]) for candidate in candidates])
     return columns | {
         "length": np.log(words) / 3,
@@ -129,8 +130,8 @@ def _wording(candidates: Sequence[Candidate]) -> dict[str, Column]:
     }
 
 
-def _matches(pattern: str, texts: Sequence[str]) -> Column:
-    search = re.compile(pattern).search
+def _matches(marks: re.Pattern[str] | str, texts: Sequence[str]) -> Column:
+    search = re.compile(marks).search
     return np.array([search(text) is not None for text in texts], dtype=float)
 
 

@@ -21,6 +21,7 @@ from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, 
 from citewell.engine.summaries.writer import Writer, prompts, whole_sentences
 from citewell.engine.text.language import detect_language, is_known, language_name
 from citewell.models.interface import LanguageModel
+from citewell.resources.messages import tr
 
 FEWEST_WORDS, MOST_WORDS = 10, 5000
 _STRATEGIES: Mapping[str, type[Strategy]] = {
@@ -32,12 +33,30 @@ _STRATEGIES: Mapping[str, type[Strategy]] = {
 
 
 def check_request(strategy: str, words: int, language: str | None = None) -> None:
-    if language and not is_known(language):
-        raise InputError(f"{language} is not the code of a language that Citewell knows. Give one such as en or lv.")
+    if language and not is_known(language.lower()[:2]):
+        raise InputError(
+            tr(
+                "{language} is not the code of a language that Citewell knows. Give one such as en or lv.",
+                language=language,
+            )
+        )
     if strategy not in STRATEGIES:
-        raise InputError(f"There is no strategy named {strategy}. The strategies are: {', '.join(STRATEGIES)}.")
+        raise InputError(
+            tr(
+                "There is no strategy named {strategy}. The strategies are: {names}.",
+                strategy=strategy,
+                names=", ".join(STRATEGIES),
+            )
+        )
     if not FEWEST_WORDS <= words <= MOST_WORDS:
-        raise InputError(f"A summary has from {FEWEST_WORDS} to {MOST_WORDS} words, not {words}. Change the length.")
+        raise InputError(
+            tr(
+                "A summary has from {fewest_words} to {most_words} words, not {words}. Change the length.",
+                fewest_words=FEWEST_WORDS,
+                most_words=MOST_WORDS,
+                words=words,
+            )
+        )
 
 
 def summarize_document(
@@ -80,7 +99,12 @@ def summarize_document(
     warnings = [*document.warnings, *draft.warnings]
     if language != writer.language:
         written = _translated(written, writer, language)
-        warnings.append(f"The model translated this from {language_name(writer.language)} after it was checked.")
+        warnings.append(
+            tr(
+                "The model translated this from {language} after it was checked.",
+                language=language_name(writer.language),
+            )
+        )
     return Summary(
         tuple(written),
         draft.notes,
@@ -113,14 +137,16 @@ def _finish(strategy: Strategy, document: Document, drafts: Drafts) -> None:
     if not draft.notes_done:
         for done, total in strategy.take_notes(document):
             save(start)
-            job.report("Taking notes", done, total, dict(draft.notes))
+            job.report(tr("Taking notes"), done, total, dict(draft.notes))
             start = meter()  # The listener may have used the model.
         draft.notes_done = True
     if not draft.sentences and draft.notes:
         draft.sentences = strategy.write()
     if not draft.sentences:
         drafts.save(Draft())
-        raise ModelError(f"{model.name} wrote nothing that can be used. Try the default strategy or a larger model.")
+        raise ModelError(
+            tr("{name} wrote nothing that can be used. Try the default strategy or a larger model.", name=model.name)
+        )
     save(start)
 
 
@@ -131,9 +157,11 @@ def _checked(notes: Mapping[str, str], writer: Writer) -> dict[str, str]:
         if text.strip():
             checked[name] = f"{checked.get(name, '')}\n{text.strip()}".strip()
             if writer.model.count_tokens(checked[name]) > writer.chunk_tokens:
-                raise InputError(f"The note {key} is too long for the model. Shorten it, or split it under two keys.")
+                raise InputError(
+                    tr("The note {key} is too long for the model. Shorten it, or split it under two keys.", key=key)
+                )
     if not any(map(count_words, checked.values())):
-        raise InputError("The notes are empty. Write at least one, or summarise without them.")
+        raise InputError(tr("The notes are empty. Write at least one, or summarise without them."))
     return checked
 
 
@@ -149,7 +177,7 @@ def _translated(written: list[SummarySentence], writer: Writer, language: str) -
         writer.request("translate", 3 * count_words(s.text), text=s.text, language=language_name(language))
         for s in written
     ]
-    replies = writer.generate_many(requests, "Translating")
+    replies = writer.generate_many(requests, tr("Translating"))
     return [
         dataclasses.replace(sentence, text=" ".join(whole_sentences(reply)) or sentence.text)
         for sentence, reply in zip(written, replies, strict=True)

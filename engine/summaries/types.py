@@ -6,44 +6,40 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field, computed_field
+
+from citewell.engine.base.records import Record
 from citewell.engine.documents.types import Sentence
 from citewell.engine.library.types import Source
+from citewell.resources.messages import later
 
 STRATEGIES: Mapping[str, str] = {
-    "default": "Picks the sentences worth reading, then has the model write from those alone.",
-    "base": "Reads every chunk and keeps notes under topic keys.",
-    "bullets": "Reads every chunk and keeps short bullet notes.",
-    "running": "Reads every chunk and rewrites one running summary each time.",
+    "default": later("Picks the sentences worth reading, then has the model write from those alone."),
+    "base": later("Reads every chunk and keeps notes under topic keys."),
+    "bullets": later("Reads every chunk and keeps short bullet notes."),
+    "running": later("Reads every chunk and rewrites one running summary each time."),
 }
 DEFAULT_WORDS = 180
 ROUGE_KINDS = ("rouge1", "rouge2", "rougeL", "rougeLsum")
 
 
 @dataclass(frozen=True)
-class SummarySentence:
+class SummarySentence(Record):
     text: str
     supported: bool
     support: float
     """From 0 to 1: how much of the sentence its evidence bears out."""
-    evidence: tuple[Sentence, ...] = ()
+    evidence: Annotated[tuple[Sentence, ...], Field(exclude=True)] = ()
     """The document's own sentences, the closest first. Empty when unsupported."""
     sources: tuple[Source, ...] = ()
     """The same evidence as file, page and quote."""
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def pages(self) -> list[int]:
         return sorted({sentence.page for sentence in self.evidence})
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "text": self.text,
-            "supported": self.supported,
-            "support": self.support,
-            "pages": self.pages,
-            "sources": [source.to_dict() for source in self.sources],
-        }
 
 
 @dataclass
@@ -61,7 +57,7 @@ class Failures:
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Record):
     sentences: tuple[SummarySentence, ...]
     notes: dict[str, str]
     """What the summary was written from, by key. Edit them and pass them back as `notes`."""
@@ -84,6 +80,7 @@ class Summary:
     """Prompt tokens that the model evaluated, plus those it wrote."""
     settings: dict[str, Any] = field(default_factory=dict)
 
+    @computed_field(alias="summary")  # type: ignore[prop-decorator]
     @property
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
@@ -92,17 +89,9 @@ class Summary:
     def share_read(self) -> float:
         return self.words_read / max(self.words_total, 1)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "summary": self.text,
-            **vars(self),
-            "sentences": [sentence.to_dict() for sentence in self.sentences],
-            "failures": dataclasses.asdict(self.failures),
-        }
-
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Record):
     """Several strategies over the same documents."""
 
     summaries: tuple[Summary, ...]
@@ -111,15 +100,12 @@ class Comparison:
     chart: str | None = None
     """The path of the chart, where one was drawn."""
 
+    @computed_field  # type: ignore[prop-decorator]
     @property
     def table(self) -> list[dict[str, Any]]:
         """A row per strategy: means for scores, words and seconds, totals for faults."""
         strategies = dict.fromkeys(summary.strategy for summary in self.summaries)
         return [_row(name, [s for s in self.summaries if s.strategy == name]) for name in strategies]
-
-    def to_dict(self) -> dict[str, Any]:
-        summaries = [summary.to_dict() for summary in self.summaries]
-        return {"table": self.table, "chart": self.chart, "skipped": self.skipped, "summaries": summaries}
 
 
 def _row(strategy: str, summaries: list[Summary]) -> dict[str, Any]:

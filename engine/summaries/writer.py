@@ -14,7 +14,9 @@ from citewell.engine.summaries.features import count_words
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import language_name
 from citewell.engine.text.sentences import split_sentences
+from citewell.engine.text.wording import entries
 from citewell.models.interface import Generation, LanguageModel, Prompt, Request
+from citewell.resources.messages import tr
 
 _CHAT_MARKUP_TOKENS = 64
 _LONGEST_CHUNK = 1500
@@ -24,7 +26,11 @@ _LIST_MARK = re.compile(r"^\s*(?:[-*•#]+\s+|\d{1,2}[.)]\s+(?=[A-Z*]))")
 
 
 def prompts() -> dict[str, Any]:
-    return load_prompts("summaries")
+    """Each with its examples, by language."""
+    return {
+        name: parts | ({"examples": examples} if (examples := entries(f"summaries.examples.{name}")) else {})
+        for name, parts in load_prompts("summaries").items()
+    }
 
 
 class Writer:
@@ -39,7 +45,12 @@ class Writer:
         instructions = max(model.count_tokens(self.prompt(name, **blank).text) for name in prompts())
         free = model.context_size - instructions - _CHAT_MARKUP_TOKENS
         if free < 160:
-            raise InputError(f"A context of {model.context_size} tokens is too small to summarise. Raise context_size.")
+            raise InputError(
+                tr(
+                    "A context of {context_size} tokens is too small to summarise. Raise context_size.",
+                    context_size=model.context_size,
+                )
+            )
         self.chunk_tokens = min(free // 2, _LONGEST_CHUNK)
         self.note_tokens = free // 4
 

@@ -11,7 +11,6 @@ from citewell.engine.library.library import Library
 from citewell.engine.library.types import Source
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.driving import drive_one
-from citewell.engine.programs.marking import numbers_in
 from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, SEARCH, Program, Step
 from citewell.engine.programs.running import Run
 from citewell.engine.programs.searching import search_in
@@ -21,6 +20,7 @@ from citewell.engine.programs.tools.code import ExecuteCode
 from citewell.engine.programs.tools.search import SearchDocuments
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language
+from citewell.engine.text.numbers import numbers_in
 from citewell.engine.text.refusals import is_refusal
 from citewell.models.interface import LanguageModel
 

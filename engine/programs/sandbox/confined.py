@@ -29,6 +29,8 @@ _log = logging.getLogger(__name__)
 class ConfinedPython:
     """Each run is a fresh process, forked from a server that starts on first use."""
 
+    has_libraries = True
+
     def __init__(self) -> None:
         self._server: Child | None = None
         self._one_at_a_time = threading.Lock()

@@ -14,6 +14,8 @@ _GRACE_SECONDS = 2
 
 
 class SafeInterpreter:
+    has_libraries = False
+
     def run(self, code: str, limits: Limits | None = None) -> str:
         """What the code printed. Raises `CodeFailed`."""
         from pydantic_monty import Monty, MontyError

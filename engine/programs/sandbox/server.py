@@ -22,9 +22,9 @@ from typing import NoReturn
 
 from citewell.engine.programs.sandbox.limits import Limits
 from citewell.engine.programs.sandbox.linux import confine
+from citewell.engine.programs.sandbox.snippet import LIBRARIES
 from citewell.models.child import Channel
 
-_LIBRARIES = ("numpy", "scipy", "sympy", "mpmath", "dateutil")
 _SYSTEM_FILES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/usr/share/zoneinfo")
 _SCRIPT = "<script>"
 _RAISED, _OUT_OF_MEMORY = 1, 2
@@ -38,7 +38,7 @@ def serve(channel: Channel) -> None:
     while True:
         script, limits = channel.receive()
         # Imported here they cost their second only once, and outside the script's limits.
-        for library in set(_LIBRARIES) & set(re.findall(r"\w+", script)):
+        for library in set(LIBRARIES) & set(re.findall(r"\w+", script)):
             with contextlib.suppress(ImportError):
                 importlib.import_module(library)
         channel.send(_run(script, Limits(*limits), readable))
@@ -50,7 +50,7 @@ def _python_files() -> list[Path]:
         places = [bundle, sys.executable]
     else:
         places = [sysconfig.get_path("stdlib"), f"{sys.base_prefix}/lib"]
-        places += [Path(spec.origin).parents[1] for spec in map(find_spec, _LIBRARIES) if spec and spec.origin]
+        places += [Path(spec.origin).parents[1] for spec in map(find_spec, LIBRARIES) if spec and spec.origin]
     return [Path(place) for place in (*places, *_SYSTEM_FILES)]
 
 

@@ -7,6 +7,7 @@ import textwrap
 
 from citewell.engine.programs.sandbox.limits import CodeFailed
 
+LIBRARIES = ("numpy", "scipy", "sympy", "mpmath", "dateutil")
 _MODULES = ("math", "numpy", "scipy", "sympy", "re", "json", "itertools", "statistics")
 _AT_HAND = {
     **{module: f"import {module}" for module in _MODULES},
@@ -21,6 +22,15 @@ _AT_HAND = {
 }
 _TYPOGRAPHY = str.maketrans("“”„‘’–−×·÷", '"""\'\'--**/')
 _FENCED = re.compile(r"^[ \t]*```\w*[ \t]*\n(.*?)(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
+
+
+def uses_libraries(code: str) -> bool:
+    """Whether it needs more than Python's own modules."""
+    return any(
+        library in _AT_HAND.get(name, name).replace(".", " ").split()
+        for name in set(re.findall(r"\w+", code))
+        for library in LIBRARIES
+    )
 
 
 def as_script(code: str) -> str:

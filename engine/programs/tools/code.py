@@ -11,7 +11,11 @@ _LONE_DECIMAL = re.compile(r"-?\d{1,12}\.(?:0|\d{10,})")
 
 class ExecuteCode(Tool):
     name = EXECUTE_CODE
-    description = "#n: runs the Python of step n, with math, sympy, numpy and scipy"
+
+    @property
+    def description(self) -> str:  # type: ignore[override]
+        libraries = "sympy, numpy and scipy" if default_sandbox().has_libraries else "re, datetime and statistics alone"
+        return f"#n: runs the Python of step n, with math, {libraries}"
 
     def run(self, argument: str, context: ToolContext) -> str:
         code = _code_meant(argument, context.program)

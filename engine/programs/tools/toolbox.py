@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -54,7 +55,7 @@ class Toolbox:
 
 def _checked(tool: Tool) -> Tool:
     name = getattr(tool, "name", "")
-    if not name.strip() or set(name) & set("[]\n") or not getattr(tool, "description", ""):
+    if not name.strip() or set(name) & set("[]\n") or not inspect.getattr_static(tool, "description", ""):
         raise TypeError(f"{type(tool).__name__} needs a description, and a one-line name without square brackets.")
     return tool
 

@@ -86,7 +86,7 @@ def test_a_stopped_batch_goes_on_where_it_was(sums, scripted):
 
 
 def test_labelled_examples_pick_the_group(sums):
-    task = "Sort this out: 3 * 5"
+    task = "Sort these words alphabetically: 3 * 5"
     assert citewell.solve(task).demonstrations == ("strings/sorting",)
     assert citewell.solve(task, examples=sums).demonstrations[0].startswith("arithmetic/")
 

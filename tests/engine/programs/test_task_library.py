@@ -3,10 +3,11 @@ import re
 import pytest
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.programs import choosing
 from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.program import EXECUTE_CODE, Program, Step
 from citewell.engine.programs.sandbox import ConfinedPython, SafeInterpreter
-from citewell.engine.programs.task_library import cues, load_tasks, remove_task, save_program, saved_folder
+from citewell.engine.programs.task_library import load_tasks, remove_task, save_program, saved_folder
 from citewell.engine.programs.tools import Toolbox, ToolContext, code
 
 
@@ -18,7 +19,6 @@ def test_the_library_covers_five_groups_and_its_files_round_trip():
     tasks = load_tasks()
     assert len(tasks) >= 15
     assert {task.group for task in tasks} == {"arithmetic", "code", "search", "strings", "reasoning"}
-    assert cues().keys() <= {task.label for task in tasks}
     for task in tasks:
         assert "\n\n".join(map(str, task.programs)) + "\n" == task.path.read_text(encoding="utf-8")
 
@@ -42,6 +42,7 @@ def test_every_demonstrations_code_prints_what_it_shows(narrow, monkeypatch):
         ("(3 - -4) * 12 =", True, "arithmetic/expressions"),
         ("Liene sorts 40 letters a day. How many letters does she sort in 6 days?", True, "arithmetic/word-problems"),
         ("Jānim ir 5 āboli, viņš nopirka vēl 7. Cik ābolu viņam ir?", False, "arithmetic/word-problems-latvian"),
+        ("Ein Heft kostet 2 Euro. Was kosten 14 Hefte?", False, "arithmetic/word-problems-german"),
         ("Remember that my cat is called Muris.", True, "reasoning/memory"),
         ("Who signed the lease?", False, "reasoning/open-questions"),
         ("Who signed the lease?", True, "search/"),
@@ -50,6 +51,14 @@ def test_every_demonstrations_code_prints_what_it_shows(narrow, monkeypatch):
 def test_demonstrations_suit_the_kind_of_task(text, can_search, task):
     (chosen,) = Chooser(load_tasks(), can_search=can_search).choose(Program(text)).names
     assert chosen.startswith(task)
+
+
+def test_libraries_that_the_sandbox_lacks_are_neither_promised_nor_shown(monkeypatch):
+    monkeypatch.setattr(code, "default_sandbox", SafeInterpreter)
+    monkeypatch.setattr(choosing, "default_sandbox", SafeInterpreter)
+    shown = [program for _, _, program in Chooser(load_tasks()).ranked(Program("Solve 2x = 4"))]
+    assert len(shown) > 50
+    assert not re.search("sympy|numpy|relativedelta", " ".join([code.ExecuteCode().description, *map(str, shown)]))
 
 
 def test_a_saved_program_is_shown_for_its_kind_only_until_it_is_removed():

@@ -61,3 +61,11 @@ CHOICE = "Which?\nOptions:\n(A) 2.5 m\n(B) 4 m"
 )
 def test_marking(given, expected, task, right):
     assert is_correct(given, expected, task) is right
+
+
+def test_a_number_with_spaces_is_one_number():
+    assert (
+        code_from_working("So it is 1 200 000 / 4 = 300 000.", "Share 1 200 000 among 4.")
+        == "a = 1200000 / 4\nprint(a)"
+    )
+    assert is_correct("1200000", "1 200 000") and not is_correct("1 200 000", "200")

@@ -61,8 +61,8 @@ def test_a_workbook_keeps_numeric_codes_and_limits(tmp_path):
         ("S,A.1,v1,Is it?\nS,A.2,v2,Was it?", "row 2: A.2 has a v2 but no v1"),
         ("S,A.1,,Is it?\nS,A.2,v1,Was it?", "row 1: v1 or v2 should stand in column 3"),
         ("code,question,kind\nA.1,Is it?,maybe", "row 2: the kind 'maybe' is unknown"),
-        ("code,question,min\nA.1,Is it?,1.234", "row 2: the minimum is 1.234, which is ambiguous"),
-        ("code,question,min\nA.1,Is it?,NaN", "row 2: the minimum .* not a number"),
+        ("code,question,min\nA.1,Vai tā ir?,1.234", "row 2: the limit 1.234 is ambiguous"),
+        ("code,question,min\nA.1,Is it?,NaN", "row 2: the limit .* not a number"),
         ("code,question,min,max\nA.1,Is it?,5,2", "row 2: the minimum .* above the maximum"),
     ],
 )

@@ -1,8 +1,7 @@
 import pytest
 
-from citewell.engine.scorecards.numbers import read_limit, stated_number
 from citewell.engine.scorecards.questions import Question, Rule
-from citewell.engine.scorecards.rules import apply_rule
+from citewell.engine.scorecards.rules import apply_rule, number_in, read_limit
 
 
 @pytest.mark.parametrize(
@@ -14,27 +13,30 @@ from citewell.engine.scorecards.rules import apply_rule
         ("1\xa0234,5", 1234.5),
         ("1,000,000", 1e6),
         ("30 %", 30),
+        ("1,500", 1500),
+        ("n/a", None),
     ],
 )
 def test_limits(cell, number):
-    assert read_limit(cell, "here") == number
+    assert read_limit(cell, "en", "here") == number
 
 
 @pytest.mark.parametrize(
-    ("text", "question", "language", "number"),
+    ("text", "question", "number"),
     [
-        ("In 2023, scope 1 and 2 emissions were 1,200 tonnes of CO2.", "What were the emissions?", "en", 1200),
-        ("Emisijas bija 1,200 tonnas.", "Kādas bija emisijas?", "lv", 1.2),
-        ("Ieguldīti 2,5 miljoni eiro.", "Cik ieguldīts?", "lv", 2.5e6),
-        ("Two of 10 directors, or 20%, are women.", "What share are women?", "en", 20),
-        ("Against a goal of 30%, women hold 25%.", "Do women hold 30%?", "en", 25),
-        ("The board met six times.", "How often did it meet?", "en", 6),
-        ("We cut 40% and reach net zero by 2045.", "By what year is net zero due?", "en", 2045),
-        ("It met often in 2023.", "How often did it meet?", "en", None),
+        ("In 2023, scope 1 and 2 emissions were 1,200 tonnes of CO2.", "What were the emissions?", 1200),
+        ("Emisijas bija 1,200 tonnas.", "Kādas bija emisijas?", 1.2),
+        ("Ieguldīti 2,5 miljoni eiro.", "Cik ieguldīts?", 2.5e6),
+        ("Two of 10 directors, or 20%, are women.", "What share are women?", 20),
+        ("Against a goal of 30%, women hold 25%.", "Do women hold 30%?", 25),
+        ("The board has twenty five members.", "How large is the board?", 25),
+        ("The board met six times.", "How often did it meet?", 6),
+        ("We cut 40% and reach net zero by 2045.", "By what year is net zero due?", 2045),
+        ("It met often in 2023.", "How often did it meet?", None),
     ],
 )
-def test_the_number_that_answers(text, question, language, number):
-    assert stated_number(text, question, language) == number
+def test_the_number_that_answers(text, question, number):
+    assert number_in(text, Question("A", question, "open", rule=Rule(minimum=1))) == number
 
 
 @pytest.mark.parametrize(

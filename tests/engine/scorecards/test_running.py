@@ -74,8 +74,7 @@ def test_companies_are_kept_apart_and_a_stopped_run_resumes(model):
     model.questions.clear()
 
     scorecard = citewell.score("q.csv", docs="docs")
-    prompts = [request.prompt for request in model.requests] + [prompt for prompt, _ in model.questions]
-    assert not any("its waste?" in prompt.text and "composting" in prompt.text for prompt in prompts)
+    assert not any("its waste?" in each.prompt.text and "composting" in each.prompt.text for each in model.requests)
     assert list(scorecard.findings())[:2] == seen
     assert [(card.name, card.points) for _, card in scorecard.ranking()] == [("acme", 4), ("bolt", 0)]
     assert any(notice.startswith("broken was not scored") for notice in scorecard.notices)

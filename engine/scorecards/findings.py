@@ -1,0 +1,58 @@
+"""Scores one company's answer to one question."""
+
+from dataclasses import replace
+
+from citewell.engine.asking.routes.verdict import ON_TOPIC, evidence_for, verdict_answer
+from citewell.engine.base.caching import CachedModel
+from citewell.engine.base.jobs import Job
+from citewell.engine.evidence.types import Answer
+from citewell.engine.grid.answers import saved_answer
+from citewell.engine.library.library import Library
+from citewell.engine.scorecards.companies import Company
+from citewell.engine.scorecards.grading import grade
+from citewell.engine.scorecards.questions import Question, verdict_of
+from citewell.engine.scorecards.reviews import finding_key
+from citewell.engine.scorecards.rules import apply_rule, mentions, number_in
+from citewell.engine.scorecards.scoring import YES_SCORE
+from citewell.engine.scorecards.types import Finding, ScoredBy
+
+_RULE_CONFIDENCE = 0.8
+"""A rule is exact, but the sentence it is applied to may be the wrong one."""
+
+
+def finding_for(question: Question, company: Company, library: Library, job: Job) -> Finding:
+    closed = question.kind == "yes/no"
+    if question.needs_model:
+        answer = saved_answer(question.text, library, job, route="verdict" if closed else None)
+    else:
+        answer = _rule_on_evidence(question, library)
+    verdict = verdict_of(answer.text, question.kind) if answer.answered else "NOT FOUND"
+    score, confidence = YES_SCORE * (verdict == "YES"), answer.confidence if answer.answered else 1 - answer.confidence
+    if answer.answered and not closed and question.rule:
+        score, reason = apply_rule(question, answer.text)
+        answer = replace(answer, note=f"{reason} {answer.note}".strip())
+    elif answer.answered and not closed:
+        score, chance = grade(question.text, answer.text, CachedModel(library.settings), job)
+        confidence = min(confidence, chance)
+    scored_by: ScoredBy = "rule" if question.rule else "verdict" if closed else "model"
+    key = finding_key(company.origin, question)
+    return Finding(company.name, question, answer, verdict, score, scored_by, round(confidence, 4), key)
+
+
+def _rule_on_evidence(question: Question, library: Library) -> Answer:
+    """Applies the rule to the sentences found: those with its words, and the best one with a number."""
+    assert question.rule is not None
+    wordings = [wording for group in question.rule.must_mention for wording in group]
+    evidence = evidence_for(" ".join((question.text, *wordings)), library)
+    ranked = sorted(evidence.excerpts, key=lambda excerpt: -excerpt.score)
+    on_topic = [excerpt for excerpt in ranked if excerpt.relevance >= ON_TOPIC]
+    quoted = []
+    if question.rule.has_range:
+        quoted += [each for each in on_topic if number_in(each.text, question) is not None][:1]
+    for group in question.rule.must_mention:
+        quoted += [each for each in ranked if any(mentions(each.text, wording) for wording in group)][:1]
+    score, reason = apply_rule(question, "\n".join(each.text for each in quoted))
+    if not quoted and not question.rule.has_range:
+        quoted = on_topic[:1]
+    confidence = _RULE_CONFIDENCE if quoted else 1 - _RULE_CONFIDENCE
+    return replace(verdict_answer(score == YES_SCORE, list(dict.fromkeys(quoted)), confidence, evidence), note=reason)

@@ -28,6 +28,7 @@ class ModelsView(View):
             "embedder": tr("Embedder"),
             "reranker": tr("Reranker"),
             "reader": tr("Reader"),
+            "entailer": tr("Checks claims"),
         }
         self.table = Table(
             tr("Models"),

@@ -24,6 +24,7 @@ _MODEL_SETTINGS = {
     "reranker": ("reranker", "none"),
     "english_reranker": ("reranker", "none"),
     "reader": ("reader", "none"),
+    "entailer": ("entailer", "none"),
 }
 _FINDING = ("chunk_size", "chunk_overlap", "keyword_weight", "rerank_depth", "passages_kept")
 _SPEED = ("context_size", "threads", "gpu_layers")

@@ -13,13 +13,14 @@ def write_encoders(folder):
 
 
 def test_the_first_start_recommends_a_model_and_offers_the_next_when_refused(start, hub, home, tmp_path):  # noqa: F811
-    model = catalogue.find("qwen3-4b")
+    model = catalogue.find("gemma-3-4b")
     hub.offer(model.name, write_gguf(tmp_path / "model.gguf").read_bytes())
     write_encoders(home / "models")
     user = start()
     assert "Llama 3.2 3B Instruct\nSize: 2.0 GB. Licence: Llama 3.2 Community License." in user.reads()
+    user.click("My documents are in Latvian, or another language than English")
     assert not hub.requests
-    user.click("Download 2.0 GB")
+    user.click("Download 2.5 GB")
     assert model.title in user.notices and model.title in user.reads()
     user.click("Download 2.5 GB")
     assert user.window.current == "ask" and user.window.sidebar.model.text() == model.title
@@ -55,6 +56,7 @@ def test_a_refused_download_offers_the_next_model(user, hub, home, tmp_path):  #
     hub.offer("qwen3-4b", write_gguf(tmp_path / "model.gguf").read_bytes())
     write_encoders(home / "models")
     user.go("Models")
+    user.view.table.choose(lambda model: model.name == "smollm3-3b")
     user.click("Download")
     user.click("Download", within=user.window.notices)
     assert user.window.workspace.models.in_use.name == "qwen3-4b"

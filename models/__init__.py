@@ -4,10 +4,15 @@
 """
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING
 
+__all__ = ["export", "get", "import_", "list", "recommend", "remove"]
 
-def __getattr__(name: str) -> Any:
-    if name not in ("get", "list", "import_", "export", "remove", "recommend"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.api"), name)
+if TYPE_CHECKING:
+    from citewell.models.api import export, get, import_, list, recommend, remove
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.api"), name)

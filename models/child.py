@@ -15,10 +15,14 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Mapping
-from typing import IO, Any
+from typing import IO, Any, TypeVar
+
+from citewell.models.errors import CitewellError
 
 CHILD_FLAG = "--citewell-child"
 _CLOSED = object()
+
+Result = TypeVar("Result")
 
 
 class ChildDied(Exception):
@@ -113,6 +117,34 @@ class Child:
             last_words = self._log.read().decode(errors="replace").strip()
         self.close()
         return ChildDied(f"exit status {self.process.returncode}" + (f": {last_words}" if last_words else ""))
+
+
+def call_in_child(
+    function: Callable[..., Result],
+    *arguments: Any,
+    env: Mapping[str, str] | None = None,
+    while_waiting: Callable[[], None],
+) -> Result:
+    """`while_waiting` is called several times a second, and may raise to stop the work. Raises ChildDied."""
+    with contextlib.closing(Child(f"{__name__}:serve_call", env)) as child:
+        child.send(pickle.dumps((function, arguments)))  # So that the child's main thread does the importing.
+        while True:
+            try:
+                result, error = child.receive(timeout=0.2)
+            except TimeoutError:
+                while_waiting()
+                continue
+            if error:
+                raise error
+            return result
+
+
+def serve_call(channel: Channel) -> None:
+    function, arguments = pickle.loads(channel.receive())
+    try:
+        channel.send((function(*arguments), None))
+    except (CitewellError, OSError) as error:
+        channel.send((None, error))
 
 
 def main() -> None:

@@ -1,9 +1,6 @@
 """Turns a sentence-transformers model into a self-contained int8 ONNX folder, once, when it is installed."""
 
 import json
-import logging
-import os
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from citewell.models.child import Channel, Child, ChildDied
-from citewell.models.encoders import FORMAT_VERSION, MANIFEST, open_encoder
+from citewell.models.child import ChildDied, call_in_child
+from citewell.models.encoders import FORMAT_VERSION, open_encoder
 from citewell.models.errors import ModelError
-from citewell.models.paths import ENCODER_GRAPH
+from citewell.models.hub import QUIET
+from citewell.models.paths import ENCODER_GRAPH, ENCODER_MANIFEST
+from citewell.resources.messages import tr
 
 _MAX_TOKENS = 512
 _LEAST_AGREEMENT = 0.95
@@ -39,30 +38,31 @@ class _Source:
     manifest: dict[str, Any] = field(default_factory=dict)
 
 
-def prepare_encoder(source: Path, target: Path, kind: str, multilingual: bool) -> None:
-    """Exports in a child process, so that torch's memory is given back."""
-    child = Child(f"{__name__}:serve", {"HF_HUB_OFFLINE": "1", "HF_HUB_DISABLE_TELEMETRY": "1"})
+def prepare_encoder(source: Path, target: Path, kind: str, multilingual: bool, check: Callable[[], None]) -> None:
+    """Exports in a child process, so that torch's memory is given back. `check` may raise to stop the work."""
+    offline = {**QUIET, "HF_HUB_OFFLINE": "1", "ORT_DISABLE_TELEMETRY": "1"}
     try:
-        child.send((Path(source), Path(target), kind, multilingual))
-        problem = child.receive()
+        problem = call_in_child(_attempt, source, target, kind, multilingual, env=offline, while_waiting=check)
     except ChildDied as death:
         problem = str(death)
-    finally:
-        child.close()
     if problem:
-        raise ModelError(f"{source}: cannot be prepared as a {kind} ({problem}). Choose another model.")
+        raise ModelError(
+            tr(
+                "{source}: cannot be prepared as a {kind} ({problem}). Check the free disk space, or choose "
+                "another model.",
+                source=source,
+                kind=kind,
+                problem=problem,
+            )
+        )
 
 
-def serve(channel: Channel) -> None:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    warnings.simplefilter("ignore")
-    logging.disable(logging.WARNING)
+def _attempt(folder: Path, target: Path, kind: str, multilingual: bool) -> str:
     try:
-        _export(*channel.receive())
+        _export(folder, target, kind, multilingual)
     except Exception as error:  # Any model may be named, and the libraries fail on them in many ways.
-        channel.send(f"{type(error).__name__}: {str(error)[:300]}")
-    else:
-        channel.send("")
+        return f"{type(error).__name__}: {str(error)[:300]}"
+    return ""
 
 
 def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
@@ -102,7 +102,7 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
         )
     _quantise(full_precision, target / ENCODER_GRAPH, all_in_blocks=kind == "entailer")
     full_precision.unlink()
-    (target / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    (target / ENCODER_MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
     outputs = open_encoder(kind, target, 1).outputs(texts)
     agreement = np.corrcoef([np.concatenate([row.ravel() for row in rows]) for rows in (expected, outputs)])[0, 1]

@@ -15,9 +15,9 @@ from tokenizers import Encoding, Tokenizer
 from citewell.models.errors import ModelError
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.interface import Entailment, Extract
-from citewell.models.paths import ENCODER_GRAPH
+from citewell.models.paths import ENCODER_GRAPH, ENCODER_MANIFEST
+from citewell.resources.messages import tr
 
-MANIFEST = "encoder.json"
 FORMAT_VERSION = 1
 _LONGEST_EXTRACT = 30
 
@@ -121,19 +121,31 @@ def _best_span(encoding: Encoding, logits: NDArray[np.float32]) -> Extract:
 
 
 def _damaged(folder: Path, reason: object) -> ModelError:
-    return ModelError(f"{folder}: is damaged ({reason}). Remove the model {folder.name} and download it again.")
+    return ModelError(
+        tr(
+            "{folder}: is damaged ({reason}). Remove the model {name} and download it again.",
+            folder=folder,
+            reason=reason,
+            name=folder.name,
+        )
+    )
 
 
 def open_encoder(kind: str, folder: Path, threads: int) -> _Encoder:
     try:
-        manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+        manifest = json.loads((folder / ENCODER_MANIFEST).read_text(encoding="utf-8"))
     except (OSError, ValueError) as error:
         raise _damaged(folder, error) from error
     if manifest["version"] > FORMAT_VERSION:
-        raise ModelError(f"{folder}: was prepared by a newer Citewell. Update Citewell to use it.")
+        raise ModelError(tr("{folder}: was prepared by a newer Citewell. Update Citewell to use it.", folder=folder))
     if manifest["kind"] != kind:
         raise ModelError(
-            f"{folder.name} is of the kind {manifest['kind']}, so it cannot be the {kind}. Choose another."
+            tr(
+                "{name} is of the kind {actual}, so it cannot be the {kind}. Choose another.",
+                name=folder.name,
+                actual=manifest["kind"],
+                kind=kind,
+            )
         )
     classes = {"embedder": OnnxEmbedder, "reranker": OnnxReranker, "reader": OnnxReader, "entailer": OnnxEntailer}
     return classes[kind](folder, manifest, threads)

@@ -1,5 +1,7 @@
 """Errors whose message is written for the user. They live in the lowest layer so all can raise them."""
 
+from citewell.resources.messages import tr
+
 
 class CitewellError(Exception):
     """A failure that is shown as it is, with no traceback. The message names the cure."""
@@ -16,5 +18,5 @@ class PromptTooLong(ModelError):
 class Cancelled(CitewellError):
     """The user stopped the work."""
 
-    def __init__(self, message: str = "Cancelled.") -> None:
-        super().__init__(message)
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or tr("Cancelled."))

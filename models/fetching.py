@@ -7,11 +7,11 @@ from pathlib import Path
 from citewell.models import hub, installed, preparation
 from citewell.models.catalogue import Kind, ModelInfo
 from citewell.models.conversion.checkpoint import read_json
-from citewell.models.download import download
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import check_language_model
-from citewell.models.hub import Address, RemoteFile
+from citewell.models.hub import Address, RemoteFile, download
 from citewell.models.progress import Reporter
+from citewell.resources.messages import tr
 
 PREFERRED_QUANTISATIONS = ("q4_k_m", "q4_0", "q4_k_s", "q5_k_m", "q6_k", "q8_0")
 CHECKPOINT_SUFFIXES = (".json", ".txt", ".model", ".jinja", ".safetensors")
@@ -22,7 +22,7 @@ _NOT_A_WHOLE_MODEL = re.compile(r"mmproj|imatrix\.gguf|-\d{5}-of-\d{5}")
 
 def fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Reporter) -> Path:
     """Gives the finished model, inside `workspace`. Without a `kind`, the repository's files decide."""
-    reporter.report(f"Looking up {model.name}" + (f" (licence: {model.licence})" if model.licence else ""))
+    reporter.report(tr("Looking up {name} (licence: {licence})", name=model.name, licence=model.licence or "?"))
     files, snapshot = _list_files(model, reporter), workspace / "download"
     has_gguf = any(file.path.endswith(".gguf") for file in files)
     # Some encoders' repositories carry a GGUF file too. Their module folders give them away.
@@ -36,7 +36,12 @@ def fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Report
     files = [f for f in files if f.path.endswith(CHECKPOINT_SUFFIXES) and _CHECKPOINT_PLACE.fullmatch(f.path)]
     paths = [file.path for file in files]
     if "config.json" not in paths or not any(path.endswith(".safetensors") for path in paths):
-        raise ModelError(f"{model.repository} holds neither a GGUF file nor a safetensors model. Choose another.")
+        raise ModelError(
+            tr(
+                "{repository} holds neither a GGUF file nor a safetensors model. Choose another.",
+                repository=model.repository,
+            )
+        )
     # The small file comes first, so that nobody downloads gigabytes that cannot be converted.
     download([files[paths.index("config.json")]], snapshot, model.name, Reporter(cancel=reporter.cancel))
     config = read_json(snapshot / "config.json")
@@ -52,14 +57,14 @@ def fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Report
 
 def _list_files(model: ModelInfo, reporter: Reporter) -> list[RemoteFile]:
     try:
-        return hub.list_files(Address(model.repository, model.revision))
+        return hub.list_files(Address(model.repository, model.revision), reporter)
     except hub.Refused as refusal:
         pinned_by_catalogue = model.title and model.revision != "main"
         if refusal.status != 404 or not pinned_by_catalogue:
             raise
     # Mirrors often keep only the newest revision.
-    reporter.report(f"The tested revision of {model.name} is not there; taking the newest")
-    return hub.list_files(Address(model.repository))
+    reporter.report(tr("The tested revision of {name} is not there; taking the newest", name=model.name))
+    return hub.list_files(Address(model.repository), reporter)
 
 
 def _choose_gguf(files: list[RemoteFile], model: ModelInfo) -> RemoteFile:
@@ -70,5 +75,11 @@ def _choose_gguf(files: list[RemoteFile], model: ModelInfo) -> RemoteFile:
         for file in whole:
             if as_a_word.search(file.path.lower()):
                 return file
-    held = f" It has: {', '.join(file.path for file in whole)}." if whole else ""
-    raise hub.Refused(f"{model.repository} has no {model.file or 'model'} in a single GGUF file.{held}")
+    held = ", ".join(file.path for file in whole) or "-"
+    raise hub.Refused(
+        tr(
+            "{repository} lacks that model as a single GGUF file. It has: {held}",
+            repository=model.repository,
+            held=held,
+        )
+    )

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.models.errors import ModelError
+from citewell.resources.messages import tr
 
 MAGIC = b"GGUF"
 _SCALARS = {0: "B", 1: "b", 2: "H", 3: "h", 4: "I", 5: "i", 6: "f", 7: "?", 10: "Q", 11: "q", 12: "d"}
@@ -24,8 +25,8 @@ def starts_like_gguf(path: Path) -> bool:
 def check_language_model(path: Path) -> None:
     """Raises ModelError unless `path` is a language model in one whole GGUF file."""
     if not starts_like_gguf(path):
-        raise ModelError(f"{path} is not a GGUF model. Choose a .gguf file, or download it again.")
-    damaged = ModelError(f"{path} is damaged or cut short. Download or copy it again.")
+        raise ModelError(tr("{path} is not a GGUF model. Choose a .gguf file, or download it again.", path=path))
+    damaged = ModelError(tr("{path} is damaged or cut short. Download or copy it again.", path=path))
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         try:
             metadata, expected_size = _Header(data).read()
@@ -34,10 +35,14 @@ def check_language_model(path: Path) -> None:
         if expected_size > len(data):
             raise damaged
     if metadata.get("split.count", 1) > 1:
-        raise ModelError(f"{path} is one part of a split model. Join the parts with llama.cpp's llama-gguf-split.")
+        raise ModelError(
+            tr("{path} is one part of a split model. Join the parts with llama.cpp's llama-gguf-split.", path=path)
+        )
     encoder = metadata.get(f"{metadata.get('general.architecture')}.attention.causal") is False
     if encoder or "tokenizer.ggml.tokens" not in metadata:
-        raise ModelError(f"{path} is a GGUF file but not a language model. Choose a chat or instruct model.")
+        raise ModelError(
+            tr("{path} is a GGUF file but not a language model. Choose a chat or instruct model.", path=path)
+        )
 
 
 class _Header:

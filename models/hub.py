@@ -1,20 +1,25 @@
-"""Talks to the Hugging Face hub, or to the mirror in HF_ENDPOINT. Citewell's only use of the network."""
+"""Lists and downloads files with huggingface_hub, whose variables choose the mirror and the token.
 
-import http.client
-import json
-import os
+The library runs in a child process, so that cancelling never waits for its retries.
+"""
+
+import contextlib
+import hashlib
 import re
-import ssl
-import urllib.error
-import urllib.request
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
-from typing import Any
-from urllib.parse import quote, unquote, urlsplit
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
 
+from citewell.models import installed
+from citewell.models.child import call_in_child
 from citewell.models.errors import ModelError
+from citewell.models.progress import MEGABYTE, ByteMeter, Reporter
+from citewell.resources.messages import tr
 
-REFUSALS = (401, 403, 404, 410, 451)
+QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
+_GIT_HASH_LENGTH = 40
 _ADDRESS = re.compile(
     r"(?:https?://[^/]+/)?(?P<repository>\w[\w.-]*/\w[\w.-]*)"
     r"(?:/(?:blob|resolve|tree)/(?P<revision>[^/]+))?(?:[/:](?P<file>[^?]+))?/?(?:\?.*)?",
@@ -28,10 +33,6 @@ class Refused(ModelError):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
-
-
-class Unreachable(ModelError):
-    """The connection failed or broke. Trying again may work."""
 
 
 @dataclass(frozen=True)
@@ -48,81 +49,122 @@ class Address:
         return cls(match["repository"], match["revision"] or "main", unquote(match["file"] or "")) if match else None
 
 
-@dataclass(frozen=True)
-class RemoteFile:
-    address: Address
+class RemoteFile(NamedTuple):
+    repository: str
+    commit: str
     path: str
     size: int
     checksum: str
     """SHA-256 for a large file; Git's blob hash for a small one."""
 
-    def open(self, start: int = 0) -> http.client.HTTPResponse:
-        place = f"{self.address.repository}/resolve/{self.address.revision}/{quote(self.path)}"
-        return _open(f"{endpoint()}/{place}", self.address.repository, {"Range": f"bytes={start}-"} if start else {})
+
+def list_files(address: Address, reporter: Reporter) -> list[RemoteFile]:
+    files = call_in_child(_list, address, env=QUIET, while_waiting=reporter.check)
+    return [f for f in files if not re.search(r"^/|[\\:]", f.path) and ".." not in PurePosixPath(f.path).parts]
 
 
-def endpoint() -> str:
-    return (os.environ.get("HF_ENDPOINT") or "https://huggingface.co").rstrip("/")
+def download(files: Sequence[RemoteFile], folder: Path, name: str, reporter: Reporter, extra_space: int = 0) -> None:
+    """Goes on from what `folder` holds. `extra_space` is what will be made from the files."""
+    folder.mkdir(parents=True, exist_ok=True)
+    total = sum(file.size for file in files)
+    installed.require_space(folder, total + extra_space - installed.size_of(folder))
+    meter = ByteMeter(reporter, tr("Downloading {name}", name=name), total)
+
+    def report() -> None:
+        with contextlib.suppress(FileNotFoundError):  # A damaged file has just been thrown away.
+            meter.move_to(installed.size_of(folder))
+
+    report()
+    call_in_child(_save, files, folder, env=QUIET, while_waiting=report)
+    report()
 
 
-def list_files(address: Address) -> list[RemoteFile]:
-    url: str | None = f"{endpoint()}/api/models/{address.repository}/tree/{address.revision}?recursive=true"
-    files = []
-    while url:
-        with _open(url, address.repository, {}) as response:
-            try:
-                files += [_remote_file(address, row) for row in json.load(response) if row["type"] == "file"]
-            except (OSError, ValueError, KeyError, TypeError, http.client.HTTPException):
-                raise unreachable("its answer was not a list of files; a network may want you to sign in") from None
-            following = re.search(r'<([^>]+)>;\s*rel="next"', response.headers.get("Link", ""))
-        # A mirror may pass on the hub's own link, so only the query is taken from it.
-        url = f"{url.partition('?')[0]}?{urlsplit(following[1]).query}" if following else None
-    return [file for file in files if _stays_inside(file.path)]
+def _list(address: Address) -> list[RemoteFile]:
+    from huggingface_hub import HfApi
+    from huggingface_hub.hf_api import RepoFile
+
+    hub = HfApi(library_name="citewell")
+    with _explained(address.repository):
+        commit = hub.model_info(address.repository, revision=address.revision, timeout=30).sha or address.revision
+        return [
+            RemoteFile(address.repository, commit, file.path, file.size, file.lfs.sha256 if file.lfs else file.blob_id)
+            for file in hub.list_repo_tree(address.repository, recursive=True, revision=commit)
+            if isinstance(file, RepoFile)
+        ]
 
 
-def unreachable(reason: object) -> Unreachable:
-    return Unreachable(
-        f"The download from {urlsplit(endpoint()).hostname} failed ({reason}). Check the connection and any proxy, "
-        "then try again: it goes on where it stopped. For a computer that is never online, run "
-        "`citewell models export FOLDER` on another one, and import that folder here."
-    )
+def _save(files: Sequence[RemoteFile], folder: Path) -> None:
+    from huggingface_hub import constants, hf_hub_url
+    from huggingface_hub.file_download import http_get
+    from huggingface_hub.utils import build_hf_headers
+
+    constants.DOWNLOAD_CHUNK_SIZE = MEGABYTE  # The most that a break loses.
+    headers = build_hf_headers(library_name="citewell")
+    for file in files:
+        target, url = folder / file.path, hf_hub_url(file.repository, file.path, revision=file.commit)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # hf_hub_download neither keeps a part for the next run nor checks what arrived.
+        with target.open("ab") as output, _explained(file.repository):
+            if output.tell() < file.size:
+                http_get(url, output, resume_size=output.tell(), headers=headers, expected_size=file.size)
+        is_small = len(file.checksum) == _GIT_HASH_LENGTH
+        digest = hashlib.sha1(b"blob %d\0" % file.size) if is_small else hashlib.sha256()
+        with target.open("rb") as saved:
+            hashlib.file_digest(saved, lambda digest=digest: digest)  # type: ignore[misc]
+        if digest.hexdigest() != file.checksum:
+            target.unlink()
+            raise ModelError(
+                tr("{file} arrived damaged: its checksum is wrong. It was thrown away; try again.", file=file.path)
+            )
 
 
-def _remote_file(address: Address, row: dict[str, Any]) -> RemoteFile:
-    return RemoteFile(address, row["path"], int(row["size"]), (row.get("lfs") or row)["oid"])
+@contextlib.contextmanager
+def _explained(repository: str) -> Iterator[None]:
+    from httpx2 import HTTPError
+    from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
-
-def _stays_inside(path: str) -> bool:
-    return not re.search(r"^/|[\\:]", path) and ".." not in PurePosixPath(path).parts
-
-
-class _HubToken(urllib.request.BaseHandler):
-    """Sends HF_TOKEN to the hub alone, never to the storage host that a download is redirected to."""
-
-    def http_request(self, request: urllib.request.Request) -> urllib.request.Request:
-        token = os.environ.get("HF_TOKEN", "").strip()
-        if token and urlsplit(request.full_url)[:2] == urlsplit(endpoint())[:2]:
-            request.add_unredirected_header("Authorization", f"Bearer {token}")
-        return request
-
-    https_request = http_request
-
-
-def _open(url: str, repository: str, headers: dict[str, str]) -> http.client.HTTPResponse:
-    import truststore
-
-    certificates = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    opener = urllib.request.build_opener(urllib.request.HTTPSHandler(context=certificates), _HubToken)
     try:
-        request = urllib.request.Request(url, headers={"User-Agent": "citewell", **headers})
-        response: http.client.HTTPResponse = opener.open(
-            request, timeout=float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 30)
+        yield
+    except HfHubHTTPError as error:
+        status = error.response.status_code
+        if status == 401 and "credentials" in str(error.server_message):
+            raise ModelError(tr("The hub does not accept your access token. Renew HF_TOKEN, or unset it.")) from None
+        if status == 429:
+            raise ModelError(
+                tr(
+                    "The hub has had too many requests from this network (HTTP 429). Try again in a few minutes: the "
+                    "download goes on where it stopped. An access token in HF_TOKEN raises the limit."
+                )
+            ) from None
+        raise _refusal(repository, status) or _unreachable(f"HTTP {status}") from None
+    except (HTTPError, OfflineModeIsEnabled) as error:
+        raise _unreachable(str(error) or type(error).__name__) from None
+    except (ValueError, KeyError, TypeError):
+        raise _unreachable(tr("its answer was not the hub's; a network may want you to sign in")) from None
+
+
+def _refusal(repository: str, status: int) -> Refused | None:
+    absent = tr("There is no such repository or revision. Check the name.")
+    barred = tr(
+        "If it is gated, accept its licence on its page, with the account of your token in HF_TOKEN. "
+        "Otherwise this network or mirror bars it."
+    )
+    private = tr("Check the name. A private or gated model needs your access token in HF_TOKEN.")
+    if (cure := {401: private, 403: barred, 404: absent, 410: absent, 451: barred}.get(status)) is None:
+        return None
+    refused = tr("The hub refused {repository} (HTTP {status}).", repository=repository, status=status)
+    return Refused(f"{refused} {cure}", status)
+
+
+def _unreachable(reason: str) -> ModelError:
+    from huggingface_hub import constants
+
+    return ModelError(
+        tr(
+            "The download from {host} failed ({reason}). Check the connection and any proxy, then try again: it goes "
+            "on where it stopped. For a computer that is never online, run `citewell models export FOLDER` on another "
+            "one, and import that folder here.",
+            host=urlsplit(constants.ENDPOINT).hostname,
+            reason=reason,
         )
-    except urllib.error.HTTPError as error:
-        error.close()
-        if error.code in REFUSALS:
-            raise Refused(f"The hub refused {repository} (HTTP {error.code}).", error.code) from None
-        raise unreachable(f"HTTP {error.code}") from None
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        raise unreachable(getattr(error, "reason", error)) from None
-    return response
+    )

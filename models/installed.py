@@ -13,12 +13,13 @@ from pathlib import Path
 
 from citewell.models import catalogue
 from citewell.models.catalogue import ModelInfo
+from citewell.models.child import ChildDied
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import check_language_model
-from citewell.models.paths import models_folder
+from citewell.models.paths import ENCODER_MANIFEST, models_folder
 from citewell.models.progress import MEGABYTE, Reporter
+from citewell.resources.messages import tr
 
-ENCODER_MARKER = "encoder.json"
 SPARE_BYTES = 100 * MEGABYTE
 
 
@@ -39,7 +40,7 @@ def size_of(path: Path) -> int:
 
 
 def is_encoder(path: Path) -> bool:
-    return (path / ENCODER_MARKER).is_file()
+    return (path / ENCODER_MANIFEST).is_file()
 
 
 def is_whole(path: Path) -> bool:
@@ -72,26 +73,31 @@ def describe(path: Path) -> ModelInfo:
 
 def _describe_encoder(name: str, path: Path) -> ModelInfo:
     try:
-        marker = json.loads((path / ENCODER_MARKER).read_bytes())
+        marker = json.loads((path / ENCODER_MANIFEST).read_bytes())
         return ModelInfo(name, marker["kind"], title=name, multilingual=bool(marker.get("multilingual")))
     except (ValueError, KeyError, TypeError):
-        return ModelInfo(name, "embedder", title=name, note="Damaged. Remove it and install it again.")
+        return ModelInfo(name, "embedder", title=name, note=tr("Damaged. Remove it and install it again."))
 
 
 def delete(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
-        (path / ENCODER_MARKER).unlink(missing_ok=True)  # First, so that half a folder is no model.
+        (path / ENCODER_MANIFEST).unlink(missing_ok=True)  # First, so that half a folder is no model.
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
 
 
-def require_space(folder: Path, needed: int, purpose: str) -> None:
+def require_space(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(folder).free
     if free < needed + SPARE_BYTES:
         raise ModelError(
-            f"{purpose} needs {(needed + SPARE_BYTES) / 1e9:.1f} GB, and the disk of {folder} has {free / 1e9:.1f} GB "
-            "free. Free some space, or use a folder on another disk (CITEWELL_MODELS moves the models folder)."
+            tr(
+                "This needs {needed} GB, and the disk of {folder} has {free} GB free. Free some space, or use a "
+                "folder on another disk (CITEWELL_MODELS moves the models folder).",
+                needed=round((needed + SPARE_BYTES) / 1e9, 1),
+                folder=folder,
+                free=round(free / 1e9, 1),
+            )
         )
 
 
@@ -112,11 +118,22 @@ def workspace(name: str, reporter: Reporter, resumable: bool = False) -> Iterato
             lock.acquire(timeout=0.5)
             break
         except filelock.Timeout:
-            reporter.report(f"Waiting for another Citewell to finish with {name}")
+            reporter.report(tr("Waiting for another Citewell to finish with {name}", name=name))
     try:
         folder.mkdir(exist_ok=True)
         yield folder
         resumable = False
+    except (OSError, ChildDied) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise ModelError(
+            tr(
+                "{name} could not be installed ({reason}). Check that the disk of {folder} has free space, "
+                "then try again: what was downloaded is kept.",
+                name=name,
+                reason=reason,
+                folder=folder,
+            )
+        ) from error
     finally:
         if not resumable or not files_of(folder):
             shutil.rmtree(folder, ignore_errors=True)
@@ -127,7 +144,7 @@ def place(made: Path, name: str) -> Path:
     """Moves a finished model to its name, in the place of any model there."""
     target = models_folder() / (name if made.is_dir() else f"{name}.gguf")
     if made.is_dir() and target.exists() and not is_encoder(target) and files_of(target):
-        raise ModelError(f"{target} is in the way, and is not an installed model. Move it elsewhere.")
+        raise ModelError(tr("{target} is in the way, and is not an installed model. Move it elsewhere.", target=target))
     if is_encoder(target):
         delete(target)
     with contextlib.suppress(OSError):

@@ -13,8 +13,10 @@ from citewell.models.catalogue import KINDS, Kind, ModelInfo
 from citewell.models.conversion.quantise import QUANTISATIONS
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import starts_like_gguf
+from citewell.models.hub import Address, Refused
 from citewell.models.paths import models_folder
 from citewell.models.progress import OnProgress, Reporter
+from citewell.resources.messages import tr
 
 AUTO = "auto"
 
@@ -46,7 +48,10 @@ def language_model_file(name: str) -> Path:
         if best := _best_installed():
             return best
         raise ModelError(
-            "No language model is installed. Get one in the window's Models view, or run `citewell models get auto`."
+            tr(
+                "No language model is installed. Get one in the window's Models view, or run `citewell models "
+                "get auto`."
+            )
         )
     given = Path(name).expanduser()
     if given.is_file():
@@ -55,7 +60,9 @@ def language_model_file(name: str) -> Path:
     if found and found.is_file():
         return found
     if found:
-        raise ModelError(f"{name} is an encoder, not a language model. `citewell models list` shows the choices.")
+        raise ModelError(
+            tr("{name} is an encoder, not a language model. `citewell models list` shows the choices.", name=name)
+        )
     raise _not_installed(name)
 
 
@@ -64,7 +71,9 @@ def encoder_folder(name: str) -> Path:
     if found and found.is_dir():
         return found
     if found:
-        raise ModelError(f"{name} is a language model, not an encoder. `citewell models list` shows the choices.")
+        raise ModelError(
+            tr("{name} is a language model, not an encoder. `citewell models list` shows the choices.", name=name)
+        )
     given = Path(name).expanduser()
     if installed.is_encoder(given):
         return given.absolute()
@@ -75,12 +84,10 @@ def get(
     name: str, *, kind: Kind | None = None, progress: OnProgress | None = None, cancel: Event | None = None
 ) -> Path:
     """Fetches exactly one model, by catalogue name or Hugging Face repository, unless it is installed."""
-    from citewell.models import hub
-
     try:
         return _get(name, kind, Reporter(progress, cancel))
-    except hub.Refused as refusal:
-        raise hub.Refused(f"{refusal} {_cure_for_refusal(name)}", refusal.status) from None
+    except Refused as refusal:
+        raise Refused(f"{refusal} {_next_choice(name)}".strip(), refusal.status) from None
 
 
 def ensure_ready(
@@ -141,7 +148,7 @@ def export_models(
         wanted = {_locate(name) for name in names} | {installed.locate(name) for name in catalogue.default_encoders()}
         paths = [path for path in paths if path in wanted]
     if not paths:
-        raise ModelError("No models are installed, so there is nothing to export. Run `citewell models get auto`.")
+        raise ModelError(tr("No models are installed, so there is nothing to export. Run `citewell models get auto`."))
     folder = Path(folder).expanduser().absolute()
     transfer.export_to(folder, paths, Reporter(progress, cancel))
     return [installed.describe(folder / path.name) for path in paths]
@@ -176,7 +183,9 @@ def _best_installed(language: str | None = None) -> Path | None:
 def _locate(name: str) -> Path:
     found = installed.locate(name)
     if found is None:
-        raise ModelError(f"No model named {name} is installed. `citewell models list` shows those that are.")
+        raise ModelError(
+            tr("No model named {name} is installed. `citewell models list` shows those that are.", name=name)
+        )
     return found
 
 
@@ -199,8 +208,6 @@ def _get(name: str, kind: Kind | None, reporter: Reporter) -> Path:
 
 
 def _source_of(name: str) -> ModelInfo:
-    from citewell.models.hub import Address
-
     local = installed.local_name(name)
     if entry := catalogue.find(local):
         return entry
@@ -211,8 +218,6 @@ def _source_of(name: str) -> ModelInfo:
 
 
 def _get_first_offered(language: str, reporter: Reporter) -> Path:
-    from citewell.models.hub import Refused
-
     candidates = catalogue.candidates(language)
     for candidate in candidates:
         if present := _best_installed(language if candidate.knows(language) else None):
@@ -220,12 +225,15 @@ def _get_first_offered(language: str, reporter: Reporter) -> Path:
         try:
             return _get(candidate.name, "language", reporter)
         except Refused as refusal:
-            reporter.report(f"{refusal} Going on without {candidate.name}.")
+            reporter.report(tr("Going on without {name}. {reason}", name=candidate.name, reason=refusal))
     if present := _best_installed():
         return present
     raise Refused(
-        f"The hub refused every model that was tried ({', '.join(candidate.name for candidate in candidates)}). "
-        "Get a GGUF file some other way, and run `citewell models import FILE`."
+        tr(
+            "The hub refused every model that was tried ({names}). Get a GGUF file some other way, and run "
+            "`citewell models import FILE`.",
+            names=", ".join(candidate.name for candidate in candidates),
+        )
     )
 
 
@@ -241,34 +249,52 @@ def next_after(name: str, language: str = "en") -> ModelInfo | None:
     return later[0] if later else None
 
 
-def _cure_for_refusal(name: str) -> str:
-    if other := next_after(name):
-        choose = "" if other.kind == "language" else f", and set {other.kind} to it"
-        return (
-            f"The next choice is {other.title} ({other.download_mb:,} MB): "
-            f"run `citewell models get {other.name}`{choose}."
-        )
-    return "Check the name. A private or gated model needs your access token in HF_TOKEN."
+def _next_choice(name: str) -> str:
+    if (other := next_after(name)) is None:
+        return ""
+    offer = tr(
+        "The next choice is {title} ({size} MB): run `citewell models get {name}`.",
+        title=other.title,
+        size=other.download_mb,
+        name=other.name,
+    )
+    return offer if other.kind == "language" else f"{offer} {tr('Then set {setting} to it.', setting=other.kind)}"
 
 
 def _not_installed(name: str) -> ModelError:
     given = Path(name).expanduser()
     if name.strip() and given.exists():
-        return ModelError(f'{name} is not an installed model. Run `citewell models import "{name}"` first.')
+        return ModelError(
+            tr('{name} is not an installed model. Run `citewell models import "{name}"` first.', name=name)
+        )
     if entry := catalogue.find(name):
         return ModelError(
-            f"The model {entry.name} is not installed. Get it in the window's Models view, or run "
-            f"`citewell models get {entry.name}` ({entry.download_mb:,} MB)."
+            tr(
+                "The model {name} is not installed. Get it in the window's Models view, or run `citewell "
+                "models get {name}` ({size} MB).",
+                name=entry.name,
+                size=entry.download_mb,
+            )
         )
     if given.is_absolute() or name.startswith(".") or given.suffix.lower() == ".gguf":
-        return ModelError(f"The model file {name} does not exist. Check the path.")
+        return ModelError(tr("The model file {name} does not exist. Check the path.", name=name))
     if "/" in name:
-        return ModelError(f"{name} is not installed. If it is on Hugging Face, run `citewell models get {name}`.")
+        return ModelError(
+            tr("{name} is not installed. If it is on Hugging Face, run `citewell models get {name}`.", name=name)
+        )
     nearest = difflib.get_close_matches(name.lower(), [model.name for model in list_models()], n=1)
-    cure = f"Did you mean {nearest[0]}?" if nearest else "`citewell models list` shows the choices."
-    return ModelError(f"There is no model named {name}. {cure}")
+    if nearest:
+        return ModelError(tr("There is no model named {name}. Did you mean {nearest}?", name=name, nearest=nearest[0]))
+    return ModelError(tr("There is no model named {name}. `citewell models list` shows the choices.", name=name))
 
 
 def _check_choice(option: str, value: str | None, choices: Sequence[str]) -> None:
     if value and value not in choices:
-        raise ModelError(f"The {option} must be one of {', '.join(choices)}, not {value}.")
+        raise ModelError(
+            tr(
+                "The {option} must be one of {names}, not {value}.",
+                option=option,
+                names=", ".join(choices),
+                value=value,
+            )
+        )

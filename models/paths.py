@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 ENCODER_GRAPH = "model.onnx"
+ENCODER_MANIFEST = "encoder.json"
 
 
 def data_folder() -> Path:

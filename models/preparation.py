@@ -7,9 +7,9 @@ from citewell.models import installed
 from citewell.models.catalogue import Kind, ModelInfo
 from citewell.models.conversion.checkpoint import read_json
 from citewell.models.conversion.quantise import quantise
-from citewell.models.errors import ModelError
 from citewell.models.processor import require_supported_processor
 from citewell.models.progress import Reporter
+from citewell.resources.messages import tr
 
 # The unquantised GGUF file, and the quantised one beside it.
 WORKING_SPACE_FACTOR = 1.6
@@ -41,13 +41,12 @@ def prepare(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter)
         return _convert(source, workspace, model, reporter)
     from citewell.models.encoder_export import prepare_encoder
 
-    reporter.report(f"Preparing {model.name}")
+    reporter.report(tr("Preparing {name}", name=model.name))
     vocabulary = read_json(source / "config.json").get("vocab_size", 0)
     target = workspace / "encoder"
     installed.delete(target)
-    prepare_encoder(source, target, model.kind, model.multilingual or vocabulary > MULTILINGUAL_VOCABULARY)
-    if not installed.is_encoder(target):
-        raise ModelError(f"{source} could not be made into a {model.kind}. Choose another model.")
+    multilingual = model.multilingual if model.language_codes else vocabulary > MULTILINGUAL_VOCABULARY
+    prepare_encoder(source, target, model.kind, multilingual, reporter.check)
     return target
 
 
@@ -60,14 +59,14 @@ def _convert(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter
     quantisation = model.quantisation or ("Q8_0" if size < SMALL_CHECKPOINT_BYTES else "Q4_K_M")
     unquantised, quantised = workspace / "unquantised.gguf", workspace / "quantised.gguf"
     try:
-        installed.require_space(workspace, int(size * WORKING_SPACE_FACTOR), f"Converting {model.name}")
+        installed.require_space(workspace, int(size * WORKING_SPACE_FACTOR))
         write_gguf(
             source,
             unquantised,
             model.name,
-            lambda done, total: reporter.report(f"Converting {model.name}", done, total),
+            lambda done, total: reporter.report(tr("Converting {name}", name=model.name), done, total),
         )
-        reporter.report(f"Quantising {model.name} to {quantisation}")
+        reporter.report(tr("Quantising {name} to {quantisation}", name=model.name, quantisation=quantisation))
         quantise(unquantised, quantised, quantisation, reporter.check)
     finally:
         unquantised.unlink(missing_ok=True)

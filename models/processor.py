@@ -5,6 +5,7 @@ import platform
 import sys
 
 from citewell.models.errors import ModelError
+from citewell.resources.messages import tr
 
 NEEDED_FEATURES = ("AVX2", "FMA3", "F16C")
 
@@ -21,7 +22,9 @@ def require_supported_processor() -> None:
     features = processor_features()
     if not all(features.get(name) for name in NEEDED_FEATURES):
         raise ModelError(
-            "This computer's processor lacks AVX2, which this build of Citewell needs to run a language model. "
-            "Use a newer computer (most since 2015 have it), or install Citewell from source, which builds for "
-            "the processor it finds."
+            tr(
+                "This computer's processor lacks AVX2, which this build of Citewell needs to run a language "
+                "model. Use a newer computer (most since 2015 have it), or install Citewell from source, "
+                "which builds for the processor it finds."
+            )
         )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from citewell.models.errors import Cancelled
+from citewell.resources.messages import tr
 
 OnProgress = Callable[[str, int, int], None]
 """Takes the stage, how much is done, and the total, which is 0 when unknown."""
@@ -32,7 +33,7 @@ class ByteMeter:
     def __init__(self, reporter: Reporter, stage: str, total: int) -> None:
         self.reporter = reporter
         self.done = 0
-        self._stage, self._total = f"{stage} (MB)", total
+        self._stage, self._total = tr("{stage} (MB)", stage=stage), total
         self._shown = -1
 
     def move_to(self, done: int) -> None:

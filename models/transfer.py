@@ -6,7 +6,7 @@ import hashlib
 import itertools
 import json
 import os
-import tempfile
+import shutil
 from pathlib import Path
 
 from citewell.models import catalogue, installed, preparation
@@ -15,6 +15,7 @@ from citewell.models.conversion.checkpoint import read_json
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import check_language_model
 from citewell.models.progress import ByteMeter, Reporter
+from citewell.resources.messages import tr
 
 MANIFEST = "citewell-models.json"
 MANIFEST_FORMAT = 1
@@ -23,7 +24,9 @@ BLOCK = 1 << 22
 
 def import_from(path: Path, name: str | None, kind: Kind | None, quantisation: str, reporter: Reporter) -> list[Path]:
     if not path.exists():
-        raise ModelError(f"{path} does not exist. Give a GGUF file, a checkpoint folder or an exported folder.")
+        raise ModelError(
+            tr("{path} does not exist. Give a GGUF file, a checkpoint folder or an exported folder.", path=path)
+        )
     if path.is_file() and path.suffix in (".safetensors", ".json"):
         path = path.parent
     if path.is_file() or installed.is_encoder(path):
@@ -32,30 +35,42 @@ def import_from(path: Path, name: str | None, kind: Kind | None, quantisation: s
         return [_import_checkpoint(path, name, kind, quantisation, reporter)]
     sources = installed.models_in(path)
     if not sources:
-        raise ModelError(f"{path} holds no models. Give a GGUF file, a checkpoint folder or an exported folder.")
+        raise ModelError(
+            tr("{path} holds no models. Give a GGUF file, a checkpoint folder or an exported folder.", path=path)
+        )
     if name and len(sources) > 1:
-        raise ModelError(f"{path} holds several models, which cannot share the name {name}. Import one of them.")
+        raise ModelError(
+            tr(
+                "{path} holds several models, which cannot share the name {name}. Import one of them.",
+                path=path,
+                name=name,
+            )
+        )
     return [_import_copy(source, name, reporter) for source in sources]
 
 
 def export_to(folder: Path, models: list[Path], reporter: Reporter) -> None:
     """Adds to an earlier export, if `folder` is one."""
     if any(model.parent.resolve() == folder.resolve() for model in models):
-        raise ModelError(f"{folder} is the models folder itself. Export to another folder.")
+        raise ModelError(tr("{folder} is the models folder itself. Export to another folder.", folder=folder))
     folder.mkdir(parents=True, exist_ok=True)
-    installed.require_space(folder, sum(map(installed.size_of, models)), "The export")
+    installed.require_space(folder, sum(map(installed.size_of, models)))
     checksums = _read_checksums(folder)
     for model in models:
         target = folder / model.name
         if target.exists() and model.name not in checksums and not _same_content(model, target):
-            raise ModelError(f"{target} is in the way. Export to an empty folder.")
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as staging:
-            copy, manifest = Path(staging, model.name), Path(staging, MANIFEST)
-            checksums[model.name] = _copy(model, copy, f"Exporting {model.name}", reporter)
+            raise ModelError(tr("{target} is in the way. Export to an empty folder.", target=target))
+        # On Windows, what is moved out of a TemporaryDirectory stays closed to other users.
+        staging = folder / ".partial"
+        try:
+            copy, manifest = staging / model.name, staging / MANIFEST
+            checksums[model.name] = _copy(model, copy, tr("Exporting {name}", name=model.name), reporter)
             manifest.write_text(json.dumps({"format": MANIFEST_FORMAT, "sha256": checksums}, indent=2))
             installed.delete(target)
             copy.replace(target)
             manifest.replace(folder / MANIFEST)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
 
 
 def _import_copy(source: Path, name: str | None, reporter: Reporter) -> Path:
@@ -66,12 +81,14 @@ def _import_copy(source: Path, name: str | None, reporter: Reporter) -> Path:
     if present and _same_content(source, present):
         return present
     with installed.workspace(name, reporter) as workspace:
-        installed.require_space(workspace, installed.size_of(source), f"Importing {name}")
+        installed.require_space(workspace, installed.size_of(source))
         copy = workspace / "copy"
         installed.delete(copy)
-        checksums = _copy(source, copy, f"Importing {name}", reporter)
+        checksums = _copy(source, copy, tr("Importing {name}", name=name), reporter)
         if checksums != _read_checksums(source.parent).get(source.name, checksums):
-            raise ModelError(f"{source} has changed or been damaged since it was exported. Export it again.")
+            raise ModelError(
+                tr("{source} has changed or been damaged since it was exported. Export it again.", source=source)
+            )
         return _place_beside_namesakes(copy, name)
 
 
@@ -138,5 +155,5 @@ def _copy(source: Path, target: Path, stage: str, reporter: Reporter) -> dict[st
 def _read_checksums(folder: Path) -> dict[str, dict[str, str]]:
     manifest = read_json(folder / MANIFEST, required=False)
     if manifest.get("format", MANIFEST_FORMAT) != MANIFEST_FORMAT:
-        raise ModelError(f"{folder} was exported by a newer Citewell. Update this one.")
+        raise ModelError(tr("{folder} was exported by a newer Citewell. Update this one.", folder=folder))
     return dict(manifest.get("sha256", {}))

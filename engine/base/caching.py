@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from threading import Event
 from typing import Any
 
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.runtime import load_model, model_fingerprint
 from citewell.engine.base.settings import Settings
-from citewell.engine.base.store import Store, key_of
 from citewell.models.interface import Generation, LanguageModel, Prompt, Request, Usage
 
 
@@ -20,7 +20,8 @@ class CachedModel:
         self.usage = Usage()
         self.warning = ""
         self._settings = settings
-        self._results = Store("model-results")
+        self._results = Checkpoints("model-results", object)
+        self._generations = Checkpoints("model-results", Generation)
 
     @property
     def context_size(self) -> int:
@@ -35,15 +36,13 @@ class CachedModel:
         return generation
 
     def generate_many(self, requests: Sequence[Request], *, cancel: Event | None = None) -> list[Generation]:
-        keys = [key_of(self.fingerprint, dataclasses.asdict(request)) for request in requests]
-        found = {key: self._results.get(key) for key in keys}
-        missing = {key: request for key, request in zip(keys, requests, strict=True) if found[key] is None}
-        if missing:
-            generations = self._run(lambda model: model.generate_many(list(missing.values()), cancel=cancel))
-            for key, generation in zip(missing, generations, strict=True):
-                found[key] = dataclasses.asdict(generation)
-                self._results.put(key, found[key])
-        return [Generation(**{**found[key], "logprobs": tuple(found[key]["logprobs"])}) for key in keys]
+        found = {request: self._generations.get(self.fingerprint, dataclasses.asdict(request)) for request in requests}
+        done = {request: generation for request, generation in found.items() if generation}
+        if missing := [request for request in found if request not in done]:
+            generations = self._run(lambda model: model.generate_many(missing, cancel=cancel))
+            for request, generation in zip(missing, generations, strict=True):
+                done[request] = self._generations.put(generation, self.fingerprint, dataclasses.asdict(request))
+        return [done[request] for request in requests]
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Event | None = None) -> list[float]:
         inputs = dataclasses.asdict(prompt), list(options)
@@ -53,11 +52,7 @@ class CachedModel:
         return self._remembered(("tokens", text), lambda model: model.count_tokens(text))
 
     def _remembered(self, inputs: object, call: Callable[[LanguageModel], Any]) -> Any:
-        key = key_of(self.fingerprint, inputs)
-        if (result := self._results.get(key)) is None:
-            result = self._run(call)
-            self._results.put(key, result)
-        return result
+        return self._results.recall(lambda: self._run(call), self.fingerprint, inputs)
 
     def _run(self, call: Callable[[LanguageModel], Any]) -> Any:
         model = load_model(self._settings)

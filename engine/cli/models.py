@@ -51,7 +51,7 @@ def _list(args: argparse.Namespace) -> int:
     models, recommended = api.list(), api.recommend().name
     rows = [("NAME", "KIND", "SIZE", "MEMORY", "STATE", "LICENCE", "LANGUAGES")]
     for model in models:
-        state = "installed" if model.installed else "recommended" if model.name == recommended else ""
+        state = tr("installed") if model.installed else tr("recommended") if model.name == recommended else ""
         memory = f"{model.memory_gb} GB" if model.memory_gb else ""
         rows.append((model.name, model.kind, f"{model.size_mb:,} MB", memory, state, model.licence, model.languages))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -68,7 +68,7 @@ def _get(args: argparse.Namespace) -> int:
         )
     else:
         model = api.get(args.name, kind=args.kind, language=args.language, progress=progress)
-    text = "The search models are installed." if args.name == api.SEARCH else _installed_line(model)
+    text = tr("The search models are installed.") if args.name == api.SEARCH else _installed_line(model)
     warning = _language_warning(model, args.language)
     return emit(args, {**model.to_dict(), "warning": warning}, f"{text} {warning}".strip())
 
@@ -95,7 +95,8 @@ def _import(args: argparse.Namespace) -> int:
     )
     if missing := manage.missing_encoders():
         print(
-            f"Searching documents also needs {', '.join(missing)}. Run `citewell models get search`.", file=sys.stderr
+            tr("Searching documents also needs {names}. Run `citewell models get search`.", names=", ".join(missing)),
+            file=sys.stderr,
         )
     data = {**models[0].to_dict(), "models": [model.to_dict() for model in models], "missing": missing}
     return emit(args, data, "\n".join(map(_installed_line, models)))
@@ -106,14 +107,18 @@ def _export(args: argparse.Namespace) -> int:
     folder = args.folder.absolute()
     data = {"name": folder.name, "path": str(folder), "models": [model.to_dict() for model in models]}
     names = ", ".join(model.name for model in models)
-    return emit(args, data, f"Exported {names} to {folder}. On the other computer, import that folder.")
+    return emit(
+        args,
+        data,
+        tr("Exported {names} to {folder}. On the other computer, import that folder.", names=names, folder=folder),
+    )
 
 
 def _remove(args: argparse.Namespace) -> int:
     model = api.remove(args.name)
-    return emit(args, {**model.to_dict(), "installed": False}, f"Removed {model.name}.")
+    return emit(args, {**model.to_dict(), "installed": False}, tr("Removed {name}.", name=model.name))
 
 
 def _installed_line(model: ModelInfo) -> str:
-    licence = f" Licence: {model.licence}." if model.licence else ""
-    return f"{model.name} is installed at {model.path}.{licence}"
+    line = tr("{name} is installed at {path}.", name=model.name, path=model.path)
+    return f"{line} {tr('Licence: {licence}.', licence=model.licence)}" if model.licence else line

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.models.errors import ModelError
+from citewell.resources.messages import tr
 
 # NumPy has no bfloat16, so those values travel as their raw 16 bits.
 STORAGE: dict[str, np.dtype[Any]] = {"F32": np.dtype("<f4"), "F16": np.dtype("<f2"), "BF16": np.dtype("<u2")}
@@ -42,7 +43,9 @@ class Tensor:
 def read_json(path: Path, required: bool = True) -> dict[str, Any]:
     if not path.is_file():
         if required:
-            raise ModelError(f"{path.parent} has no {path.name}. Copy the model's whole folder.")
+            raise ModelError(
+                tr("{folder} has no {name}. Copy the model's whole folder.", folder=path.parent, name=path.name)
+            )
         return {}
     try:
         content = json.loads(path.read_text(encoding="utf-8-sig"))
@@ -57,13 +60,17 @@ def list_tensors(folder: Path) -> list[Tensor]:
     shards = sorted(set(read_json(folder / SHARD_INDEX, required=False).get("weight_map", {}).values()))
     files = [folder / shard for shard in shards] or sorted(folder.glob("model*.safetensors"))
     if not files:
-        raise ModelError(f"{folder} has no model.safetensors. Get the model in safetensors or GGUF form.")
+        raise ModelError(
+            tr("{folder} has no model.safetensors. Get the model in safetensors or GGUF form.", folder=folder)
+        )
     return [tensor for file in files for tensor in _tensors_in(file)]
 
 
 def _tensors_in(file: Path) -> list[Tensor]:
     if not file.is_file():
-        raise ModelError(f"{file.parent} has no {file.name}. Copy the model's whole folder.")
+        raise ModelError(
+            tr("{parent} has no {name}. Copy the model's whole folder.", parent=file.parent, name=file.name)
+        )
     file_size = file.stat().st_size
     with file.open("rb") as stream:
         start = 8 + int.from_bytes(stream.read(8), "little")
@@ -79,11 +86,17 @@ def _tensors_in(file: Path) -> list[Tensor]:
             raise _damaged(file) from None
     for tensor in tensors:
         if tensor.dtype not in STORAGE:
-            raise ModelError(f"{file} is already quantised ({tensor.dtype}). Import the model's 16-bit checkpoint.")
+            raise ModelError(
+                tr(
+                    "{file} is already quantised ({dtype}). Import the model's 16-bit checkpoint.",
+                    file=file,
+                    dtype=tensor.dtype,
+                )
+            )
         if tensor.offset + tensor.size > file_size:
             raise _damaged(file)
     return tensors
 
 
 def _damaged(path: Path) -> ModelError:
-    return ModelError(f"{path} is damaged or cut short. Download or copy it again.")
+    return ModelError(tr("{path} is damaged or cut short. Download or copy it again.", path=path))

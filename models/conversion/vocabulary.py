@@ -8,6 +8,7 @@ from gguf import GGUFWriter, TokenType
 
 from citewell.models.conversion.checkpoint import read_json
 from citewell.models.errors import ModelError
+from citewell.resources.messages import tr
 
 _CONTRACTIONS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|"
 _SYMBOLS_AND_SPACES = r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
@@ -116,4 +117,9 @@ def _describe(step: dict[str, Any]) -> str:
 
 
 def _unknown_tokenizer(folder: Path) -> ModelError:
-    return ModelError(f"{folder} has a tokenizer that Citewell cannot convert exactly. Get the model as a GGUF file.")
+    return ModelError(
+        tr(
+            "{folder} has a tokenizer that Citewell cannot convert exactly. Get the model as a GGUF file.",
+            folder=folder,
+        )
+    )

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from citewell.models.conversion.checkpoint import STORAGE, Tensor, list_tensors, read_json
 from citewell.models.conversion.vocabulary import write_vocabulary
 from citewell.models.errors import ModelError
+from citewell.resources.messages import tr
 
 # SmolLM3 is a Llama that leaves the rotation out of every fourth layer, which llama.cpp knows by the name.
 ARCHITECTURES = {"llama": "llama", "mistral": "llama", "smollm3": "smollm3"}
@@ -20,8 +21,12 @@ ARCHITECTURES = {"llama": "llama", "mistral": "llama", "smollm3": "smollm3"}
 def require_llama(config: dict[str, Any], source: object) -> None:
     if config.get("model_type") not in ARCHITECTURES or config.get("no_rope_layer_interval", 4) != 4:
         raise ModelError(
-            f"{source} holds a model of type {config.get('model_type')}, and only Llama checkpoints can be "
-            "converted. Get the model as a GGUF file."
+            tr(
+                "{source} holds a model of type {kind}, and only Llama checkpoints can be converted. Get the "
+                "model as a GGUF file.",
+                source=source,
+                kind=config.get("model_type"),
+            )
         )
 
 
@@ -37,7 +42,13 @@ def write_gguf(folder: Path, target: Path, name: str, on_tensor: Callable[[int, 
         write_vocabulary(writer, folder, tensors["token_embd.weight"].shape[0])
         _write_tensors(writer, config, tensors, on_tensor)
     except (KeyError, TypeError, ValueError) as error:
-        raise ModelError(f"{folder} is not a whole Llama checkpoint ({error}). Copy the folder again.") from error
+        raise ModelError(
+            tr(
+                "{folder} is not a whole Llama checkpoint ({reason}). Copy the folder again.",
+                folder=folder,
+                reason=error,
+            )
+        ) from error
     finally:
         writer.close()
 
@@ -50,7 +61,13 @@ def _named_tensors(folder: Path, config: dict[str, Any]) -> dict[str, Tensor]:
             continue
         name = names.get_name(tensor.name, try_suffixes=(".weight", ".bias"))
         if name is None:
-            raise ModelError(f"{folder} has a tensor, {tensor.name}, that Llama lacks. Get the model as a GGUF file.")
+            raise ModelError(
+                tr(
+                    "{folder} has a tensor, {name}, that Llama lacks. Get the model as a GGUF file.",
+                    folder=folder,
+                    name=tensor.name,
+                )
+            )
         tensors[name] = tensor
     for layer in range(config["num_hidden_layers"]):
         if f"blk.{layer}.ffn_down.weight" not in tensors:
@@ -85,7 +102,9 @@ def _write_dimensions(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
         writer.add_rope_scaling_type(gguf.RopeScalingType.LINEAR)
         writer.add_rope_scaling_factor(float(rope["factor"]))
     elif rope["rope_type"] not in ("default", "llama3"):
-        raise ModelError(f"Rope scaling of type {rope['rope_type']} cannot be converted. Get the model as a GGUF file.")
+        raise ModelError(
+            tr("Rope scaling of type {kind} cannot be converted. Get the model as a GGUF file.", kind=rope["rope_type"])
+        )
 
 
 def _llama3_rope_factors(config: dict[str, Any]) -> NDArray[np.float32]:

@@ -15,6 +15,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from citewell.models.errors import ModelError
 from citewell.models.interface import Message, Prompt, Role
+from citewell.resources.messages import tr
 
 THOUGHT_TAGS = {"<think>": "</think>", "<thinking>": "</thinking>", "<thought>": "</thought>", "[THINK]": "[/THINK]"}
 _TODAY = date(2025, 7, 1)  # Some templates print the date, which would change every prompt and answer each day.
@@ -53,7 +54,9 @@ class ChatFormat:
         try:
             self._template = environment.from_string(source)
         except jinja2.TemplateError as error:
-            raise ModelError(f"The model's chat template cannot be read ({error}). Try another GGUF file.") from error
+            raise ModelError(
+                tr("The model's chat template cannot be read ({reason}). Try another GGUF file.", reason=error)
+            ) from error
         self._markers = {token for token in tokenizer.tokenize(template, special=True) if self._is_marker(token)}
         self._markers |= {tokenizer.bos, tokenizer.eos}
         self._layout = lru_cache(maxsize=64)(self._render)
@@ -66,7 +69,7 @@ class ChatFormat:
             layout = self._layout(tuple(message.role for message in messages))
         if layout is None:
             raise ModelError(
-                "The model's chat template refuses a plain conversation. Choose an instruction-tuned model."
+                tr("The model's chat template refuses a plain conversation. Choose an instruction-tuned model.")
             )
         tokens: list[int] = []
         text = ""

@@ -12,6 +12,7 @@ from citewell.models.child import Child, ChildDied
 from citewell.models.errors import Cancelled, ModelError
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.interface import Generation, Prompt, Request, Usage
+from citewell.resources.messages import tr
 
 _TUNING = {
     # OpenMP's long default spin makes llama.cpp ten times slower whenever another program holds a core.
@@ -99,8 +100,12 @@ class LlamaModel:
             except ChildDied as death:
                 self.close()
                 raise ModelError(
-                    f"The model {self.name} stopped unexpectedly ({death}). Nothing was lost: try again. "
-                    "If it repeats, close other programs, choose a smaller model or download this one again."
+                    tr(
+                        "The model {name} stopped unexpectedly ({reason}). Nothing was lost: try again. If it "
+                        "repeats, close other programs, choose a smaller model or download this one again.",
+                        name=self.name,
+                        reason=death,
+                    )
                 ) from None
         if kind == "failed":
             raise value

@@ -14,6 +14,7 @@ from citewell.models.llama.chat_format import ChatFormat
 from citewell.models.llama.native import BATCH_SIZE, Context, Entry, Logits
 from citewell.models.llama.prefixes import PrefixCache, Slot, common_length
 from citewell.models.llama.reply import Reply, log_probability
+from citewell.resources.messages import tr
 
 MAX_PARALLEL = 8
 # llama.cpp's repacked kernels multiply four rows at once, so guesses that fill a group cost little.
@@ -89,8 +90,11 @@ class Decoder:
         tokens = self.format.tokens(prompt)
         if len(tokens) >= self.context.size:
             raise PromptTooLong(
-                f"The text is {len(tokens)} tokens long, but the model holds {self.context.size}. "
-                "Shorten it or raise context_size."
+                tr(
+                    "The text is {length} tokens long, but the model holds {size}. Shorten it or raise context_size.",
+                    length=len(tokens),
+                    size=self.context.size,
+                )
             )
         return tokens
 

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.models.errors import Cancelled, ModelError
+from citewell.resources.messages import tr
 
 BATCH_SIZE = 256
 MAX_OUTPUTS = 64
@@ -78,7 +79,7 @@ class Grammar:
         _recent_log.clear()
         self._sampler = llama.llama_sampler_init_grammar(vocabulary.pointer, text.encode(), b"root")
         if not self._sampler:
-            raise ModelError(f"The grammar is not valid GBNF ({_last_error()}).")
+            raise ModelError(tr("The grammar is not valid GBNF ({reason}).", reason=_last_error()))
 
     def allowed(self, tokens: Sequence[int] | NDArray[np.intp]) -> NDArray[np.bool_]:
         candidates = np.zeros(len(tokens), dtype=_CANDIDATE)
@@ -122,8 +123,12 @@ class Context:
         self.pointer = llama.llama_init_from_model(self._model, options)
         if not self.pointer:
             raise ModelError(
-                f"{path.name}: there is not enough memory to run it ({_last_error()}). "
-                "Lower context_size or choose a smaller model."
+                tr(
+                    "{name}: there is not enough memory to run it ({reason}). Lower context_size or choose a "
+                    "smaller model.",
+                    name=path.name,
+                    reason=_last_error(),
+                )
             )
         self._memory = llama.llama_get_memory(self.pointer)
         self._batch = llama.llama_batch_init(BATCH_SIZE, 0, 1)
@@ -139,8 +144,12 @@ class Context:
         model = llama.llama_model_load_from_file(str(path).encode(), options)
         if not model:
             raise ModelError(
-                f"{path}: is damaged or is not a model that llama.cpp can run ({_last_error()}). "
-                "Remove it and download or import it again."
+                tr(
+                    "{path}: is damaged or is not a model that llama.cpp can run ({reason}). Remove it and "
+                    "download or import it again.",
+                    path=path,
+                    reason=_last_error(),
+                )
             )
         return model
 
@@ -160,7 +169,13 @@ class Context:
         if status == _ABORTED:
             raise Cancelled
         if status != 0:
-            raise ModelError(f"The model failed on a prompt (status {status}, {_last_error()}). Try again.")
+            raise ModelError(
+                tr(
+                    "The model failed on a prompt (status {status}, {reason}). Try again.",
+                    status=status,
+                    reason=_last_error(),
+                )
+            )
 
     def logits(self, index: int) -> Logits:
         """Of the last batch's entry; valid until the next batch."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from citewell.models.interface import Generation, Prompt, Request
 from citewell.models.paths import data_folder
+from citewell.resources.messages import tr
 
 _PROMPT = Prompt.of("The boat is green. The house is yellow.\nWhat colour is the house?", system="Answer briefly.")
 
@@ -15,9 +16,11 @@ def self_check(name: str, fingerprint: str, generate: Callable[[Request], Genera
         return ""
     reply = generate(Request(_PROMPT, max_tokens=16)).text
     if "yellow" not in reply.lower():
-        return (
-            f"The model {name} failed its self-check: asked for the colour of a yellow house, it wrote "
-            f"{reply.strip()[:60]!r}. Its answers may be nonsense. Download it again or choose another model."
+        return tr(
+            "The model {name} failed its self-check: asked for the colour of a yellow house, it wrote "
+            "{reply}. Its answers may be nonsense. Download it again or choose another model.",
+            name=name,
+            reply=repr(reply.strip()[:60]),
         )
     passed.parent.mkdir(parents=True, exist_ok=True)
     passed.touch()

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -27,7 +28,7 @@ def encoders(hub, monkeypatch):
     """The hub offers the default encoders; gives what each export was asked to do."""
     asked = []
 
-    def prepare(source, target, kind, multilingual):
+    def prepare(source, target, kind, multilingual, check):
         asked.append((kind, multilingual, sorted(p.relative_to(source).as_posix() for p in source.rglob("*.*"))))
         write_encoder(target, kind)
 
@@ -45,7 +46,7 @@ def test_a_download_reports_progress_and_is_not_repeated(hub, content):
     seen = []
     path = manage.get(NAME, progress=lambda stage, done, total: seen.append((done, total)))
     assert path.read_bytes() == content
-    assert [step for step in seen if step[1]][:3] == [(0, 4), (1, 4), (2, 4)] and seen[-1] == (4, 4)
+    assert (0, 4) in seen and seen[-1] == (4, 4)
     hub.requests.clear()
     assert manage.get(NAME) == path
     assert hub.requests == []
@@ -53,28 +54,33 @@ def test_a_download_reports_progress_and_is_not_repeated(hub, content):
 
 @pytest.mark.parametrize("honours_ranges", [True, False])
 def test_a_dropped_connection_is_taken_up_again(hub, content, honours_ranges):
-    hub.cut_after, hub.honours_ranges = [1000], honours_ranges
+    hub.cut_after, hub.honours_ranges = [1_500_000], honours_ranges
     assert manage.get(NAME).read_bytes() == content
-    assert [wanted for _, wanted in hub.downloads()] == [None, "bytes=1000-"]
+    assert [wanted for _, wanted in hub.downloads()] == [None, "bytes=1000000-"]
 
 
-def test_a_failed_download_is_no_model_and_resumes_later(hub, content):
-    hub.cut_after = [1000, 0, 0]
-    with pytest.raises(ModelError, match="goes on where it stopped"):
-        manage.get(NAME)
+def test_a_full_disk_is_named_and_the_download_resumes_later(hub, content):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2_000_000, usual[1]))
+    try:
+        with pytest.raises(ModelError, match=r"free space.*is kept"):
+            manage.get(NAME)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert installed_names() == []
     assert manage.get(NAME).read_bytes() == content
-    assert hub.downloads()[-1][1] == "bytes=1000-"
+    assert hub.downloads()[-1][1] == "bytes=2000000-"
 
 
-def test_a_cancelled_download_can_be_removed(hub, content, home):
-    cancel = threading.Event()
+def test_a_cancelled_download_is_kept_until_it_is_removed(hub, content, home):
+    cancel, hub.cut_after = threading.Event(), [1_500_000, 0, 0, 0]
     with pytest.raises(Cancelled):
         manage.get(NAME, cancel=cancel, progress=lambda stage, done, total: done == 1 and cancel.set())
     assert installed_names() == []
-    assert list(home.rglob("*.part"))
+    assert [part.stat().st_size for part in home.rglob("*.gguf")] == [1_000_000]
     manage.remove(NAME)
-    assert not list(home.rglob("*.part"))
+    assert not list(home.rglob("*.gguf"))
 
 
 def test_a_wrong_checksum_discards_the_file(hub, content):
@@ -104,12 +110,13 @@ def test_two_at_once_download_once(hub, content):
     assert len(hub.downloads()) == 1
 
 
-def test_the_token_goes_to_the_hub_and_not_to_its_storage(hub, content, monkeypatch):
+def test_the_hub_gets_the_token_but_no_telemetry_and_its_storage_no_token(hub, content, monkeypatch):
     monkeypatch.setenv("HF_TOKEN", "secret")
     with Hub() as hub.storage:
         hub.storage.offer(NAME, content)
         manage.get(NAME)
     assert {headers["Authorization"] for _, headers in hub.requests} == {"Bearer secret"}
+    assert all(re.fullmatch(r"citewell/\S+; hf_hub/\S+; python/\S+", sent["User-Agent"]) for _, sent in hub.requests)
     assert [headers["Authorization"] for _, headers in hub.storage.requests] == [None]
 
 
@@ -123,6 +130,22 @@ def test_the_system_proxy_is_used(hub, content, monkeypatch):
     assert proxy.requests[0][0].startswith(hub.url)
 
 
+@pytest.mark.parametrize(
+    ("status", "said", "advice", "may_try_another"),
+    [
+        (401, "Invalid username or password.", "private or gated", True),
+        (401, "Invalid credentials in Authorization header", "Renew HF_TOKEN", False),
+        (403, "Access is restricted.", "accept its licence", True),
+        (429, "", "in a few minutes", False),
+    ],
+)
+def test_the_advice_fits_the_hubs_answer(hub, status, said, advice, may_try_another):
+    hub.refusal = status, {"X-Error-Message": said}
+    with pytest.raises(ModelError, match=advice) as caught:
+        manage.get(NAME)
+    assert ("next choice" in str(caught.value)) == may_try_another
+
+
 def test_a_refusal_offers_the_next_model(hub, cli):
     status, result, _ = cli("models", "get", NAME)
     assert status == 2
@@ -130,10 +153,10 @@ def test_a_refusal_offers_the_next_model(hub, cli):
 
 
 def test_auto_falls_back_says_so_and_brings_the_encoders(hub, encoders, cli, tmp_path):
-    hub.offer("llama-3.2-1b", write_gguf(tmp_path / "served.gguf").read_bytes())
+    hub.offer("qwen3-4b", write_gguf(tmp_path / "served.gguf").read_bytes())
     status, result, said = cli("models", "get", "auto")
-    assert (status, result["name"]) == (0, "llama-3.2-1b")
-    assert said.count("refused") == 4
+    assert (status, result["name"]) == (0, "qwen3-4b")
+    assert said.count("Going on without") == 2
     assert [(kind, multilingual) for kind, multilingual, _ in encoders] == [
         ("embedder", True),
         ("reranker", True),

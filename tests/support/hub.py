@@ -12,9 +12,9 @@ import gguf
 import numpy as np
 import pytest
 
-from citewell.models import catalogue, download
+from citewell.models import catalogue
 
-PAGE = 3
+COMMIT = "c" * 40
 
 
 def write_gguf(path, kilobytes=4, seed=0, tokens=("a", "b")):
@@ -49,6 +49,7 @@ class Hub(ThreadingHTTPServer):
         self.corrupts = False
         self.only_main = False
         self.storage = None
+        self.refusal = 403, {}
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *details):
@@ -73,30 +74,32 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers))
         owner_and_name, action, revision, rest = re.search(
-            r"([^/]+/[^/]+)/(tree|resolve)/(\w+)(.*)", self.path
+            r"([^/]+/[^/]+)/(revision|tree|resolve)/(\w+)(.*)", self.path
         ).groups()
         files = self.server.repositories.get(owner_and_name)
         if files is None:
-            self._reply(403)
-        elif self.server.only_main and revision != "main":
+            self._reply(self.server.refusal[0], **self.server.refusal[1])
+        elif self.server.only_main and revision not in ("main", COMMIT):
             self._reply(404)
+        elif action == "revision":
+            self._reply(200, json.dumps({"id": owner_and_name, "sha": COMMIT}).encode())
         elif action == "tree":
-            self._list(files, int(rest.partition("cursor=")[2] or 0))
+            self._list(files)
         elif self.server.storage:
             self._reply(302, Location=self.server.storage.url + self.path)
         else:
             self._send_file(files[unquote(rest[1:])])
 
-    def _list(self, files, start):
+    def _list(self, files):
         rows = []
-        for path, content in list(files.items())[start : start + PAGE]:
+        for path, content in files.items():
             row = {"type": "file", "path": path, "size": len(content)}
             row["oid"] = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
             if path.endswith((".gguf", ".safetensors")):
-                row |= {"oid": "0" * 40, "lfs": {"oid": hashlib.sha256(content).hexdigest()}}
+                stored = {"oid": hashlib.sha256(content).hexdigest(), "size": len(content), "pointerSize": 130}
+                row |= {"oid": "0" * 40, "lfs": stored}
             rows.append(row)
-        link = f'<{self.server.url}{self.path.partition("?")[0]}?cursor={start + PAGE}>; rel="next"'
-        self._reply(200, json.dumps(rows).encode(), **({"Link": link} if start + PAGE < len(files) else {}))
+        self._reply(200, json.dumps(rows).encode())
 
     def _send_file(self, content):
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.honours_ranges else 0
@@ -112,11 +115,11 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def hub(monkeypatch):
+def hub(home, monkeypatch):
     with Hub() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.delenv("HF_TOKEN", raising=False)
-        monkeypatch.setattr(download, "RETRY_PAUSES", (0, 0))
+        monkeypatch.setenv("HF_HOME", str(home / "hub"))
         monkeypatch.setattr(catalogue, "total_memory_gb", lambda: 16)
         yield server

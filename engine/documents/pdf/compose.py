@@ -9,13 +9,14 @@ from citewell.engine.documents.pdf.columns import flows_of
 from citewell.engine.documents.pdf.furniture import strip_furniture
 from citewell.engine.documents.pdf.geometry import Line, Sheet, lines_of, text_of, usual_size
 from citewell.engine.documents.pdf.grid import Table, table_of
-from citewell.engine.documents.pdf.heads import UNIT
 from citewell.engine.documents.pdf.hyphens import Hyphens
 from citewell.engine.documents.pdf.paragraphs import Paragraph, merged, paragraphs_of, usual_leading
 from citewell.engine.documents.pdf.roles import BodyStyle, find_sequel, mark_headings, mark_notes, outline_key
-from citewell.engine.documents.pdf.runs import CONTENTS_TITLE, contents_run, table_runs
+from citewell.engine.documents.pdf.runs import contents_run, table_runs
+from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, TABLE_CAPTION, UNIT
 from citewell.engine.documents.types import BlockKind, Document
 from citewell.engine.documents.workers import beat
+from citewell.resources.messages import later, tr
 
 _LOOK_AHEAD = 40
 _LONG_DOCUMENT = 30
@@ -53,8 +54,8 @@ def compose(sheets: list[Sheet], bookmarks: list[tuple[int, str, int]], title: s
         if sheet.problem:
             problems[sheet.problem].append(sheet.number)
     for problem, pages in problems.items():
-        others = f" (like {len(pages) - 1} more)" if len(pages) > 1 else ""
-        builder.warnings.append(f"Page {pages[0]}{others} {problem}")
+        where = tr("{first} (like {count} more)", first=pages[0], count=len(pages) - 1) if pages[1:] else pages[0]
+        builder.warnings.append(tr(problem, page=where))
     return builder.finish(len(sheets))
 
 
@@ -75,7 +76,7 @@ class _Layout:
         except (ArithmeticError, LookupError, ValueError):  # One freak page must not cost the document.
             lines = [line for group in (sheet.fragments, *sheet.sideways) for line in lines_of(group)]
             self.elements[start:] = [Paragraph(sheet.number, self._flow, [merged(line)]) for line in lines]
-            sheet.problem = "has a layout that was not understood, and was read line by line."
+            sheet.problem = later("Page {page} has a layout that was not understood, and was read line by line.")
 
     def _analyse(self, sheet: Sheet) -> None:
         flows = flows_of(sheet.fragments, sheet.rules)
@@ -224,7 +225,7 @@ def _table_context(elements: list[Element], index: int, hyphens: Hyphens) -> lis
         isinstance(below, Paragraph)
         and below.kind == "caption"
         and below.page == page
-        and re.search("(?i)tab", below.text[:12])
+        and TABLE_CAPTION.search(below.text[:12])
     ):
         labels_next = index + 2 < len(elements) and isinstance(elements[index + 2], _Grid)
         context += [] if labels_next else [_shortened(_text(below, hyphens))]

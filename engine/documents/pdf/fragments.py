@@ -9,7 +9,8 @@ from typing import Any
 import pymupdf
 
 from citewell.engine.documents.builder import raised
-from citewell.engine.documents.pdf.geometry import FIGURE, LEADER, Fragment, Rule
+from citewell.engine.documents.pdf.geometry import LEADER, Fragment, Rule
+from citewell.engine.documents.pdf.vocabulary import FIGURE
 
 _TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|medi$|(?:CM|SF)BX|\.B$", re.IGNORECASE)

@@ -6,19 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Sheet, lines_of, text_of
-from citewell.engine.documents.pdf.heads import UNIT
+from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, COUNTED, PAGE_NUMBER, ROMAN, UNIT
 
 _MARGIN = 0.15
-_ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
-_NUMBER = re.compile(rf"(?<![\d.,])[1-9]\d{{0,4}}(?![.,]?\d)|\b{_ROMAN}$|^{_ROMAN}\b")
-_PAGE_NUMBER = re.compile(
-    rf"[-–—|\s]*(?:(?i:page|lapa|lpp\.?|p\.) ?)?((?:[A-Z]-)?\d{{1,4}}|{_ROMAN})\.?"
-    r"(?: ?(?:of|no|/) ?\d{1,4})?(?: (?:lpp|lapa)\.?)?[-–—|\s]*"
-)
-# What may be numbered one to a page without being the page.
-_COUNTED = re.compile(
-    r"(?i)(?:chapter|section|article|part|item|question|figure|table|invoice|step|note|no\.|nr\.|#) ?$"
-)
+_NUMBER = re.compile(rf"(?<![\d.,])[1-9]\d{{0,4}}(?![.,]?\d)|\b{ROMAN}$|^{ROMAN}\b")
 Key = tuple[str, int]
 
 
@@ -51,7 +42,7 @@ def strip_furniture(sheets: list[Sheet], body_size: float) -> str:
         running.update(fragment.text for fragment in gone if len(fragment.text.split()) > 2)
         sheet.fragments = _without_line_numbers([fragment for fragment in sheet.fragments if fragment not in gone])
     _strip_sideways(sheets)
-    return next((text for text, _ in running.most_common(3) if "contents" not in text.lower()), "")
+    return next((text for text, _ in running.most_common(3) if not CONTENTS_TITLE.fullmatch(text)), "")
 
 
 class _Repeats:
@@ -84,7 +75,7 @@ class _Repeats:
     def page_number(self, fragment: Fragment, page: int) -> str | None:
         for key, number in _keys(fragment.text, page):
             if number and any(page + step in self._places[key] for step in (-2, -1, 1, 2)):
-                alone = _PAGE_NUMBER.fullmatch(fragment.text)
+                alone = PAGE_NUMBER.fullmatch(fragment.text)
                 return alone[1] if alone else number
         return None
 
@@ -111,7 +102,7 @@ class _Body:
 def _keys(text: str, page: int) -> Iterator[tuple[Key, str]]:
     yield (text, 0), ""
     for found in list(_NUMBER.finditer(text))[-6:]:
-        if _COUNTED.search(text, 0, found.start()):
+        if COUNTED.search(text, 0, found.start()):
             continue
         value = int(found[0]) if found[0].isdigit() else _roman_value(found[0])
         yield (f"{text[: found.start()]}\0{text[found.end() :]}", value - page), found[0]
@@ -144,7 +135,7 @@ def _peel(side: list[Line], sheet: Sheet, seen: _Repeats, body: _Body) -> list[L
         edge = min(line[0].y, sheet.height - line[0].y) / sheet.height
         gap = _gap(line, inner) if inner else 0
         counting = any(seen.page_number(fragment, sheet.number) for fragment in line)
-        number = _PAGE_NUMBER.fullmatch(text_of(line)) if len(line) == 1 else None
+        number = PAGE_NUMBER.fullmatch(text_of(line)) if len(line) == 1 else None
         if number and (counting or (edge < _MARGIN and gap > 2 and _is_plain(line[0], body.size))):
             sheet.label = sheet.label or number[1]
             count = index + 1
@@ -170,7 +161,7 @@ def _peel(side: list[Line], sheet: Sheet, seen: _Repeats, body: _Body) -> list[L
 
 
 def _ends_in_page_number(line: Line, body_size: float) -> bool:
-    numbers = [fragment for fragment in line if _PAGE_NUMBER.fullmatch(fragment.text)]
+    numbers = [fragment for fragment in line if PAGE_NUMBER.fullmatch(fragment.text)]
     at_end = len(numbers) == 1 and numbers[0] in (line[0], line[-1]) and _is_plain(numbers[0], body_size)
     return at_end and 1 < len(line) <= 3 and all(fragment.size <= 1.15 * body_size for fragment in line)
 

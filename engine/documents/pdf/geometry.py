@@ -1,22 +1,13 @@
 """What is known of a page before its structure is: runs of text and ruled lines, in upright coordinates."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from citewell.engine.documents.pdf.vocabulary import FIGURE
 from citewell.engine.documents.types import PageState
 
-FIGURE = re.compile(
-    r"[(\[]?[-+−–<>~≈≤≥]? ?[$€£¥₹]? ?[(\-−–]?\.?\d(?:[\d,.' ]*[\d.])?\)? ?(?:%|[x×KMB€]|pts?|bps?|EUR)?"
-    r"[)\]]?%?(?: ?(?:\*+|\[\w+\]|\(\w\)))*"
-    r"|[$€£]? ?[-–—−]+ ?%?|(?i:n/?[am]|nil) ?%?"
-)
-SIGNAL_WORD = re.compile(r"(?i)danger|warning|caution|important|not(?:ic)?e|tip|uzmanību|brīdinājums|svarīgi")
-"""Manuals set these in the margin, beside the text that they mark."""
-UNFINISHED = re.compile(r"(?:[,&/(-]|\b(?:and|of|to|for|in|the|from|on|by|or|with|an|un|par|ar|uz|ka))$")
-"""No sentence or label ends so."""
 LEADER = r"(?:[.·…_] ?){4,}"
 
 
@@ -82,6 +73,7 @@ class Sheet:
     """Text that runs in other directions than most of the page, a list for each."""
     state: PageState = "text"
     problem: str = ""
+    """A phrase for `tr`, with {page} in it."""
     label: str | None = None
 
 

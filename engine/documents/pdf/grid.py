@@ -4,10 +4,11 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from citewell.engine.documents.builder import Row
-from citewell.engine.documents.pdf.geometry import UNFINISHED, Fragment, Line, Rule
+from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
 from citewell.engine.documents.pdf.header_lines import has_value, header_height
 from citewell.engine.documents.pdf.heads import Column, name_columns, overlapping, place
 from citewell.engine.documents.pdf.hyphens import Hyphens
+from citewell.engine.documents.pdf.vocabulary import UNFINISHED
 
 
 @dataclass

@@ -1,16 +1,11 @@
 """Names a table's columns from its header lines, in which one cell may span several columns."""
 
-import re
 from dataclasses import dataclass
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
 from citewell.engine.documents.pdf.hyphens import Hyphens
+from citewell.engine.documents.pdf.vocabulary import PERIOD, UNIT
 
-UNIT = re.compile(
-    r"\(.*\b(?:in|of) (?:\S+ )?(?:thousands|millions|billions|lacs|lakhs|crores|rs|eur|usd|percent)\b.*\)|"
-    r"\((?:unaudited|amounts?|dollars|tūkst|milj|eur|[$€£]).*\)|(?:\S+ )?in (?:thousands|millions|billions)\b.{0,40}",
-    re.IGNORECASE,
-)
 _LONGEST_NAME = 90
 
 
@@ -108,7 +103,7 @@ def _span(
         for last in mine
         if first < last and abs((columns[first].x0 + columns[last].x1) / 2 - fragment.middle) < 2 * fragment.size
     ]
-    names_period = len(heads) == 1 and re.search(r"(?i)\d{4}|month|quarter|year", fragment.text)
+    names_period = len(heads) == 1 and PERIOD.search(fragment.text)
     wraps = tight and len(hit) == 1 and (alone or len(fragment.text) < 12) and not names_period
     return own if wraps else max(groups, key=len, default=hit or own)
 

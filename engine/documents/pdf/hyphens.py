@@ -4,13 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from citewell.engine.text.wording import listed
+
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)-\n([^\W\d_]+)")
 _LAST_PART = re.compile(r"(-?)([^\W\d_]+)-$")
 _FIRST_PART = re.compile(r"([^\W\d_]+)(-?)")
-_KEEP_AFTER = frozenset(("non", "self", "well", "half", "cross", "third", "long", "high", "low", "short", "so", "e"))
-_SUSPENDED = frozenset(("and", "or", "un", "vai", "und"))
-_ENDINGS = frozenset(("able", "age", "ally", "ate", "ful", "her", "ing", "less", "ment", "ness", "out", "the", "ties"))
 
 
 class Hyphens:
@@ -44,9 +43,14 @@ class Hyphens:
         whole, hyphenated = self._words[start + end], self._words[f"{start}-{end}"]
         if whole or hyphenated:
             return line[:-1] if whole >= hyphenated else line
-        if end in _SUSPENDED:
+        if end in listed("pdf.hyphens.suspended_before"):
             return line + " "
-        if (right[1][0].isupper() != left[2][-1].isupper()) or start in _KEEP_AFTER or self._never_hyphenates:
+        if (
+            (right[1][0].isupper() != left[2][-1].isupper())
+            or start in listed("pdf.hyphens.kept_after")
+            or self._never_hyphenates
+        ):
             return line
-        two_words = min(len(start), len(end)) > 2 and end not in _ENDINGS and self._words[start] and self._words[end]
+        is_ending = end in listed("pdf.hyphens.endings")
+        two_words = min(len(start), len(end)) > 2 and not is_ending and self._words[start] and self._words[end]
         return line if two_words or ((left[1] or right[2]) and not self._often_hyphenates) else line[:-1]

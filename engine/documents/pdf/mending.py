@@ -6,11 +6,11 @@ import unicodedata
 
 from citewell.engine.documents.builder import clean, raised
 from citewell.engine.documents.pdf.geometry import LEADER, Fragment, lines_of
+from citewell.engine.documents.pdf.vocabulary import RAISED_MARK
 
 _MARKER = re.compile(
     r"[•◦▪■●○‣⁃►▶➢✓❖□·*>–-]|\[\w{1,3}\]|\((?:\d{1,2}|[A-Za-z]{1,4})\)|(?:\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)]"
 )
-_NOTE_MARK = re.compile(r"(?:[\d,*†‡®™ ]|[(\[]\w{1,2}[)\]])+|[A-Za-z]|st|nd|rd|th|TM|SM")
 _SYMBOL = re.compile("[\ue000-\uf8ff\ufffd]")
 _ACCENTS = {"¯": "\u0304", "ˇ": "\u030c", "¸": "\u0327", "¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˆ": "\u0302"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouAEIOUı]|(?<=[ˇ¸˜])[A-Za-z])")
@@ -81,7 +81,7 @@ def _joint(left: Fragment, right: Fragment) -> str | None:
 
 def _attach_superscripts(fragments: list[Fragment]) -> list[Fragment]:
     """Browsers draw a note's mark apart from the text that it stands beside."""
-    marks = [fragment for fragment in fragments if len(fragment.text) < 12 and _NOTE_MARK.fullmatch(fragment.text)]
+    marks = [fragment for fragment in fragments if len(fragment.text) < 12 and RAISED_MARK.fullmatch(fragment.text)]
     if not marks:
         return fragments
     by_height = sorted(fragments, key=lambda fragment: fragment.y)

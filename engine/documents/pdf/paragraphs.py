@@ -6,18 +6,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from citewell.engine.documents.pdf.geometry import SIGNAL_WORD, Fragment, Line, same_size
+from citewell.engine.documents.pdf.geometry import Fragment, Line, same_size
+from citewell.engine.documents.pdf.vocabulary import SIGNAL_WORD
 from citewell.engine.documents.types import BlockKind
 from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
 
 NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
-)
-CAPTION = re.compile(
-    r"(?i:fig(?:ure|\.)?|table|chart|exhibit|example|listing|graph|diagram|attēls|tabula)"
-    r" ?(?:\d+(?:[.-]\d+)*[a-z]?|[IVX]+)"
-    r"(?:[.:]? ?$|[.:] | [-–—] | [A-ZĀ-Ž])"
-    r"|\d+(?:\.\d+)*\. ?(?:attēls|att\.|tabula|tab\.)(?:[.:]|$| [A-ZĀ-Ž])"
 )
 
 

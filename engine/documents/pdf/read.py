@@ -1,7 +1,6 @@
 """The steps of reading a PDF, each of which runs in a child."""
 
 import pickle
-import re
 from pathlib import Path
 
 import pymupdf
@@ -12,13 +11,12 @@ from citewell.engine.documents.pdf.compose import compose
 from citewell.engine.documents.pdf.geometry import Sheet
 from citewell.engine.documents.pdf.glyphs import GlyphKey
 from citewell.engine.documents.pdf.sheets import DAMAGED, open_pdf, read_sheet
+from citewell.engine.documents.pdf.vocabulary import NOT_A_TITLE
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import beat
+from citewell.resources.messages import tr
 
 _LARGEST_SHARE = 100
-_NOT_A_TITLE = re.compile(
-    r"untitled.*|microsoft \w+ - .*|.*\.\w{3,4}|[\W\d]*|\(?(?:anonymous|unspecified)\)?|\w+ presentation", re.IGNORECASE
-)
 
 
 def share_out(path: Path, password: str | None) -> list[range]:
@@ -26,9 +24,14 @@ def share_out(path: Path, password: str | None) -> list[range]:
     with open_pdf(path, password) as pdf:
         count = pdf.page_count
     if not count:
-        raise UnreadableDocument(path, "is damaged: it has no pages. Copy or download it again.")
+        raise UnreadableDocument(path, tr("is damaged: it has no pages. Copy or download it again."))
     if count > limits.MAX_PAGES:
-        raise UnreadableDocument(path, f"has {count:,} pages; the limit is {limits.MAX_PAGES:,}. Split it into parts.")
+        raise UnreadableDocument(
+            path,
+            tr(
+                "has {count:,} pages; the limit is {limit:,}. Split it into parts.", count=count, limit=limits.MAX_PAGES
+            ),
+        )
     share = min((count + 1) // 2, max(_LARGEST_SHARE, count // 20))
     return [range(start, min(start + share, count)) for start in range(0, count, share)]
 
@@ -58,4 +61,4 @@ def combine(path: Path, password: str | None, parts: list[bytes]) -> Document:
             bookmarks, labels = [], []  # The text is worth more than these.
     for sheet, label in zip(sheets, labels, strict=False):
         sheet.label = label if label not in ("", "0") and not label.startswith("<") else None
-    return compose(sheets, bookmarks, "" if _NOT_A_TITLE.fullmatch(title.strip()) else title)
+    return compose(sheets, bookmarks, "" if NOT_A_TITLE.fullmatch(title.strip()) else title)

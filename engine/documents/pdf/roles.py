@@ -4,19 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from citewell.engine.documents.pdf.geometry import UNFINISHED, Rule, same_size
-from citewell.engine.documents.pdf.heads import UNIT
-from citewell.engine.documents.pdf.paragraphs import CAPTION, NOTE_MARK, Paragraph
+from citewell.engine.documents.pdf.geometry import Rule, same_size
+from citewell.engine.documents.pdf.paragraphs import NOTE_MARK, Paragraph
+from citewell.engine.documents.pdf.vocabulary import CAPTION, DIVISIONS, UNFINISHED, UNIT
 from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
 
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [A-ZĀ-Ž]|(?:[IVX]+|[A-Z])\. [A-ZĀ-Ž]")
-_DIVISIONS = (
-    re.compile(
-        r"(?:part|chapter|appendix|annex|exhibit) [\dIVXA-Z][\d.IVX]*\b|\w+\.? (?:nodaļa|daļa|pielikums)", re.IGNORECASE
-    ),
-    re.compile(r"(?:item|article|section) [\dIVX]+", re.IGNORECASE),
-    re.compile(r"note \d+|\d+\. pants", re.IGNORECASE),
-)
 _ENUMERATOR = re.compile(r"^\(?(?:[a-z]|[ivx]{1,4})[.)] (?=\S)")
 _LARGE = 1.14
 
@@ -107,7 +100,7 @@ def _looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body:
 
 
 def _division(text: str) -> int | None:
-    return next((rank for rank, pattern in enumerate(_DIVISIONS) if pattern.match(text)), None)
+    return next((rank for rank, pattern in enumerate(DIVISIONS) if pattern.match(text)), None)
 
 
 def _rank(paragraph: Paragraph, body: BodyStyle) -> float:

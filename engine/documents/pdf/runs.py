@@ -3,16 +3,11 @@
 import re
 from itertools import pairwise
 
-from citewell.engine.documents.pdf.geometry import SIGNAL_WORD, Fragment, Line, Rule, text_of
+from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule, text_of
 from citewell.engine.documents.pdf.header_lines import split_at_new_headers
+from citewell.engine.documents.pdf.vocabulary import CONTENTS_ENTRY, SIGNAL_WORD
 
-CONTENTS_TITLE = re.compile(
-    r"(?:table of )?contents?(?: \(continued\))?|index(?: to .*)?|list of (?:figures|tables)|page(?: no\.?)?|"
-    r"saturs|satura rādītājs|lpp\.?|inhalt(?:sverzeichnis)?",
-    re.IGNORECASE,
-)
 _PAGE = re.compile(r"(?:[A-Z]-)?(\d{1,4})(?: ?[-–,] ?\d{1,4})*|[ivx]{1,6}")
-_SECTION = re.compile(r"\d+\.\d|(?:item|chapter|section|note|part|appendix) \w", re.IGNORECASE)
 
 
 def contents_run(lines: list[Line], expected: bool) -> tuple[int, int] | None:
@@ -31,7 +26,7 @@ def contents_run(lines: list[Line], expected: bool) -> tuple[int, int] | None:
     start, end = entries[0][0], entries[-1][0] + 1
     rising = sum(a <= b for (_, a), (_, b) in pairwise(entries)) >= 0.8 * (len(entries) - 1)
     dotted = sum(any(fragment.leader for fragment in lines[index]) for index, _ in entries) > len(entries) / 2
-    sections = sum(bool(_SECTION.match(lines[index][0].text)) for index, _ in entries) > max(3, len(entries) / 2)
+    sections = sum(bool(CONTENTS_ENTRY.match(lines[index][0].text)) for index, _ in entries) > max(3, len(entries) / 2)
     years = all(1900 < page < 2100 for _, page in entries)
     if len(entries) < 0.4 * (end - start) or years:
         return None

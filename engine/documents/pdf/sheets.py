@@ -16,12 +16,13 @@ from citewell.engine.documents.pdf.fragments import fragments_by_turn, rules_of,
 from citewell.engine.documents.pdf.geometry import Fragment, Sheet
 from citewell.engine.documents.pdf.glyphs import UNKNOWN, GlyphKey
 from citewell.engine.documents.pdf.mending import mend
+from citewell.resources.messages import later, tr
 
 if TYPE_CHECKING:
     from citewell.engine.documents.pdf.ocr import Region
 
-DAMAGED = "is damaged. Get a fresh copy of the file."
-_NO_WORDS = "is a picture in which OCR found no words. If it holds text, scan it again at 300 dpi."
+DAMAGED = later("Page {page} is damaged. Get a fresh copy of the file.")
+_NO_WORDS = later("Page {page} is a picture in which OCR found no words. If it holds text, scan it again at 300 dpi.")
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_COLLECT_VECTORS
 _FEW_CHARACTERS = 200
 
@@ -34,7 +35,7 @@ def open_pdf(path: Path, password: str | None, in_memory: bool = False) -> pymup
     try:
         pdf = pymupdf.open("pdf", path.read_bytes()) if in_memory else pymupdf.open(path, filetype="pdf")
     except pymupdf.FileDataError:
-        raise UnreadableDocument(path, "is damaged or cut short. Copy or download it again.") from None
+        raise UnreadableDocument(path, tr("is damaged or cut short. Copy or download it again.")) from None
     if pdf.needs_pass and not pdf.authenticate(password or ""):
         pdf.close()
         raise NeedsPassword.of(path, password)

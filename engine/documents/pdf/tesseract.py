@@ -9,11 +9,15 @@ import pymupdf
 from PIL import Image
 from pymupdf import mupdf
 
-MISSING_DATA = (
-    "needs OCR, whose data is missing. Install Tesseract's English and Latvian data "
+from citewell.engine.text.wording import entries
+from citewell.resources.messages import later
+
+MISSING_DATA = later(
+    "Page {page} needs OCR, whose data is missing. Install Tesseract's English and Latvian data "
     "(tesseract-ocr-eng, tesseract-ocr-lav), or set TESSDATA_PREFIX to the folder with eng.traineddata."
 )
-_LANGUAGES = ("eng", "lav")
+_LANGUAGES = tuple(entries("pdf.ocr_data").values())
+_SPOKEN = re.compile(rf"[{''.join(entries('pdf.vowels').values())}\d]")
 SYSTEM_FOLDERS = (
     "/usr/share/tesseract-ocr/5/tessdata",
     "/usr/share/tesseract-ocr/4.00/tessdata",
@@ -76,7 +80,7 @@ def quality(words: list[str]) -> float:
 
     def is_sound(word: str) -> bool:
         cased = word.islower() or word.isupper() or word.istitle() or not re.search(r"[^\W\d_]", word)
-        spoken = re.search(r"[aeiouyāēīū\d]", word.lower()) and not re.search(r"q(?!u)|[bcdfghjkmpvwxz]{4}", word)
+        spoken = _SPOKEN.search(word.lower()) and not re.search(r"q(?!u)|[bcdfghjkmpvwxz]{4}", word)
         return bool(_WORD.fullmatch(word) and cased and spoken)
 
     return sum(len(word) for word in words if is_sound(word)) / max(sum(map(len, words)), 1)

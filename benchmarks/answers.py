@@ -10,10 +10,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from benchmarks import qa_sets
-from citewell.engine.asking.routes.fact import Lookup
+from citewell.engine.asking.respond import respond_many
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.cli.common import settings_from
-from citewell.engine.evidence.gathering import gather_evidence
 from citewell.engine.evidence.types import Turn
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import Library
@@ -37,27 +36,16 @@ def records(library: Library, rows: Sequence[qa_sets.Row]) -> Iterator[dict[str,
     histories: list[list[Turn]] = [[] for _ in talks]
     while waiting := [n for n, talk in enumerate(talks) if len(histories[n]) < len(talk)][:_TOGETHER]:
         asked = [talks[n][len(histories[n])] for n in waiting]
-        lookups = [
-            Lookup(row.question, gather_evidence(row.question, library, histories[n]), library, tuple(histories[n]))
-            for n, row in zip(waiting, asked, strict=True)
-        ]
-        generations = iter(model.generate_many([lookup.request for lookup in lookups if lookup.request]))
-        for n, row, lookup in zip(waiting, asked, lookups, strict=True):
-            generation = next(generations) if lookup.request else None
-            answer = lookup.finish(generation)
-            histories[n].append(Turn(row.question, lookup.draft))
+        questions = [(row.question, tuple(histories[n])) for n, row in zip(waiting, asked, strict=True)]
+        for n, row, answer in zip(waiting, asked, respond_many(questions, library, model=model), strict=True):
+            histories[n].append(answer.as_turn(row.question))
             yield {
+                **answer.to_dict(),
                 "conversation": n,
                 "question": row.question,
                 "answers": row.answers,
-                "draft": lookup.draft,
-                "reply": generation and generation.text,
-                "extract": lookup.extract,
-                "route": lookup.route,
-                "signals": lookup.signals,
-                "evidence": lookup.evidence.text,
-                "on_page": bool(answer.sources) and row.is_on(answer.sources[0].file, answer.sources[0].page),
-                "new_tokens": answer.new_tokens,
+                "draft": answer.text if answer.answered else "",
+                "signals": answer.signals,
             }
 
 

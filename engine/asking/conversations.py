@@ -8,11 +8,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import computed_field, model_serializer, model_validator
+
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
+from citewell.engine.base.records import Record
 from citewell.engine.base.store import Store
 from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.types import Source
+from citewell.engine.text.folding import fold
+from citewell.resources.messages import tr
 
 FORMAT_VERSION = 1
 _SHELF = "conversations"
@@ -23,6 +28,15 @@ class Exchange:
     question: str
     answer: Answer
 
+    @model_serializer
+    def _flat(self) -> dict[str, Any]:
+        return {"question": self.question, **self.answer.to_dict()}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _nested(cls, saved: dict[str, Any]) -> dict[str, Any]:
+        return {"question": saved["question"], "answer": saved}
+
     @property
     def text(self) -> str:
         """The answer with its sources, for the clipboard."""
@@ -31,7 +45,7 @@ class Exchange:
 
 
 @dataclass(frozen=True)
-class Conversation:
+class Conversation(Record):
     library: str
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     title: str = ""
@@ -40,7 +54,7 @@ class Conversation:
 
     @property
     def history(self) -> tuple[Turn, ...]:
-        return tuple(Turn(each.question, each.answer.text if each.answer.answered else "") for each in self.exchanges)
+        return tuple(each.answer.as_turn(each.question) for each in self.exchanges)
 
     def to_markdown(self) -> str:
         parts = []
@@ -50,18 +64,16 @@ class Conversation:
             parts += [f"> {_escaped(source.quote)}\n>\n> — {_escaped(_address(source))}" for source in answer.sources]
         return "\n\n".join(filter(None, parts)) + "\n"
 
-    def to_dict(self) -> dict[str, Any]:
-        exchanges = [{"question": each.question, **each.answer.to_dict()} for each in self.exchanges]
-        return {**vars(self), "exchanges": exchanges, "version": FORMAT_VERSION}
+    @computed_field
+    def version(self) -> int:
+        return FORMAT_VERSION
 
+    @model_validator(mode="before")
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Conversation:
-        if data["version"] > FORMAT_VERSION:
-            raise InputError("A conversation was saved by a newer Citewell. Update Citewell to open it.")
-        exchanges = tuple(
-            Exchange(each.pop("question"), Answer.from_dict(each)) for each in map(dict, data["exchanges"])
-        )
-        return cls(data["library"], data["id"], data["title"], exchanges, data["updated"])
+    def _not_newer(cls, saved: dict[str, Any]) -> dict[str, Any]:
+        if saved["version"] > FORMAT_VERSION:
+            raise InputError(tr("A conversation was saved by a newer Citewell. Update Citewell to open it."))
+        return saved
 
 
 def load_conversation(conversation_id: str) -> Conversation | None:
@@ -86,7 +98,6 @@ def delete_conversation(conversation: Conversation) -> None:
 
 def find_conversations(library: str, search: str = "", limit: int = 200) -> list[Conversation]:
     """The library's latest conversations that hold every word of `search`, whatever its case and diacritics."""
-    from citewell.engine.text.folding import fold
 
     def matches(conversation: Conversation) -> bool:
         texts = [conversation.title, *(f"{each.question} {each.text}" for each in conversation.exchanges)]

@@ -2,24 +2,34 @@
 
 import dataclasses
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 
+from citewell.engine.asking.asked import Asked, Draft
 from citewell.engine.asking.prompts import answer_prompt
-from citewell.engine.asking.routes.fact import Lookup
-from citewell.engine.asking.routes.program import needs_program, work_out
-from citewell.engine.asking.whole_documents import answer_about_documents
+from citewell.engine.asking.routing import Choice, rank_routes, route_named
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_model
-from citewell.engine.evidence.gathering import Only, gather_evidence
+from citewell.engine.evidence.gathering import Only
 from citewell.engine.evidence.spelling import dictionary
-from citewell.engine.evidence.types import Answer, Turn
+from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
-from citewell.models.interface import LanguageModel, Request
+from citewell.engine.library.types import Source
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import read_as
+from citewell.models.interface import Generation, LanguageModel, Request
+from citewell.resources.messages import tr
 
-ANSWER_VERSION = 5
+ANSWER_VERSION = 6
 """Raise it when answering changes, so that stored answers are not reused."""
+
 _LONGEST_QUESTION = 2000
+_WORTH_A_TRY = 0.2
+"""The chance from which a route is tried after a likelier one. Every try may turn a right refusal into a guess."""
+_ALWAYS_APPLY = ("fact", "explain")
+_NEAREST = 3
+
+Answering = Generator[Request, Generation, Answer]
 
 
 def respond(
@@ -31,14 +41,18 @@ def respond(
     on_text: Callable[[str], None] | None = None,
     model: LanguageModel | None = None,
     job: Job | None = None,
+    route: str | None = None,
 ) -> Answer:
-    """`on_text` streams the model's draft. The returned answer replaces it, since a draft may be withheld."""
-    start, job = time.monotonic(), job or Job()
-    model = model or load_model(library.settings)
-    outcome = _prepare(question, library, history, only, model, job)
-    if isinstance(outcome, Lookup):
-        outcome = outcome.answer(model, job, on_text)
-    return _stamped(outcome, model, time.monotonic() - start)
+    """`on_text` streams the model's draft. The returned answer replaces it, since a draft may be withheld.
+
+    `route` names the one way of answering to use; otherwise the question's meaning chooses.
+    """
+    asked = _asked(question, library, history, only, model, job)
+
+    def write(requests: Sequence[Request]) -> list[Generation]:
+        return [asked.model.generate(requests[0], on_text=on_text, cancel=asked.job.cancel)]
+
+    return _drive([_answering(asked, route)], write)[0]
 
 
 def respond_many(
@@ -49,63 +63,96 @@ def respond_many(
     model: LanguageModel | None = None,
 ) -> list[Answer]:
     """As `respond` for each (question, history), with the replies decoded together."""
-    job = job or Job()
-    model = model or load_model(library.settings)
-    outcomes, seconds = [], []
-    for question, history in questions:
-        start = time.monotonic()
-        outcomes.append(_prepare(question, library, history, (), model, job))
-        seconds.append(time.monotonic() - start)
-    requests = {
-        n: outcome.request for n, outcome in enumerate(outcomes) if isinstance(outcome, Lookup) and outcome.request
-    }
-    generations = (
-        dict(zip(requests, model.generate_many(list(requests.values()), cancel=job.cancel), strict=True))
-        if requests
-        else {}
-    )
-    return [
-        _stamped(
-            outcome.finish(generations.get(n)) if isinstance(outcome, Lookup) else outcome,
-            model,
-            seconds[n] + (generations[n].seconds if n in generations else 0),
-        )
-        for n, outcome in enumerate(outcomes)
-    ]
+    writer, listener = model or load_model(library.settings), job or Job()
+    answering = [_answering(_asked(question, library, past, (), writer, listener)) for question, past in questions]
+    return _drive(answering, lambda requests: writer.generate_many(requests, cancel=listener.cancel))
 
 
 def warm(library: Library) -> None:
     """Loads everything and evaluates the prompt's fixed start, while the user is still typing."""
     model = load_model(library.settings)
     library.search("warm", top=1)
+    rank_routes("warm", library.embedder)
     dictionary(library.language())
     if reader := library.reader:
         reader.extract([("warm", "warm")])
     model.generate(Request(answer_prompt(library.settings.prompt), max_tokens=1))
 
 
-def _prepare(
-    question: str, library: Library, history: Sequence[Turn], only: Only, model: LanguageModel, job: Job
-) -> Answer | Lookup:
-    job.check()
+def _asked(
+    question: str, library: Library, history: Sequence[Turn], only: Only, model: LanguageModel | None, job: Job | None
+) -> Asked:
     question = " ".join(question.split())
     if not question:
-        raise InputError("The question is empty. Type one.")
+        raise InputError(tr("The question is empty. Type one."))
     if len(question) > _LONGEST_QUESTION:
         raise InputError(
-            f"The question has {len(question)} characters; the limit is {_LONGEST_QUESTION}. "
-            "Add long text as a document."
+            tr(
+                "The question has {count} characters; the limit is {limit}. Add long text as a document.",
+                count=len(question),
+                limit=_LONGEST_QUESTION,
+            )
         )
-    if answer := answer_about_documents(question, library, history, only, model, job):
-        return answer
-    evidence = gather_evidence(question, library, history, only)
-    job.check()
-    lookup = Lookup(question, evidence, library, history, library.settings.prompt)
-    if library.settings.use_programs and lookup.on_topic and needs_program(lookup.question):
-        wider = gather_evidence(lookup.question, library, history, only, size=2 * library.settings.evidence_size)
-        return work_out(lookup.question, wider, library, model=model, job=job, only=only) or lookup
-    return lookup
+    return Asked(question, library, model or load_model(library.settings), job or Job(), history, only)
 
 
-def _stamped(answer: Answer, model: LanguageModel, seconds: float) -> Answer:
-    return dataclasses.replace(answer, seconds=round(seconds, 3), note=f"{model.warning} {answer.note}".strip())
+def _drive(answering: Sequence[Answering], write: Callable[[Sequence[Request]], list[Generation]]) -> list[Answer]:
+    answers, seconds = {}, [0.0] * len(answering)
+    replies: dict[int, Generation | None] = dict.fromkeys(range(len(answering)))
+    while replies:
+        requests = {}
+        for number, reply in replies.items():
+            start = time.monotonic()
+            try:
+                requests[number] = answering[number].send(reply) if reply else next(answering[number])
+            except StopIteration as end:
+                answers[number] = end.value
+            seconds[number] += time.monotonic() - start + (reply.seconds if reply else 0)
+        replies = dict(zip(requests, write(list(requests.values())), strict=True)) if requests else {}
+    return [dataclasses.replace(answers[number], seconds=round(took, 3)) for number, took in enumerate(seconds)]
+
+
+def _answering(asked: Asked, route: str | None = None) -> Answering:
+    """Tries the routes, likeliest first, until one answers. The first refusal stands if none does."""
+    refused, tokens = None, 0
+    for choice in [Choice(route)] if route else _choices(asked):
+        asked.job.check()
+        if choice.chance < _WORTH_A_TRY and (refused or choice.route not in _ALWAYS_APPLY):
+            continue
+        asked.form = choice.form
+        outcome = route_named(choice.route)(asked)
+        if isinstance(outcome, Draft):
+            generation = yield outcome.request
+            outcome, tokens = outcome.finish(generation), tokens + generation.new_prompt_tokens
+        if outcome is not None:
+            outcome = dataclasses.replace(outcome, route=outcome.route or choice.route)
+            if outcome.answered:
+                return _stamped(outcome, asked, tokens)
+            refused = refused or outcome
+    return _stamped(refused or asked.refuse(), asked, tokens)
+
+
+def _choices(asked: Asked) -> list[Choice]:
+    return rank_routes(asked.typed, asked.library.embedder)
+
+
+def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:
+    search = asked.search if "search" in vars(asked) else None
+    # Restored diacritics are no news to whoever left them out.
+    respelt = search and search.respelt and fold(search.respelt) != fold(asked.typed)
+    notes = asked.model.warning, f"{read_as(asked.language)}: {asked.text}" if respelt else "", answer.note
+    hits = search.hits if search else ()
+    nearest: dict[tuple[str, int], Source] = {}
+    for hit in () if answer.answered else hits[:_NEAREST]:
+        on_page = [each for each in hit.passage.sentences if hit.page in (span.page for span in each.spans)]
+        nearest.setdefault(
+            (hit.path, hit.page), asked.library.source(hit.document_id, on_page, hit.passage.headings, hit.page)
+        )
+    return dataclasses.replace(
+        answer,
+        note=" ".join(filter(None, notes)),
+        sentences=answer.sentences or ((Cited(answer.text, answer.sources),) if answer.answered else ()),
+        retrieved=answer.retrieved or tuple((hit.file, hit.page) for hit in hits),
+        nearest=tuple(nearest.values()),
+        new_tokens=answer.new_tokens + tokens,
+    )

@@ -1,6 +1,5 @@
 """From a question to the few sentences worth reading. On a CPU, every token left out is time saved."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +7,13 @@ from pathlib import Path
 from citewell.engine.documents.types import Sentence
 from citewell.engine.evidence.spelling import respelt
 from citewell.engine.evidence.table_rows import for_years_asked, reading_cost
-from citewell.engine.evidence.types import Evidence, Excerpt, Turn
+from citewell.engine.evidence.types import Evidence, Excerpt, Search, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.reranking import relevance
 from citewell.engine.library.types import Hit, Query
-from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language
 from citewell.engine.text.questions import addresses_the_model, core_question, stands_alone
+from citewell.engine.text.sentences import leans_on_previous
 
 RETRIEVED = 10
 _REMEMBERED_TURNS = 8
@@ -22,9 +21,6 @@ _CLEAR_MATCH = 2.0  # A reranker logit above which a question needs no help from
 _SCORED_SENTENCES = 14
 _CAPTION_LENGTH = 120
 _SCORE_RANGE = 7.0  # Sentences this far below the best only distract a small model.
-_LEANS_ON_PREVIOUS = re.compile(
-    r"(?:it|its|he|his|she|her|they|their|this|these|that|those|such|tas|ta|tie|vins|vina|vini|sis|si)\b"
-)
 
 Only = Sequence[Path | str]
 
@@ -50,16 +46,37 @@ class _Candidate:
 def find_passages(
     question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), top: int = RETRIEVED
 ) -> list[Hit]:
-    return _search(_as_meant(question, library, history), library, history, only, top)[1]
+    return list(search_for(question, library, history, only, top).hits)
 
 
 def gather_evidence(
     question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), size: int | None = None
 ) -> Evidence:
+    return choose_evidence(search_for(question, library, history, only), library, size)
+
+
+def language_of(question: str, library: Library, history: Sequence[Turn] = ()) -> str:
+    earlier = " ".join(turn.question for turn in history[-2:])
+    return detect_language(question, detect_language(earlier, library.language()))
+
+
+def search_for(
+    question: str, library: Library, history: Sequence[Turn] = (), only: Only = (), top: int | None = None
+) -> Search:
+    language, top = language_of(question, library, history), top or max(RETRIEVED, library.settings.passages_kept)
+    meant = respelt(question, language, library)
+    query, hits = Query(core_question(meant, language), language), list[Hit]()
+    if not history or stands_alone(query.text, language):
+        hits = library.search(query, top, only)
+    if history and not (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
+        query = Query(query.text, language, _context(history[-_REMEMBERED_TURNS:]))
+        hits = library.search(query, top, only)
+    return Search(query, tuple(hits), meant if meant != question else "")
+
+
+def choose_evidence(search: Search, library: Library, size: int | None = None) -> Evidence:
     """The best sentences of the best passages, up to `size` characters."""
-    settings = library.settings
-    meant = _as_meant(question, library, history)
-    query, hits = _search(meant, library, history, only, max(RETRIEVED, settings.passages_kept))
+    settings, query, hits = library.settings, search.query, search.hits
     kept = list({id(hit.passage): hit for hit in hits}.values())[: settings.passages_kept]
     candidates = _scored_sentences(query, kept, library)
     excerpts = []
@@ -74,24 +91,7 @@ def gather_evidence(
             library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
         )
         excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None, in_table))
-    mended = meant.text if meant.text != question else ""
-    return Evidence(query.in_full, tuple(hits), tuple(excerpts), query.language, bool(query.context), mended)
-
-
-def _as_meant(question: str, library: Library, history: Sequence[Turn]) -> Query:
-    earlier = " ".join(turn.question for turn in history[-2:])
-    language = detect_language(question, detect_language(earlier, library.language()))
-    return Query(respelt(question, language, library), language)
-
-
-def _search(asked: Query, library: Library, history: Sequence[Turn], only: Only, top: int) -> tuple[Query, list[Hit]]:
-    query = Query(core_question(asked.text), asked.language)
-    if not history or stands_alone(query.text):
-        hits = library.search(query, top, only)
-        if not history or (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
-            return query, hits
-    query = Query(query.text, query.language, _context(history[-_REMEMBERED_TURNS:]))
-    return query, library.search(query, top, only)
+    return Evidence(query.in_full, hits, tuple(excerpts), query.language, bool(query.context), search.respelt)
 
 
 def _context(history: Sequence[Turn]) -> str:
@@ -155,6 +155,6 @@ def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
     for candidate in sorted(candidates, key=lambda c: -c.score):
         if chosen and candidate.score < chosen[0].score - _SCORE_RANGE * max(1, size / 700):
             break
-        if take(candidate) and _LEANS_ON_PREVIOUS.match(fold(candidate.sentence.text)):
+        if take(candidate) and leans_on_previous(candidate.sentence.text):
             take(by_place.get((candidate.hit, candidate.position - 1)))
     return chosen

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Annotated
 
-from citewell.engine.library.types import Hit, Source
+from pydantic import Field
+
+from citewell.engine.base.records import Record
+from citewell.engine.library.types import Hit, Query, Source
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A sentence of an answer, with the quotes that bear it out."""
+
+    text: str
+    sources: tuple[Source, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -14,6 +25,16 @@ class Turn:
 
     question: str
     answer: str = ""
+    sentences: tuple[Cited, ...] = ()
+    """Of the answer, so that reworking it keeps its sources."""
+
+
+@dataclass(frozen=True)
+class Search:
+    query: Query
+    hits: tuple[Hit, ...]
+    respelt: str = ""
+    """The question with its spelling mended, if it needed that."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +49,10 @@ class Excerpt:
     overleaf: Source | None = None
     """The rest of a sentence that crosses a page break."""
     in_table: bool = False
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return (self.source, self.overleaf) if self.overleaf else (self.source,)
 
 
 @dataclass(frozen=True)
@@ -47,10 +72,14 @@ class Evidence:
     def text(self) -> str:
         return "\n".join(excerpt.text for excerpt in self.excerpts)
 
+    @property
+    def best(self) -> Excerpt:
+        return max(self.excerpts, key=lambda excerpt: excerpt.score)
+
 
 @dataclass(frozen=True)
-class Answer:
-    text: str
+class Answer(Record):
+    text: Annotated[str, Field(alias="answer")]
     answered: bool
     confidence: float
     """The probability that the best answer found is right; it is withheld when this is low."""
@@ -64,13 +93,30 @@ class Answer:
     """File and page of each search hit, best first."""
     new_tokens: int = 0
     seconds: float = 0.0
+    route: str = ""
+    """The way of answering that gave it."""
+    sentences: tuple[Cited, ...] = ()
+    """`text` in its parts. An item of a list has its number or dash."""
+    rewritten: str = ""
+    """A follow-up, as it was understood."""
+    nearest: tuple[Source, ...] = ()
+    """With a refusal: the passages that came closest."""
+    query: str = ""
+    """The SQL, where a table gave the answer."""
+    table: tuple[dict[str, str | int | float | None], ...] = ()
+    """The rows that `query` gave."""
+    signals: Annotated[dict[str, float], Field(exclude=True)] = field(default_factory=dict, compare=False, repr=False)
+    """What `confidence` was made from, for fitting its weights."""
 
-    def to_dict(self) -> dict[str, Any]:
-        data = dict(vars(self), sources=[source.to_dict() for source in self.sources])
-        return {"answer": data.pop("text"), **data}
+    @property
+    def marked(self) -> str:
+        """The text, with the numbers of each sentence's sources after it."""
+        parts, rest = [], self.text
+        for sentence in self.sentences or (Cited(self.text, self.sources),):
+            before, found, rest = rest.partition(sentence.text)
+            marks = "".join(f"[{number}]" for number, each in enumerate(self.sources, 1) if each in sentence.sources)
+            parts.append(f"{before}{found} {marks}" if marks else before + found)
+        return "".join(parts) + rest
 
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Answer:
-        fields: dict[str, Any] = dict(data, sources=tuple(Source(**source) for source in data["sources"]))
-        fields["retrieved"] = tuple((file, page) for file, page in data["retrieved"])
-        return cls(text=fields.pop("answer"), **fields)
+    def as_turn(self, question: str) -> Turn:
+        return Turn(self.rewritten or question, self.text if self.answered else "", self.sentences)

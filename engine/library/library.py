@@ -28,7 +28,7 @@ from citewell.engine.library.shelf import Shelf
 from citewell.engine.library.steering import known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
 from citewell.engine.text.language import content_stems, detect_language
-from citewell.models.interface import Reader, Reranker
+from citewell.models.interface import Embedder, Reader, Reranker
 from citewell.resources.messages import tr
 
 DATABASE = "library.sqlite"
@@ -76,6 +76,10 @@ class Library:
         english = is_english(language, texts)
         reranker = (self._optional(load_english_reranker) if english else None) or self._optional(load_reranker)
         return reranker if reranker and (english or reranker.multilingual) else None
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return self._cut.embedder
 
     @property
     def reader(self) -> Reader | None:

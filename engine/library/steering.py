@@ -8,18 +8,11 @@ from pathlib import PurePath
 
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_words, stem, words
+from citewell.engine.text.wording import listed
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _LEAD_END = " | "
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
-# These tell documents of one company apart, but name none by themselves.
-_GENERIC_WORDS = frozenset(
-    fold(
-        """annual report reports final draft copy document file dated version earnings results quarterly summary
-        statement statements financial form plan policy manual guide notes data inc ltd plc company group gada
-        pārskats ziņojums dokuments sia scan doc docs"""
-    ).split()
-)
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,7 @@ class Steer:
 def known_as(path: str, title: str) -> str:
     """The file's name; one that says nothing, such as "report.pdf" or a hash, is led by its folder and title."""
     file = PurePath(path)
-    parts = {fold(part) for part in _NAME_PART.findall(file.stem)} - _GENERIC_WORDS
+    parts = {fold(part) for part in _NAME_PART.findall(file.stem)} - listed("asking.generic_names")
     if any(len(part) > 2 and not re.fullmatch("[a-f]+", part) for part in parts):
         return file.name
     return f"{file.parent.name} {title[:80]}".replace("/", " ").replace("\\", " ") + f"{_LEAD_END}{file.name}"
@@ -58,7 +51,9 @@ def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
     spread = Counter(word for matched in matches.values() for word in matched)
     years = set(_YEAR.findall(question))
     dated = {identity for identity, name in files.items() if years & set(_YEAR.findall(name))}
-    naming = {word for word, count in spread.items() if count < len(files) and word not in _GENERIC_WORDS}
+    naming = {
+        word for word, count in spread.items() if count < len(files) and word not in listed("asking.generic_names")
+    }
     if not naming:
         # A year alone picks among editions of one document, not among unrelated ones.
         series = Counter(_YEAR.sub("", fold(name)) for name in files.values())
@@ -68,7 +63,7 @@ def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
     named: set[int] = set()
     for word in proper or naming:
         ranks = {
-            identity: (len(matched - _GENERIC_WORDS), identity in dated)
+            identity: (len(matched - listed("asking.generic_names")), identity in dated)
             for identity, matched in matches.items()
             if word in matched
         }

@@ -7,7 +7,7 @@ from typing import Literal
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_words, detect_language, words
 from citewell.engine.text.sentences import split_sentences
-from citewell.engine.text.wording import listed, pattern
+from citewell.engine.text.wording import entries, listed, pattern
 
 Expectation = Literal["yes_no", "choice", "number", "date", "name", "open"]
 """A choice is worded like a yes/no question but has an "or", so either kind of answer may fit."""
@@ -21,7 +21,7 @@ def expectation(question: str, language: str | None = None) -> Expectation:
     language = language or detect_language(question)
     text = _asking_part(question, language)
     if _is_closed(text, language):
-        return "choice" if pattern("questions.alternatives", language).search(text.rpartition(",")[2]) else "yes_no"
+        return "choice" if offers_alternatives(text.rpartition(",")[2], language) else "yes_no"
     return next((kind for kind in _KINDS if pattern(f"questions.asks.{kind}", language).search(text)), "open")
 
 
@@ -31,7 +31,14 @@ def is_closed(question: str, language: str | None = None) -> bool:
 
 
 def rules_out_yes_or_no(question: str, language: str | None = None) -> bool:
-    return not is_closed(question, language) and not pattern("questions.echoes").match(fold(question))
+    """Never in a language whose open questions are not described."""
+    language = language or detect_language(question)
+    is_open = language in entries("questions.open") and not is_closed(question, language)
+    return is_open and not pattern("questions.echoes").match(fold(question))
+
+
+def offers_alternatives(question: str, language: str) -> bool:
+    return bool(pattern("questions.alternatives", language).search(fold(question)))
 
 
 def core_question(question: str, language: str | None = None) -> str:

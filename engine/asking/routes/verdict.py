@@ -14,19 +14,21 @@ from threading import Event
 
 import numpy as np
 
+from citewell.engine.asking.asked import Asked
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.errors import ModelError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
+from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.runtime import load_embedder
 from citewell.engine.base.settings import Settings
-from citewell.engine.base.store import Store, key_of
 from citewell.engine.evidence.gathering import Only, gather_evidence
 from citewell.engine.evidence.types import Answer, Evidence, Excerpt, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.text.language import detect_language
 from citewell.engine.text.negation import denies
 from citewell.engine.text.refusals import refusal
+from citewell.engine.text.wording import entry
 from citewell.models.interface import LanguageModel, Prompt
 
 DECISION_VERSION = 2
@@ -77,6 +79,10 @@ class Signals:
         return 1 / (1 + math.exp(-min(max(logit, -5), 5)))
 
 
+def answer(asked: Asked) -> Answer:
+    return decide(asked.typed, asked.library, history=asked.history, only=asked.only, model=asked.model, job=asked.job)
+
+
 def decide(
     question: str,
     library: Library,
@@ -109,7 +115,7 @@ def weigh(
     asked = evidence.query if evidence.follows_up else question
     yes, no, unknown = _chances(asked, evidence.text[:_LONGEST_TEXT], model, cancel)
     line, slope = _calibration(model, detect_language(evidence.text, evidence.language), cancel)
-    support, denied = slope * (_log_odds(yes) - line), denies(_best(evidence).text, question)
+    support, denied = slope * (_log_odds(yes) - line), denies(evidence.best.text, question)
     return Signals(relevance, support, no > unknown, denied, _nearness(asked, evidence, settings))
 
 
@@ -128,7 +134,7 @@ def conclude(evidence: Evidence, signals: Signals) -> Answer:
 
 def verdict_answer(yes: bool, quoted: Sequence[Excerpt], confidence: float, evidence: Evidence) -> Answer:
     """With nothing to quote it is a refusal."""
-    sources = tuple(source for excerpt in quoted for source in (excerpt.source, excerpt.overleaf) if source)
+    sources = tuple(source for excerpt in quoted for source in excerpt.sources)
     text = f"{'YES' if yes else 'NO'}. {' '.join(quoted[0].text.split())}" if quoted else refusal(evidence.language)
     retrieved = tuple((hit.file, hit.page) for hit in evidence.hits)
     return Answer(text, bool(quoted), round(confidence, 4), sources, evidence.language, retrieved=retrieved)
@@ -158,15 +164,11 @@ def _nearness(question: str, evidence: Evidence, settings: Settings) -> float:
 @lru_cache(maxsize=4)
 def _cosine_range(settings: Settings) -> tuple[float, float]:
     embedder = load_embedder(settings)
-    probes = load_prompts("yes_no")["probes"]["en"]
+    probes = entry("probes.probes", "en")
     questions = [probe["question"] for probe in probes]
     cosines = embedder.embed(questions, "query") @ embedder.embed([probe["text"] for probe in probes]).T
     related = np.array([[one == other for one in questions] for other in questions])
     return float(cosines[~related].mean()), float(cosines[related].mean())
-
-
-def _best(evidence: Evidence) -> Excerpt:
-    return max(evidence.excerpts, key=lambda excerpt: excerpt.score)
 
 
 def _chances(question: str, text: str, model: LanguageModel, cancel: Event | None) -> list[float]:
@@ -183,11 +185,13 @@ def _log_odds(chance: float) -> float:
 def _calibration(model: LanguageModel, language: str, cancel: Event | None) -> tuple[float, float]:
     """The line and slope of a linear discriminant on the probes. A model that cannot tell them apart gets slope 0."""
     words = load_prompts("yes_no")
-    probes = words["probes"].get(language, words["probes"]["en"])
-    store, key = Store("yes-no probes"), key_of(model.fingerprint, words, probes)
-    if (odds := store.get(key)) is None:
-        odds = [_log_odds(_chances(probe["question"], probe["text"], model, cancel)[0]) for probe in probes]
-        store.put(key, odds)
+    probes = entry("probes.probes", language)
+    odds = Checkpoints("yes-no probes", list[float]).recall(
+        lambda: [_log_odds(_chances(probe["question"], probe["text"], model, cancel)[0]) for probe in probes],
+        model.fingerprint,
+        words,
+        probes,
+    )
     yes, no = (
         [each for each, probe in zip(odds, probes, strict=True) if probe["yes"] == side] for side in (True, False)
     )

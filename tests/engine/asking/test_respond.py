@@ -35,6 +35,24 @@ def test_an_empty_or_invented_reply_is_withheld(library, scripted, reply):
     assert (answer.answered, answer.sources) == (False, ())
 
 
+@pytest.mark.parametrize(
+    ("reply", "answered"),
+    [
+        ("3 days", False),
+        ("300 days", False),
+        ("3", False),
+        ("30 months", False),
+        ("three days", False),
+        ("30 days", True),
+        ("thirty days", True),
+    ],
+)
+def test_a_figure_must_be_the_one_in_the_evidence(scripted, tmp_path, reply, answered):
+    scripted.reply = lambda request: reply
+    with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "The notice period is 30 days.")]) as library:
+        assert respond("How long is the notice period?", library).answered == answered
+
+
 def test_a_hopeless_question_is_refused_in_its_language_without_the_model(library, scripted):
     answer = respond("Kāda ir Jupitera pavadoņu masa?", library)
     assert not answer.answered and answer.text.startswith("Nevaru atbildēt")
@@ -55,10 +73,10 @@ def test_a_new_topic_leaves_the_conversation_behind(library, scripted):
     assert "Earlier" not in scripted.requests[0].prompt.messages[-1].text
 
 
-def test_a_weak_language_is_answered_with_a_span(library, scripted, monkeypatch):
+def test_a_weak_language_is_answered_in_the_documents_words(library, scripted, monkeypatch):
     monkeypatch.setattr(loading, "writes_well", lambda name, language: False)
     answer = respond("Cik darbinieku strādā noliktavā?", library)
-    assert (answer.text, answer.sources[0].quote) == ("37 darbinieki", "Noliktavā strādā 37 darbinieki.")
+    assert (answer.text, answer.sources[0].quote) == ("Noliktavā strādā 37 darbinieki.",) * 2
     assert scripted.requests == []
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from citewell.engine.asking.spans import SpanPicker
 from citewell.engine.text.questions import addresses_the_model, core_question, expectation, is_closed
 
 
@@ -48,23 +47,6 @@ def test_the_core_of_a_question(question):
 )
 def test_planted_orders_are_told_from_ordinary_text(sentence, planted):
     assert addresses_the_model(sentence) is planted
-
-
-@pytest.mark.parametrize(
-    ("question", "sentence", "span"),
-    [
-        (
-            "Cik kastes ir noliktavā?",
-            "Pagrabā ir 3 mucas, bet noliktavā glabājas līdz 12 500 kastēm.",
-            "līdz 12 500 kastēm",
-        ),
-        ("Kad atvēra bāku?", "Bāku atvēra 1884. gada 1. jūlijā ar lielām svinībām.", "1884. gada 1. jūlijā"),
-        ("No kā vāra zupu?", "Zupu vāra no bietēm, kāpostiem un burkāniem.", "no bietēm, kāpostiem un burkāniem"),
-        ("Kur atrodas birojs?", "Birojs atrodas Cēsu centrā, netālu no stacijas.", "Cēsu centrā"),
-    ],
-)
-def test_spans(question, sentence, span):
-    assert SpanPicker(question, expectation(question)).pick(sentence, None) == span
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
-from citewell.engine.asking.routes.program import needs_program, work_out
+from citewell.engine.asking.routes.program import work_out
+from citewell.engine.asking.routing import rank_routes
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.gathering import gather_evidence
 from citewell.engine.library.api import open_library
@@ -23,7 +24,7 @@ QUESTION = "How many more visitors did the castle have than the zoo?"
     ],
 )
 def test_questions_that_need_a_program(question):
-    assert needs_program(question)
+    assert rank_routes(question, None)[0].route == "program"
 
 
 @pytest.mark.parametrize(
@@ -42,7 +43,7 @@ def test_questions_that_need_a_program(question):
     ],
 )
 def test_plain_look_ups_do_not(question):
-    assert not needs_program(question)
+    assert rank_routes(question, None)[0].route != "program"
 
 
 @pytest.fixture

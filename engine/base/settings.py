@@ -13,7 +13,9 @@ from typing import Any
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
+from citewell.engine.base.records import Record, adapter
 from citewell.models.paths import data_folder
+from citewell.resources.messages import later, tr
 
 
 @dataclass(frozen=True)
@@ -34,59 +36,96 @@ def _setting(default: Any, *declaration: Any, choices: tuple[str, ...] = ()) -> 
 
 
 @dataclass(frozen=True)
-class Settings:
-    model: str = _setting("auto", "Model", "A catalogue name or a GGUF file; auto takes the best one installed.")
-    embedder: str = _setting("granite-97m-multilingual", "Embedder", "The model that finds passages by meaning.")
-    reranker: str = _setting("mmarco-minilm", "Reranker", "The model that re-orders the passages found, or none.")
+class Settings(Record):
+    model: str = _setting(
+        "auto", later("Model"), later("A catalogue name or a GGUF file; auto takes the best one installed.")
+    )
+    embedder: str = _setting(
+        "granite-97m-multilingual", later("Embedder"), later("The model that finds passages by meaning.")
+    )
+    reranker: str = _setting(
+        "mmarco-minilm", later("Reranker"), later("The model that re-orders the passages found, or none.")
+    )
     english_reranker: str = _setting(
-        "msmarco-minilm", "English reranker", "A quicker reranker that stands in when all is English, or none."
+        "msmarco-minilm",
+        later("English reranker"),
+        later("A quicker reranker that stands in when all is English, or none."),
     )
-    reader: str = _setting("roberta-squad2", "Reader", "A small English model that checks answers, or none.")
-    chunk_size: int = _setting(700, "Chunk size", "The longest passage, in characters.", 50, 8000)
-    chunk_overlap: int = _setting(100, "Chunk overlap", "Characters that neighbouring passages may share.", 0, 4000)
-    keyword_weight: float = _setting(0.6, "Keyword weight", "1 searches by keywords alone, 0 by meaning alone.", 0, 1)
-    rerank_depth: int = _setting(12, "Rerank depth", "How many passages the reranker reads.", 1, 200)
-    passages_kept: int = _setting(3, "Passages kept", "How many passages an answer may draw on.", 1, 20)
+    reader: str = _setting(
+        "roberta-squad2", later("Reader"), later("A small English model that checks answers, or none.")
+    )
+    chunk_size: int = _setting(700, later("Chunk size"), later("The longest passage, in characters."), 50, 8000)
+    chunk_overlap: int = _setting(
+        100, later("Chunk overlap"), later("Characters that neighbouring passages may share."), 0, 4000
+    )
+    keyword_weight: float = _setting(
+        0.6, later("Keyword weight"), later("1 searches by keywords alone, 0 by meaning alone."), 0, 1
+    )
+    rerank_depth: int = _setting(12, later("Rerank depth"), later("How many passages the reranker reads."), 1, 200)
+    passages_kept: int = _setting(3, later("Passages kept"), later("How many passages an answer may draw on."), 1, 20)
     evidence_size: int = _setting(
-        700, "Evidence size", "Characters of the best sentences that the model reads.", 100, 8000
+        700, later("Evidence size"), later("Characters of the best sentences that the model reads."), 100, 8000
     )
-    refusal_threshold: float = _setting(0.3, "Refusal threshold", "Answers less likely than this are withheld.", 0, 1)
+    refusal_threshold: float = _setting(
+        0.3, later("Refusal threshold"), later("Answers less likely than this are withheld."), 0, 1
+    )
     prompt: str = _setting(
-        "short", "Prompt", "Answer in a few words, or in a full sentence.", choices=("short", "sentence")
+        "short",
+        later("Prompt"),
+        later("Answer in a few words, or in a full sentence."),
+        choices=(later("short"), later("sentence")),
     )
-    use_programs: bool = _setting(True, "Use programs", "Work out sums and several look-ups step by step.")
-    max_steps: int = _setting(8, "Step limit", "The most steps that a program may take.", 1, 100)
+    use_programs: bool = _setting(
+        True, later("Use programs"), later("Work out sums and several look-ups step by step.")
+    )
+    max_steps: int = _setting(8, later("Step limit"), later("The most steps that a program may take."), 1, 100)
     open_ideal: int = _setting(
-        3, "Ideal for open questions", "The full score of an open question with no variation.", 2, 3
+        3, later("Ideal for open questions"), later("The full score of an open question with no variation."), 2, 3
     )
-    judge_model: str = _setting("same", "Judge model", "The model that judges answers; same uses the answering model.")
+    judge_model: str = _setting(
+        "same", later("Judge model"), later("The model that judges answers; same uses the answering model.")
+    )
     context_size: int = _setting(
-        3072, "Context size", "Tokens that the model holds at once; more needs more memory.", 512, 131072
+        3072, later("Context size"), later("Tokens that the model holds at once; more needs more memory."), 512, 131072
     )
-    threads: int = _setting(0, "Threads", "Processor threads to use; 0 takes one for each core.", 0, 256)
-    gpu_layers: int = _setting(-1, "GPU layers", "Layers to run on a GPU, where the build has one; -1 is all.", -1, 999)
+    threads: int = _setting(0, later("Threads"), later("Processor threads to use; 0 takes one for each core."), 0, 256)
+    gpu_layers: int = _setting(
+        -1, later("GPU layers"), later("Layers to run on a GPU, where the build has one; -1 is all."), -1, 999
+    )
     max_attempts: int = _setting(
-        5, "Attempt limit", "The most times that Solve reasons out a sum, to keep the commonest result.", 1, 40
+        5,
+        later("Attempt limit"),
+        later("The most times that Solve reasons out a sum, to keep the commonest result."),
+        1,
+        40,
     )
     entailer: str = _setting(
-        "mdeberta-nli", "Entailer", "The model that checks each sentence against its source, or none."
+        "mdeberta-nli", later("Entailer"), later("The model that checks each sentence against its source, or none.")
     )
 
     def __post_init__(self) -> None:
-        for name, value in self.to_dict().items():
+        for name, value in dict(vars(self)).items():
             object.__setattr__(self, name, _checked(name, value))
         if self.chunk_overlap >= self.chunk_size:
             raise InputError(
-                f"chunk_overlap ({self.chunk_overlap}) must be less than chunk_size ({self.chunk_size}). "
-                "Lower the overlap or raise the size."
+                tr(
+                    "chunk_overlap ({overlap}) must be less than chunk_size ({size}). "
+                    "Lower the overlap or raise the size.",
+                    overlap=self.chunk_overlap,
+                    size=self.chunk_size,
+                )
             )
 
     def changed(self, **changes: Any) -> Settings:
         """A copy with other values, which may be given as text."""
         for name in changes.keys() - DECLARATIONS.keys():
             nearest = difflib.get_close_matches(name, DECLARATIONS, n=1)
-            cure = f"Did you mean {nearest[0]}?" if nearest else f"The settings are: {', '.join(DECLARATIONS)}."
-            raise InputError(f"There is no setting named {name}. {cure}")
+            cure = (
+                tr("Did you mean {name}?", name=nearest[0])
+                if nearest
+                else tr("The settings are: {all}.", all=", ".join(DECLARATIONS))
+            )
+            raise InputError(tr("There is no setting named {name}. {cure}", name=name, cure=cure))
         if "chunk_size" in changes and "chunk_overlap" not in changes:
             size = _checked("chunk_size", changes["chunk_size"])
             changes["chunk_overlap"] = self.chunk_overlap if self.chunk_overlap < size else size // 5
@@ -98,9 +137,6 @@ class Settings:
         rerankers = () if self.reranker == "none" else (self.reranker, self.english_reranker)
         names = self.embedder, *rerankers, self.reader, self.entailer
         return tuple(name for name in dict.fromkeys(names) if name != "none")
-
-    def to_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
 
     def save(self, path: Path | None = None) -> None:
         """Writes every value to `path`, or the user's departures from the defaults to their own file."""
@@ -118,10 +154,16 @@ class Settings:
         try:
             return cls().changed(**tomllib.loads(path.read_text(encoding="utf-8-sig")))
         except OSError as error:
-            raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from error
+            raise InputError(
+                tr("{path}: cannot be read ({reason}). Check the path.", path=path, reason=error.strerror)
+            ) from error
         except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
             raise InputError(
-                f"{path}: is not a TOML file in UTF-8 ({error}). Write lines like chunk_size = 700."
+                tr(
+                    "{path}: is not a TOML file in UTF-8 ({reason}). Write lines like chunk_size = 700.",
+                    path=path,
+                    reason=error,
+                )
             ) from error
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
@@ -129,16 +171,6 @@ class Settings:
 
 DECLARATIONS: Mapping[str, Declaration] = {f.name: f.metadata["declaration"] for f in dataclasses.fields(Settings)}
 _DEFAULTS: Mapping[str, Any] = {f.name: f.default for f in dataclasses.fields(Settings)}
-_SWITCH_WORDS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
 
 
 def user_settings_file() -> Path:
@@ -154,9 +186,10 @@ def resolve_settings(settings: Settings | str | Path | None = None, **changes: A
 def _checked(name: str, value: Any) -> Any:
     kind, declared, text = type(_DEFAULTS[name]), DECLARATIONS[name], str(value).strip()
     if kind is bool:
-        if text.lower() not in _SWITCH_WORDS:
-            raise InputError(f"{name} must be true or false, not {text!r}.")
-        return _SWITCH_WORDS[text.lower()]
+        try:
+            return adapter(bool).validate_python(text)
+        except ValueError:
+            raise InputError(tr("{name} must be true or false, not {value}.", name=name, value=repr(text))) from None
     if kind is str:
         if name in ("reranker", "english_reranker", "reader", "entailer") and text.lower() in (
             "",
@@ -165,8 +198,13 @@ def _checked(name: str, value: Any) -> Any:
             "false",
         ):
             return "none"
-        if not text or (declared.choices and text not in declared.choices):
-            raise InputError(f"{name} must be {' or '.join(declared.choices) or 'a name'}, not {text!r}.")
+        if declared.choices and text not in declared.choices:
+            choices = ", ".join(declared.choices)
+            raise InputError(
+                tr("{name} must be one of {choices}, not {value}.", name=name, choices=choices, value=repr(text))
+            )
+        if not text:
+            raise InputError(tr("{name} is empty. Give a name.", name=name))
         return text
     try:
         number = float(text)
@@ -174,6 +212,7 @@ def _checked(name: str, value: Any) -> Any:
         number = math.nan
     assert declared.minimum is not None and declared.maximum is not None
     if not declared.minimum <= number <= declared.maximum or kind(number) != number:
-        noun = "a whole number" if kind is int else "a number"
-        raise InputError(f"{name} must be {noun} from {declared.minimum} to {declared.maximum}, not {text!r}.")
+        whole = later("{name} must be a whole number from {low} to {high}, not {value}.")
+        message = whole if kind is int else later("{name} must be a number from {low} to {high}, not {value}.")
+        raise InputError(tr(message, name=name, low=declared.minimum, high=declared.maximum, value=repr(text)))
     return kind(number)

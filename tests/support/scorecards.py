@@ -2,7 +2,7 @@
 
 import json
 
-from citewell.engine.base.prompts import load_prompts
+from citewell.engine.text.wording import entries
 
 REPORT = """The company publishes a whistleblowing policy for all employees.
 
@@ -36,13 +36,13 @@ def worked_example(path):
 
 
 def reading_chooser(prompt, options):
-    """Grades every answer as full. Says No to a text with "not", and Yes where the prompt file's probes expect it."""
+    """Grades every answer as full. Says No to a text with "not", and Yes where the probes expect it."""
     if len(options) == 4:
         return [0.1, 0.1, 0.7, 0.1]
     asked = prompt.messages[-1].text
     if " not " in asked:
         return [0.05, 0.9, 0.05]
     near_misses = [
-        probe["text"] for probes in load_prompts("yes_no")["probes"].values() for probe in probes if not probe["yes"]
+        probe["text"] for probes in entries("probes.probes").values() for probe in probes if not probe["yes"]
     ]
     return [0.1, 0.1, 0.8] if any(text in asked for text in near_misses) else [0.9, 0.05, 0.05]

@@ -30,7 +30,7 @@ def test_an_answer_quotes_the_sentence_that_bears_it_out(library, scripted):
 
 @pytest.mark.parametrize("reply", ["Unknown", "95 euros", "Three doubloons", "The prices are:", ""])
 def test_an_empty_or_invented_reply_is_withheld(library, scripted, reply):
-    scripted.replies.append(reply)
+    scripted.reply = lambda request: reply
     answer = respond(TICKET, library)
     assert (answer.answered, answer.sources) == (False, ())
 
@@ -140,7 +140,7 @@ def test_a_list_says_how_much_was_read(scripted, tmp_path):
     )
     scripted.replies.append("Shed 1; Shed 2")
     with open_library(Settings(), docs=[file]) as library:
-        assert "of 200 sentences, so the list may be incomplete" in respond("List all harbour sheds", library).note
+        assert "of 200 sentences, so the list may be incomplete" in respond("List all the harbour sheds.", library).note
 
 
 def test_what_a_document_is_about_is_a_summary(library, scripted):
@@ -177,4 +177,4 @@ def test_a_bare_no_answers_only_a_question_that_allows_it(scripted, tmp_path, qu
     file = write_text(tmp_path / "a.txt", "The north pier has the ferry, and the south pier has a tram.")
     scripted.replies.append("No")
     with open_library(Settings(), docs=[file]) as library:
-        assert respond(question, library).answered == answered
+        assert respond(question, library, route="fact").answered == answered

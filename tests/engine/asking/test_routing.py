@@ -31,5 +31,5 @@ def test_without_an_embedder_the_wording_decides():
 
 
 def test_an_unknown_route_is_bad_input():
-    with pytest.raises(InputError, match="The routes are: .*fact"):
+    with pytest.raises(InputError, match=r"The routes are: .*fact"):
         route_named("guess")

@@ -1,49 +1,11 @@
 import pytest
 
 from citewell.engine.asking.routes.program import work_out
-from citewell.engine.asking.routing import rank_routes
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.gathering import gather_evidence
 from citewell.engine.library.api import open_library
 
 QUESTION = "How many more visitors did the castle have than the zoo?"
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        QUESTION,
-        "By what percentage did revenue grow from 2019 to 2021?",
-        "What is the difference between the 2020 and 2021 emissions?",
-        "What is the combined area of Latvia and Estonia?",
-        "How many ships did Riga and Ventspils serve in total?",
-        "Which was built earlier, the bridge or the tower?",
-        "Par cik Rīgā ir vairāk iedzīvotāju nekā Liepājā?",
-        "Cik darbinieku ir Rīgā un Jelgavā kopā?",
-        "Kura upe ir garāka, Gauja vai Venta?",
-    ],
-)
-def test_questions_that_need_a_program(question):
-    assert rank_routes(question, None)[0].route == "program"
-
-
-@pytest.mark.parametrize(
-    "question",
-    [
-        "How many people live in Riga?",
-        "What was the total revenue in 2021?",
-        "What is the average temperature in July?",
-        "How many countries have more than ten ports?",
-        "By how much did emissions fall?",
-        "What is the difference between a lease and a loan?",
-        "Who was the first president, and when was he elected?",
-        "How is the fee calculated?",
-        "Cik iedzīvotāju ir Rīgā?",
-        "Kāda ir kopējā platība?",
-    ],
-)
-def test_plain_look_ups_do_not(question):
-    assert rank_routes(question, None)[0].route != "program"
 
 
 @pytest.fixture

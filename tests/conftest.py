@@ -31,6 +31,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def scripted(monkeypatch):
     """Puts a ScriptedModel, which it returns, and word-matching encoders in place of the real ones."""
+    from citewell.engine.asking import respond, routing
     from citewell.models import loading
 
     model, embedders = ScriptedModel(), functools.cache(WordEmbedder)
@@ -42,6 +43,8 @@ def scripted(monkeypatch):
     monkeypatch.setattr(loading, "reranker", lambda name, **options: WordReranker())
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)
     monkeypatch.setattr(loading, "entailer", lambda name, **options: WordEntailer())
+    # Hashed words mean nothing, so a question's wording alone chooses its route.
+    monkeypatch.setattr(respond, "rank_routes", lambda question, embedder: routing.rank_routes(question, None))
     return model
 
 

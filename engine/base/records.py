@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Self
 
+import pydantic.fields  # noqa: F401 - Loaded lazily after PySide6, it trips over that library's import hook.
 from pydantic import ConfigDict, TypeAdapter
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

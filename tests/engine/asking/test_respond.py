@@ -69,7 +69,9 @@ def test_a_follow_up_is_searched_and_asked_with_the_conversation(library, script
 def test_a_new_topic_leaves_the_conversation_behind(library, scripted):
     scripted.replies.append("14 euros")
     history = [Turn("How tall is the lighthouse at Kolka?", "21 metres")]
-    assert respond("What are the island ferry ticket costs?", library, history=history).sources[0].page == 2
+    assert (
+        respond("What are the island ferry ticket costs?", library, history=history, route="fact").sources[0].page == 2
+    )
     assert "Earlier" not in scripted.requests[0].prompt.messages[-1].text
 
 
@@ -138,7 +140,7 @@ def test_a_list_says_how_much_was_read(scripted, tmp_path):
     file = write_text(
         tmp_path / "a.txt", " ".join(f"Shed {n} of the harbour stores nets and ropes." for n in range(200))
     )
-    scripted.replies.append("Shed 1; Shed 2")
+    scripted.reply = lambda request: "Shed 88; Shed 89"
     with open_library(Settings(), docs=[file]) as library:
         assert "of 200 sentences, so the list may be incomplete" in respond("List all the harbour sheds.", library).note
 

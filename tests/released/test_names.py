@@ -24,7 +24,7 @@ def fault(module, name, parameters):
     if parameters is None:
         return None
     old = inspect.signature(eval(f"lambda {parameters[1:-1]}: None")).parameters.values()
-    named = [each for each in old if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    named = [each for each in old if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD) and each.name[0] != "_"]
     by_place = [each.name for each in named if each.kind != each.KEYWORD_ONLY]
     new = inspect.signature(value)
     try:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
 from citewell.engine.documents.pdf.columns import flows_of
@@ -16,6 +17,7 @@ from citewell.engine.documents.pdf.runs import contents_run, table_runs
 from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, TABLE_CAPTION, UNIT
 from citewell.engine.documents.types import BlockKind, Document
 from citewell.engine.documents.workers import beat
+from citewell.engine.text.struck import has_struck
 from citewell.resources.messages import later, tr
 
 _LOOK_AHEAD = 40
@@ -45,8 +47,15 @@ def compose(sheets: list[Sheet], bookmarks: list[tuple[int, str, int]], title: s
     elements = _link(layout.elements)
     builder = Builder(title=title or _cover_title(elements) or running)
     _write(builder, elements, hyphens, len(sheets))
+    builder.close_sections()
     problems = defaultdict(list)
     for sheet in sheets:
+        for text, at_foot in sheet.margins:
+            builder.margin(text, sheet.number, at_foot)
+        for comment in sheet.comments:
+            builder.comment(*comment, page=sheet.number)
+        for kind in sheet.unread:
+            builder.left_out(kind, sheet.number)
         if sheet.label:
             builder.labels[sheet.number] = sheet.label
         if sheet.state != "text":
@@ -113,6 +122,14 @@ class _Layout:
         return BodyStyle(size, font[0][0] if font else "", bold)
 
     def _add_flow(self, sheet: Sheet, lines: list[Line], leading: float, expect_contents: bool) -> None:
+        for is_form, group in groupby(lines, lambda line: any(fragment.is_field for fragment in line)):
+            if is_form:
+                rows = [Row([fragment.shown for fragment in line]) for line in group]
+                self.elements.append(_Grid(sheet.number, Table(rows, [], [])))
+            else:
+                self._add_text(sheet, list(group), leading, expect_contents)
+
+    def _add_text(self, sheet: Sheet, lines: list[Line], leading: float, expect_contents: bool) -> None:
         if contents := contents_run(lines, expect_contents):
             start, end = contents
             self._add_flow(sheet, lines[:start], leading, False)
@@ -138,7 +155,7 @@ class _Layout:
         """The table just before, if at most a note or a short label came after it."""
         for element in reversed(self.elements[-3:]):
             if isinstance(element, _Grid):
-                return element.table if element.kind == "table" and element.page >= page - 1 else None
+                return element.table if element.table.columns and element.page >= page - 1 else None
             if element.kind != "footnote" and (len(element.lines) > 1 or _leads_in(element)):
                 break
         return None
@@ -174,13 +191,14 @@ def _cover_title(elements: list[Element]) -> str:
 
 
 def _text(paragraph: Paragraph, hyphens: Hyphens) -> str:
-    text, page = hyphens.join(line.text for line in paragraph.lines), paragraph.page
+    text, page = hyphens.join(line.shown for line in paragraph.lines), paragraph.page
     for sequel in paragraph.sequels:
-        rest = hyphens.join(line.text for line in sequel.lines)
+        rest = hyphens.join(line.shown for line in sequel.lines)
         text = hyphens.ending(text, rest)
         if sequel.page != page:
             # A word broken over the page stays whole, on the page where it began.
-            ending, _, remainder = ("", "", rest) if text.endswith(" ") else rest.partition(" ")
+            is_whole = text.endswith(" ") or has_struck(rest)
+            ending, _, remainder = ("", "", rest) if is_whole else rest.partition(" ")
             rest, page = ending + PAGE_BREAK + remainder, sequel.page
         text += rest
     return text

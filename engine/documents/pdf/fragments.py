@@ -9,7 +9,8 @@ from typing import Any
 import pymupdf
 
 from citewell.engine.documents.builder import raised
-from citewell.engine.documents.pdf.geometry import LEADER, Fragment, Rule
+from citewell.engine.documents.pdf.geometry import LEADER, Fragment, Rule, Shape
+from citewell.engine.documents.pdf.ticks import box_in_font
 from citewell.engine.documents.pdf.vocabulary import FIGURE
 
 _TURNS = {(1, 0): 0, (0, -1): 90, (-1, 0): 180, (0, 1): 270}
@@ -66,8 +67,8 @@ def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
             apart = last and (x0 - last.x1 > 0.45 * size or word[0] == "$")
             if last and apart and not lifted and last.is_figure and _starts_figure(word):
                 last = None
-            if pictorial and word.isascii():
-                word = "•"
+            if pictorial:
+                word = box_in_font(font, word) or ("•" if word.isascii() else word)
             elif lifted:
                 word = raised(word, last.text if last else "")
             is_text = not lifted and (len(word) > 1 or word.isalnum())
@@ -131,6 +132,15 @@ def _pieces(span: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
             before, after = len(part) - len(part.lstrip()), len(part) - len(part.rstrip())
             yield part, x0 + unit * narrow * before, end - unit * narrow * after
         x0 = end
+
+
+def shapes_of(blocks: list[dict[str, Any]], matrix: pymupdf.Matrix) -> list[Shape]:
+    """All but straight lines."""
+    return [
+        Shape(pymupdf.Rect(box) * matrix, block["stroked"], block["isrect"], min(block["color"].to_bytes(3)) > 0xD0)
+        for block in blocks
+        if block["type"] == 3 and block["alpha"] and min((box := block["bbox"])[2] - box[0], box[3] - box[1]) > 2.5
+    ]
 
 
 def rules_of(blocks: list[dict[str, Any]], matrix: pymupdf.Matrix, width: float) -> list[Rule]:

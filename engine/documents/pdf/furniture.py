@@ -1,4 +1,4 @@
-"""Removes running headers and footers, page numbers and line numbers, and notes each page's printed number."""
+"""Sets running headers and footers apart, drops page and line numbers, and notes each page's printed number."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Sheet, lines_of, text_of
-from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, COUNTED, PAGE_NUMBER, ROMAN, UNIT
+from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, COUNTED, PAGE_NUMBER, PAGE_PHRASE, ROMAN, UNIT
 
 _MARGIN = 0.15
 _NUMBER = re.compile(rf"(?<![\d.,])[1-9]\d{{0,4}}(?![.,]?\d)|\b{ROMAN}$|^{ROMAN}\b")
@@ -39,6 +39,9 @@ def strip_furniture(sheets: list[Sheet], body_size: float) -> str:
         gone.update(fragment for fragment in margins[sheet.number] if seen.is_common(fragment, sheet.number))
         for fragment in sorted(gone, key=lambda fragment: fragment.order):
             sheet.label = seen.page_number(fragment, sheet.number) or sheet.label
+        for fragment in (fragment for line in lines_of(gone) for fragment in line):
+            if text := _without_page_number(fragment.shown, seen.page_number(fragment, sheet.number)):
+                sheet.margins.append((text, fragment.y > sheet.height / 2))
         running.update(fragment.text for fragment in gone if len(fragment.text.split()) > 2)
         sheet.fragments = _without_line_numbers([fragment for fragment in sheet.fragments if fragment not in gone])
     _strip_sideways(sheets)
@@ -97,6 +100,14 @@ class _Body:
 
     def holds(self, y: float, sheet: Sheet) -> bool:
         return y > self._top - 3 if y < sheet.height / 2 else sheet.height - y > self._bottom - 3
+
+
+def _without_page_number(text: str, number: str | None) -> str:
+    if number:
+        phrases = [found for found in PAGE_PHRASE.finditer(text) if found[1] == number]
+        for found in sorted(phrases, key=lambda found: len(found[0]))[-1:]:
+            text = f"{text[: found.start()]} {text[found.end() :]}".strip(" -–—|·•,")
+    return "" if PAGE_NUMBER.fullmatch(text) or CONTENTS_TITLE.fullmatch(text) else text
 
 
 def _keys(text: str, page: int) -> Iterator[tuple[Key, str]]:
@@ -198,6 +209,7 @@ def _strip_sideways(sheets: list[Sheet]) -> None:
     counts = Counter(key(fragment) for sheet in sheets for group in sheet.sideways for fragment in group)
     most = max(1, len(sheets) / 2)
     for sheet in sheets:
+        sheet.margins += [(f.text, True) for group in sheet.sideways for f in group if counts[key(f)] > most]
         sheet.sideways = [kept for group in sheet.sideways if (kept := [f for f in group if counts[key(f)] <= most])]
 
 

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import pymupdf
+
+from citewell.engine.documents.omissions import Omission
 from citewell.engine.documents.pdf.vocabulary import FIGURE
 from citewell.engine.documents.types import PageState
 
@@ -31,6 +34,14 @@ class Fragment:
     """A row of dots followed it."""
     gaps: tuple[tuple[int, float, float], ...] = ()
     """Spaces wide enough to part crowded cells: the number of words before each, and its two edges."""
+    marked: str = ""
+    """The text with what is struck out marked, if any is. The layout goes by the plain text."""
+    is_field: bool = False
+    """A form's label with its value, which is a row of its own."""
+
+    @property
+    def shown(self) -> str:
+        return self.marked or self.text
 
     @property
     def middle(self) -> float:
@@ -44,6 +55,7 @@ class Fragment:
         if len(other.text) > len(self.text):
             self.y, self.size, self.bold, self.italic = other.y, other.size, other.bold, other.italic
             self.font = other.font
+        self.marked = self.shown + gap + other.shown if self.marked or other.marked else ""
         self.text += gap + other.text
         self.gaps = ()
         self.x1, self.leader = max(self.x1, other.x1), other.leader
@@ -62,6 +74,21 @@ class Rule(NamedTuple):
     drawn: bool
 
 
+class Shape(NamedTuple):
+    """A drawn or filled path."""
+
+    box: pymupdf.Rect
+    stroked: bool
+    is_rectangle: bool
+    is_pale: bool
+
+
+class Comment(NamedTuple):
+    text: str
+    about: str
+    author: str
+
+
 @dataclass
 class Sheet:
     number: int
@@ -75,6 +102,10 @@ class Sheet:
     problem: str = ""
     """A phrase for `tr`, with {page} in it."""
     label: str | None = None
+    comments: list[Comment] = field(default_factory=list)
+    margins: list[tuple[str, bool]] = field(default_factory=list)
+    """Its headers and footers, each with whether it is at the foot."""
+    unread: list[Omission] = field(default_factory=list)
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:

@@ -60,12 +60,16 @@ def table_of(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: T
             names[0] = names[0] or section[0]
         elif indent is not None:
             section = None
-        rows.append(Row([text for _, text in cells], names))
+        texts = [text for _, text in cells]
+        is_answer = len(texts) == 2 and texts[0].endswith(":") and not texts[1].endswith(":") and not any(names)
+        rows.append(Row([" ".join(texts)] if is_answer else texts, names))
     return Table(rows, columns, headers, context)
 
 
 def _parted(cell: Fragment) -> list[Fragment]:
     """Crowded headers may come as one run of text."""
+    if cell.marked:
+        return [cell]
     words = cell.text.split()
     edges = [(0, cell.x0, cell.x0), *cell.gaps, (len(words), cell.x1, cell.x1)]
     return [
@@ -94,7 +98,7 @@ def _header_rows(lines: list[Line], columns: list[Column]) -> list[_Cells]:
 
 
 def _texts(row: _Cells, hyphens: Hyphens) -> list[tuple[int, str]]:
-    return [(column, hyphens.join(f.text for f in cell)) for column, cell in sorted(row.columns.items())]
+    return [(column, hyphens.join(f.shown for f in cell)) for column, cell in sorted(row.columns.items())]
 
 
 def _gather(lines: list[Line], columns: list[Column]) -> _Cells:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from citewell.engine.text.struck import has_struck, unmarked
 from citewell.engine.text.wording import listed
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -34,6 +35,9 @@ class Hyphens:
 
     def ending(self, line: str, following: str) -> str:
         """The line as it should stand before the following one: with a space, its hyphen, or neither."""
+        if line.endswith("-]") and has_struck(line):
+            plain = self.ending(line[:-1], unmarked(following))
+            return plain.rstrip() + "]" + " " * plain.endswith(" ")
         if line[-1] not in "-–—/" or len(line) < 2 or line[-2] == " ":
             return line + " "
         left, right = _LAST_PART.search(line[-40:]), _FIRST_PART.match(following)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, same_size
+from citewell.engine.documents.pdf.ticks import WORDS
 from citewell.engine.documents.pdf.vocabulary import SIGNAL_WORD
 from citewell.engine.documents.types import BlockKind
 from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
@@ -123,6 +124,8 @@ def _is_full(line: Fragment, following: Fragment, right: float) -> bool:
 
 
 def _starts_paragraph(lines: list[Fragment], line: Fragment, right: float) -> bool:
+    if line.text.startswith(tuple(f"{state} " for state in WORDS.values())):
+        return True
     above = lines[-1]
     finished = ends_sentence(above.text) or above.text.endswith((":", ";", "]"))
     full = _is_full(above, line, right)

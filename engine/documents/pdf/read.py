@@ -14,14 +14,23 @@ from citewell.engine.documents.pdf.sheets import DAMAGED, open_pdf, read_sheet
 from citewell.engine.documents.pdf.vocabulary import NOT_A_TITLE
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import beat
-from citewell.resources.messages import tr
+from citewell.resources.messages import later, tr
 
 _LARGEST_SHARE = 100
+_DYNAMIC_FORM = later(
+    "Page {page} stands in for a dynamic (XFA) form, which was not read. Print it to a new PDF in Adobe Reader."
+)
 
 
-def share_out(path: Path, password: str | None) -> list[range]:
+def read_pdf(path: Path, content: bytes, password: str | None = None) -> Document:
+    """All the steps at once, for a file that is not on disk."""
+    parts = [extract(path, password, pages, content) for pages in share_out(path, password, content)]
+    return combine(path, password, parts, content)
+
+
+def share_out(path: Path, password: str | None, content: bytes | None = None) -> list[range]:
     """Ranges of pages for the children. Even a short file is halved, since it may be a slow scan."""
-    with open_pdf(path, password) as pdf:
+    with open_pdf(path, password, content=content) as pdf:
         count = pdf.page_count
     if not count:
         raise UnreadableDocument(path, tr("is damaged: it has no pages. Copy or download it again."))
@@ -36,10 +45,10 @@ def share_out(path: Path, password: str | None) -> list[range]:
     return [range(start, min(start + share, count)) for start in range(0, count, share)]
 
 
-def extract(path: Path, password: str | None, pages: range) -> bytes:
+def extract(path: Path, password: str | None, pages: range, content: bytes | None = None) -> bytes:
     """The pages' sheets, already pickled: the parent only passes them on."""
     sheets, key = [], GlyphKey()
-    with open_pdf(path, password) as pdf:
+    with open_pdf(path, password, content=content) as pdf:
         for number in pages:
             pymupdf.TOOLS.reset_mupdf_warnings()
             try:
@@ -50,11 +59,14 @@ def extract(path: Path, password: str | None, pages: range) -> bytes:
     return pickle.dumps(sheets)
 
 
-def combine(path: Path, password: str | None, parts: list[bytes]) -> Document:
+def combine(path: Path, password: str | None, parts: list[bytes], content: bytes | None = None) -> Document:
     sheets: list[Sheet] = [sheet for part in parts for sheet in pickle.loads(part)]
-    with open_pdf(path, password) as pdf:
+    with open_pdf(path, password, content=content) as pdf:
         title = (pdf.metadata or {}).get("title") or ""
         try:
+            sheets[0].unread += ["object" for _ in pdf.embfile_names()]
+            if pdf.xref_get_key(pdf.pdf_catalog(), "NeedsRendering")[1] == "true":
+                sheets[0].problem = _DYNAMIC_FORM
             bookmarks, rules = pdf.get_toc(), pdf.get_page_labels()
             labels = [pdf[index].get_label() for index in range(len(sheets))] if rules else []
         except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, IndexError):

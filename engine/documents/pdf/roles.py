@@ -75,7 +75,7 @@ def _looks_like_heading(paragraph: Paragraph, following: Paragraph | None, body:
     emphatic = large or (all(line.bold for line in paragraph.lines) and not body.bold)
     words = _ENUMERATOR.sub("", text) if emphatic else text
     is_statement = text.endswith((".", ",", ";")) and len(text.split()) > (8 if emphatic else 0)
-    if is_statement or (words[0].islower() and not large) or words[0] in "•>(" or size < 0.85 * body.size:
+    if is_statement or (words[0].islower() and not large) or words[0] in "•>([□" or size < 0.85 * body.size:
         return False
     if emphatic:
         return True

@@ -12,10 +12,15 @@ import pymupdf
 
 from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
 from citewell.engine.documents.highlight import PlacedWord
-from citewell.engine.documents.pdf.fragments import fragments_by_turn, rules_of, upright
+from citewell.engine.documents.pdf.annotations import lift_overlay
+from citewell.engine.documents.pdf.charts import has_chart
+from citewell.engine.documents.pdf.forms import Field, fill_in
+from citewell.engine.documents.pdf.fragments import fragments_by_turn, rules_of, shapes_of, upright
 from citewell.engine.documents.pdf.geometry import Fragment, Sheet
 from citewell.engine.documents.pdf.glyphs import UNKNOWN, GlyphKey
 from citewell.engine.documents.pdf.mending import mend
+from citewell.engine.documents.pdf.strikes import mark_struck
+from citewell.engine.documents.pdf.ticks import drawn_boxes, word_ticks
 from citewell.resources.messages import later, tr
 
 if TYPE_CHECKING:
@@ -29,11 +34,15 @@ _FEW_CHARACTERS = 200
 Blocks = list[dict[str, Any]]
 
 
-def open_pdf(path: Path, password: str | None, in_memory: bool = False) -> pymupdf.Document:
+def open_pdf(
+    path: Path, password: str | None, in_memory: bool = False, content: bytes | None = None
+) -> pymupdf.Document:
+    """`content` is that of a file that is not on disk."""
     pymupdf.TOOLS.mupdf_display_errors(False)
     pymupdf.TOOLS.set_subset_fontnames(True)  # Two subsets of a font number their glyphs differently.
+    content = path.read_bytes() if in_memory else content
     try:
-        pdf = pymupdf.open("pdf", path.read_bytes()) if in_memory else pymupdf.open(path, filetype="pdf")
+        pdf = pymupdf.open(path, filetype="pdf") if content is None else pymupdf.open("pdf", content)
     except pymupdf.FileDataError:
         raise UnreadableDocument(path, tr("is damaged or cut short. Copy or download it again.")) from None
     if pdf.needs_pass and not pdf.authenticate(password or ""):
@@ -43,19 +52,31 @@ def open_pdf(path: Path, password: str | None, in_memory: bool = False) -> pymup
 
 
 def read_sheet(page: pymupdf.Page, key: GlyphKey) -> Sheet:
-    blocks, regions = _contents(page, key)
+    if page.rotation:
+        page.set_rotation(0)
+    overlay = lift_overlay(page)
+    blocks, pictures, regions = _contents(page, key)
     frame = page.rect
-    sheet = Sheet(page.number + 1, frame.width, frame.height, [])
+    sheet = Sheet(page.number + 1, frame.width, frame.height, [], comments=overlay.comments, unread=overlay.unread)
     sheet.state = "scanned" if any("chars" in span for span in _spans(blocks)) else "text"
     by_turn = fragments_by_turn(blocks, frame)
-    if regions:
-        _add_recognised(sheet, regions, by_turn, frame)
+    read = _add_recognised(sheet, regions, by_turn, frame) if regions else []
     turn = max((turn for turn in by_turn if turn >= 0), key=lambda turn: _length(by_turn[turn]), default=0)
     if turn in (90, 270):
         sheet.width, sheet.height = frame.height, frame.width
-    sheet.fragments = mend(by_turn.pop(turn, []))
+    matrix, fragments = upright(turn, frame), by_turn.pop(turn, [])
+    shapes = shapes_of(blocks, matrix)
+    fields = [field._replace(box=field.box * matrix) for field in overlay.fields]
+    fields += [
+        Field(*box) for box in drawn_boxes(fragments, shapes) if not any(f.box.intersects(box[0]) for f in fields)
+    ]
+    sheet.rules = rules_of(blocks, matrix, sheet.width)
+    sheet.fragments = word_ticks(fill_in(mend(fragments), fields, sheet.rules))
     sheet.sideways = [fragments for fragments in map(mend, by_turn.values()) if fragments]
-    sheet.rules = rules_of(blocks, upright(turn, frame), sheet.width)
+    mark_struck(sheet, page, [area * matrix for area in overlay.struck], matrix)
+    if not sheet.problem:
+        sheet.unread += ["picture" for area in pictures if area not in read]
+        sheet.unread += ["chart"] if not read and has_chart(shapes, sheet.fragments) else []
     if sheet.state == "text" and not sheet.fragments and not sheet.sideways and _had_errors():
         sheet.state, sheet.problem = "unreadable", DAMAGED
     return sheet
@@ -67,7 +88,8 @@ def _had_errors() -> bool:
 
 def placed_words(page: pymupdf.Page) -> list[PlacedWord]:
     """Every word, typed or scanned, with its box on the unrotated page."""
-    blocks, regions = _contents(page, GlyphKey())
+    page.set_rotation(0)
+    blocks, _, regions = _contents(page, GlyphKey())
     words: list[PlacedWord] = []
     for span in _spans(blocks):
         for is_space, run in itertools.groupby(span.get("chars", ()), lambda character: character["c"].isspace()):
@@ -82,10 +104,8 @@ def placed_words(page: pymupdf.Page) -> list[PlacedWord]:
     return words
 
 
-def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[Region]]:
-    """The typed text and vectors, and the regions that need OCR. Leaves the page unrotated."""
-    if page.rotation:
-        page.set_rotation(0)
+def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[pymupdf.Rect], list[Region]]:
+    """The typed text and vectors of an unrotated page, its pictures, and the regions that need OCR."""
     blocks = page.get_text("dict", flags=_FLAGS)["blocks"]
     if _typed_text(blocks).count(UNKNOWN * 4) > 2:
         blocks = key.decode(page, _FLAGS)
@@ -93,7 +113,8 @@ def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[Region]]:
     undecoded = text.count(UNKNOWN) > max(len(text) * 0.2, 10)
     if undecoded:
         blocks = [block for block in blocks if "lines" not in block]
-    return blocks, list(_picture_regions(page, blocks, undecoded))
+    pictures = list(_pictures(page, blocks, undecoded))
+    return blocks, [area for area, _ in pictures], [region for _, region in pictures if region]
 
 
 def _spans(blocks: Blocks) -> Iterator[dict[str, Any]]:
@@ -108,8 +129,8 @@ def _length(fragments: list[Fragment]) -> int:
     return sum(len(fragment.text) for fragment in fragments)
 
 
-def _picture_regions(page: pymupdf.Page, blocks: Blocks, whole: bool) -> Iterator[Region]:
-    """The parts of the page that show print for which the file has no text."""
+def _pictures(page: pymupdf.Page, blocks: Blocks, whole: bool) -> Iterator[tuple[pymupdf.Rect, Region | None]]:
+    """The parts of the page for which the file has no text, each with a region if it seems to show print."""
     frame = page.rect
     sparse = len(_typed_text(blocks).strip()) < _FEW_CHARACTERS
     outlined = sparse and sum(block["type"] == 3 and not block["isrect"] for block in blocks) > 100
@@ -128,8 +149,8 @@ def _picture_regions(page: pymupdf.Page, blocks: Blocks, whole: bool) -> Iterato
         region = Region(page, area, typed, max((_dpi(i) for i in images if area.intersects(i["bbox"])), default=600))
         is_page = whole or (not typed and region.plain_share > 0.8)
         # Beside typed text, a picture is most often a chart or a logo, so it must show more lines.
-        if (is_page and not region.is_blank) or region.count_lines() >= (2 if sparse else 8):
-            yield region
+        if not region.is_blank:
+            yield area, region if is_page or region.count_lines() >= (2 if sparse else 8) else None
 
 
 def _dpi(image: dict[str, Any]) -> float:
@@ -152,9 +173,11 @@ def _merged(boxes: list[pymupdf.Rect]) -> list[pymupdf.Rect]:
 
 def _add_recognised(
     sheet: Sheet, regions: list[Region], by_turn: dict[int, list[Fragment]], frame: pymupdf.Rect
-) -> None:
+) -> list[pymupdf.Rect]:
+    """Gives the areas in which it found words."""
     from citewell.engine.documents.pdf import ocr, tesseract
 
+    read = []
     sparse = sum(map(_length, by_turn.values())) < _FEW_CHARACTERS
     for region in regions:
         if result := region.recognise():
@@ -163,7 +186,9 @@ def _add_recognised(
             at = next((index for index, fragment in enumerate(fragments) if fragment.y > corner.y), len(fragments))
             fragments[at:at] = ocr.fragments_of(result, corner)
             sheet.state = "scanned"
+            read.append(region.area)
     if not tesseract.data_folder():
         sheet.state, sheet.problem = "unreadable" if sparse else sheet.state, tesseract.MISSING_DATA
     elif sparse and sheet.state != "scanned":
         sheet.state, sheet.problem = "unreadable", _NO_WORDS
+    return read

@@ -16,10 +16,11 @@ def _caseless(expression: str) -> re.Pattern[str]:
 NOT_A_TITLE = _caseless(rf"{_any('default_titles')}|.*\.\w{{3,4}}|[\W\d]*")
 
 ROMAN = r"(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})"
-PAGE_NUMBER = re.compile(
-    rf"[-–—|\s]*(?:(?i:{_any('before_page_number')}) ?)?((?:[A-Z]-)?\d{{1,4}}|{ROMAN})\.?"
-    rf"(?: ?(?:{_any('of_pages')}|/) ?\d{{1,4}})?(?: {_any('after_page_number')}\.?)?[-–—|\s]*"
+PAGE_PHRASE = re.compile(
+    rf"(?<![^\W\d])(?:(?i:{_any('before_page_number')}) ?)?((?:[A-Z]-)?\d{{1,4}}|{ROMAN})(?!\d)\.?"
+    rf"(?: ?(?:{_any('of_pages')}|/) ?\d{{1,4}})?(?: {_any('after_page_number')}\.?)?"
 )
+PAGE_NUMBER = re.compile(rf"[-–—|\s]*{PAGE_PHRASE.pattern}[-–—|\s]*")
 COUNTED = _caseless(rf"(?:{_any('counted')}|#) ?$")
 CONTENTS_TITLE = _caseless(_any("contents_titles"))
 CONTENTS_ENTRY = _caseless(rf"\d+\.\d|{_any('contents_entries')} \w")

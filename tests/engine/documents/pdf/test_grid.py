@@ -74,4 +74,4 @@ def test_headers_carry_over_to_a_page_that_lacks_them_and_stay_where_repeated(tm
 def test_a_form_has_no_header(tmp_path):
     rows = [("Name:", "Anna Ozola"), ("Room:", "12"), ("Phone:", "555 0100")]
     document = read_document(save_pdf(tmp_path / "a.pdf", lambda page: put_rows(page, 200, rows, (72, 200))))
-    assert texts(document) == ["Name: | Anna Ozola", "Room: | 12", "Phone: | 555 0100"]
+    assert texts(document) == ["Name: Anna Ozola", "Room: 12", "Phone: 555 0100"]

@@ -1,8 +1,12 @@
+import io
+
 import pymupdf
 import pytest
+from PIL import Image
 from support.documents import PROSE, put, put_lines, save_pdf, scan_of
 
 from citewell.engine.documents.pdf import read, tesseract
+from citewell.engine.documents.pdf.picture import read_picture
 from citewell.engine.documents.reader import read_document
 from citewell.engine.documents.render import render_page
 
@@ -83,3 +87,20 @@ def test_a_few_lines_at_the_top_of_a_large_scan(tmp_path):
         picture = original[0].get_pixmap(dpi=200)
     path = save_pdf(tmp_path / "a.pdf", lambda page: page.insert_image(page.rect, pixmap=picture))
     assert line in read_document(path).pages[0].text
+
+
+@needs_ocr
+def test_each_frame_of_a_tiff_is_a_page():
+    frames = [Image.open(io.BytesIO(scan_of([line]))) for line in LINES[:2]]
+    tiff = io.BytesIO()
+    frames[0].save(tiff, "TIFF", save_all=True, append_images=frames[1:], dpi=(200, 200))
+    assert [(page.state, page.text) for page in read_picture(tiff.getvalue()).pages] == [
+        ("scanned", line) for line in LINES[:2]
+    ]
+
+
+def test_a_photograph_holds_no_text_and_other_bytes_are_no_picture():
+    photograph = io.BytesIO()
+    Image.linear_gradient("L").save(photograph, "JPEG")
+    assert not read_picture(photograph.getvalue()).blocks
+    assert read_picture(photograph.getvalue()[:300]) is None

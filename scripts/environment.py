@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,17 @@ LOCK = ROOT / "requirements.lock"
 VENV = ROOT / ".venv"
 OLDEST_PYTHON = (3, 11)
 TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+# Those that are too large to build, and the last to get wheels for a new Python or system.
+COMPILED_LIBRARIES = (
+    "chromadb",
+    "numpy",
+    "onnx",
+    "onnxruntime",
+    "pymupdf",
+    "PySide6-Essentials",
+    "scipy",
+    "tokenizers",
+)
 PACKAGE_FOLDERS = {"api": ".", "desktop": "desktop", "engine": "engine", "models": "models", "resources": "resources"}
 
 
@@ -33,7 +45,9 @@ def locked_versions() -> dict[str, str]:
 def set_up(extras: Sequence[str] = ()) -> None:
     """Installs Citewell from this checkout, with the named extras of pyproject.toml."""
     if sys.version_info < OLDEST_PYTHON:
-        sys.exit("Citewell needs Python {}.{} or newer. Run this with such a Python.".format(*OLDEST_PYTHON))
+        sys.exit(
+            "Citewell needs Python {}.{}, or a newer one for which its libraries have wheels.".format(*OLDEST_PYTHON)
+        )
     stamp_file = VENV / "citewell-setup.json"
     stamp = json.loads(stamp_file.read_text()) if stamp_file.exists() and program("python").exists() else {}
     recipe = _recipe()
@@ -55,6 +69,7 @@ def create(venv: Path) -> None:
         say(f"Creating {venv}.")
         if subprocess.run([sys.executable, "-m", "venv", venv], stdout=sys.stderr).returncode:
             sys.exit("Python could not create a virtual environment. On Debian or Ubuntu, install python3-venv.")
+    _install_compiled_libraries(venv)
     _install_torch(venv)
     wheel = llama_wheel.llama_wheel(program("python", venv), locked_versions()["llama-cpp-python"])
     pip(venv, "install", "--no-deps", "--force-reinstall", wheel)
@@ -90,6 +105,19 @@ def _pip_command(venv: Path) -> list[str | Path]:
 def _wants_cpu_torch() -> bool:
     """Only on Linux is pip's usual torch a CUDA build, of several gigabytes."""
     return sys.platform == "linux" and os.environ.get("CITEWELL_TORCH", "cpu") == "cpu"
+
+
+def _install_compiled_libraries(venv: Path) -> None:
+    """First, so that a Python for which they have no wheels is found out before anything is compiled."""
+    say("Installing the libraries that come ready built.")
+    names = [*COMPILED_LIBRARIES, *([] if _wants_cpu_torch() else ["torch"])]
+    arguments = ["install", "--no-deps", "--only-binary", ":all:", "--constraint", str(LOCK), *names]
+    if subprocess.run([*_pip_command(venv), *arguments], stdout=sys.stderr).returncode:
+        sys.exit(
+            f"Unless the network failed, a library named above has no wheel for Python {platform.python_version()} on "
+            f"{platform.system()} {platform.machine()}. The versions were locked with 64-bit Python "
+            f"{OLDEST_PYTHON[0]}.{OLDEST_PYTHON[1]}: delete {venv}, and run this with that Python."
+        )
 
 
 def _install_torch(venv: Path) -> None:

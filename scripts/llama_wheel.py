@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 LEAN_BUILD = Path(__file__).resolve().with_name("llama_lean.cmake")
@@ -68,12 +71,31 @@ def _build(python: Path, version: str, portable: bool, folder: Path) -> None:
         "SKBUILD_CMAKE_DEFINE": ";".join(f"{name}={value}" for name, value in options.items()),
     }
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as staging:
+    with tempfile.TemporaryDirectory(dir=folder) as staging, _short_temporary_folder() as variables:
         # pip's own cache knows nothing of processors, so it must not supply the wheel.
         command = [str(python), "-m", "pip", "wheel", "--no-deps", "--no-cache-dir", "--wheel-dir", staging]
         command += ["--no-binary", "llama-cpp-python", f"llama-cpp-python=={version}"]
-        if subprocess.run(command, env=environment, stdout=sys.stderr).returncode:
+        if subprocess.run(command, env=environment | variables, stdout=sys.stderr).returncode:
             needed = COMPILERS.get(sys.platform, COMPILERS["linux"])
             sys.exit(f"llama.cpp could not be built. Check the network, install {needed}, and run this again.")
         built = next(Path(staging).glob("*.whl"))
         built.replace(folder / built.name)
+
+
+@contextlib.contextmanager
+def _short_temporary_folder() -> Iterator[dict[str, str]]:
+    """Windows allows a path 259 characters. pip's folders take 70 and llama.cpp's longest name 178, which leaves 11."""
+    if not (drive := os.environ.get("SYSTEMDRIVE")):
+        yield {}
+        return
+    folder = Path(drive + os.sep, f"cw{os.getpid() % 10_000}")
+    try:
+        folder.mkdir()
+    except OSError as error:
+        print(f"{folder} cannot be made ({error.strerror}), so the build needs long paths enabled.", file=sys.stderr)
+        yield {}
+        return
+    try:
+        yield dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

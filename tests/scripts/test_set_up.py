@@ -1,7 +1,10 @@
 import importlib
+import subprocess
 from pathlib import Path
 
 import pytest
+
+FAILED = subprocess.CompletedProcess([], 1)
 
 
 @pytest.fixture
@@ -52,3 +55,23 @@ def test_set_up_runs_again_only_when_something_changed(script, monkeypatch, tmp_
     lock.write_text("llama-cpp-python==2.0\n")
     environment.set_up()
     assert installs == [".", ".[dev]", ".[dev]"]
+
+
+def test_a_python_without_wheels_is_named_before_anything_is_compiled(script, monkeypatch, tmp_path):
+    environment, commands = script("environment"), []
+    monkeypatch.setattr(environment, "program", lambda name, venv: tmp_path)
+    monkeypatch.setattr(subprocess, "run", lambda command, **options: commands.append(command) or FAILED)
+    with pytest.raises(SystemExit, match="has no wheel for Python"):
+        environment.create(tmp_path)
+    assert [command for command in commands if "--only-binary" not in command] == []
+
+
+def test_on_windows_llama_cpp_is_built_in_a_folder_at_the_drives_root(script, monkeypatch, tmp_path):
+    folders = []
+    monkeypatch.setenv("SYSTEMDRIVE", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(subprocess, "run", lambda command, env, **options: folders.append(Path(env["TMP"])) or FAILED)
+    with pytest.raises(SystemExit, match="could not be built"):
+        script("llama_wheel").llama_wheel(Path("python"), "1.0", portable=True)
+    [folder] = folders
+    assert folder.parent == tmp_path and len(f"C:/{folder.name}") <= 11 and not folder.exists()

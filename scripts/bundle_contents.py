@@ -28,7 +28,19 @@ ALSO_AS_SOURCE = ("onnxruntime.tools", "onnxruntime.transformers")
 NOT_COPIED = re.compile(r"^torch/(include/|share/|bin/(?!torch_shm_manager)|lib/lib\w+_test\.)|/tests?/")
 DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
 # Libraries that load modules by name, or that a program's code may import in any way.
-WHOLE_PACKAGES = ("chromadb", "dateutil", "mpmath", "numpy", "onnx", "onnxruntime.quantization", "scipy", "sympy")
+WHOLE_PACKAGES = (
+    "chromadb",
+    "dateutil",
+    "mpmath",
+    "numpy",
+    "onnx",
+    "onnxruntime.quantization",
+    "scipy",
+    "sqlglot",
+    "sympy",
+    "uvicorn",
+)
+PACKAGES_WITH_DATA = ("fastapi_offline", "py3langid", "spellchecker")
 UNUSED = (
     "tkinter",
     "_tkinter",
@@ -42,7 +54,7 @@ UNUSED = (
     "this",
 )
 UNUSED_UNDER_GPL = ("readline", "rlcompleter", "_gdbm", "_dbm")
-UNUSED_LIBRARIES = ("kubernetes", "hf_xet", "uvloop", "uvicorn", "watchfiles", "httptools", "setuptools", "pip")
+UNUSED_LIBRARIES = ("kubernetes", "hf_xet", "uvloop", "watchfiles", "httptools", "setuptools", "pip")
 # The first imports NLTK at every start, which takes seconds. The second has fonts indexed anew each time.
 SLOW_START_HOOKS = ("pyi_rth_nltk", "pyi_rth_mplconfig")
 OCR_LANGUAGES = ("eng", "lav")
@@ -82,7 +94,8 @@ def data_files() -> Files:
     files = _files_in(STAGE / "citewell" / "resources", STAGE) + _ocr_data()
     files += [entry for package in (*COPIED_PACKAGES, *ALSO_AS_SOURCE) for entry in _files_of(package)]
     files += [entry for package in whole_packages() for entry in _files_of(package) if entry[0].endswith(DATA_SUFFIXES)]
-    files += [entry for entry in _files_of("spellchecker") if entry[0].endswith(".json.gz")]
+    files += [entry for package in PACKAGES_WITH_DATA for entry in _files_of(package) if not entry[0].endswith(".py")]
+    files += [(str(ROOT / "docs" / "licences.md"), ".")]  # A Mac's app has nothing beside it.
     return [(file, place) for file, place in files if not NOT_COPIED.search(f"{place}/{Path(file).name}")]
 
 

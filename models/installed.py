@@ -16,7 +16,7 @@ from citewell.models.catalogue import ModelInfo
 from citewell.models.child import ChildDied
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import check_language_model
-from citewell.models.paths import ENCODER_MANIFEST, models_folder
+from citewell.models.paths import ENCODER_MANIFEST, model_folders, models_folder
 from citewell.models.progress import MEGABYTE, Reporter
 from citewell.resources.messages import tr
 
@@ -57,9 +57,13 @@ def models_in(folder: Path) -> list[Path]:
     return [path for path in paths if is_encoder(path) or (path.suffix.lower() == ".gguf" and path.is_file())]
 
 
+def all_models() -> dict[str, Path]:
+    """By name. The user's own stand in for those that came with the program."""
+    return {local_name(path.name): path for folder in reversed(model_folders()) for path in models_in(folder)}
+
+
 def locate(name: str) -> Path | None:
-    wanted = local_name(name)
-    return next((path for path in models_in(models_folder()) if local_name(path.name) == wanted), None)
+    return all_models().get(local_name(name))
 
 
 def describe(path: Path) -> ModelInfo:

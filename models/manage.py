@@ -14,7 +14,6 @@ from citewell.models.conversion.quantise import QUANTISATIONS
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import starts_like_gguf
 from citewell.models.hub import Address, Refused
-from citewell.models.paths import models_folder
 from citewell.models.progress import OnProgress, Reporter
 from citewell.resources.messages import tr
 
@@ -143,7 +142,7 @@ def export_models(
     """Copies every installed model, or the named ones and the default encoders, to a folder for `import_model`."""
     from citewell.models import transfer
 
-    paths = installed.models_in(models_folder())
+    paths = list(installed.all_models().values())
     if names:
         wanted = {_locate(name) for name in names} | {installed.locate(name) for name in catalogue.default_encoders()}
         paths = [path for path in paths if path in wanted]
@@ -169,7 +168,7 @@ def remove(name: str) -> ModelInfo:
 
 
 def _installed_models() -> list[ModelInfo]:
-    return [installed.describe(path) for path in installed.models_in(models_folder())]
+    return [installed.describe(path) for path in installed.all_models().values()]
 
 
 def _best_installed(language: str | None = None) -> Path | None:

@@ -118,6 +118,15 @@ def test_an_exported_folder_makes_another_computer_ready(exported):
     assert manage.is_ready()
 
 
+@pytest.mark.parametrize("program", ["citewell.exe", "Citewell.app/Contents/MacOS/citewell"])
+def test_a_bundle_finds_a_models_folder_beside_it(exported, monkeypatch, program):
+    exported.rename(exported.with_name("models"))
+    monkeypatch.setattr(sys, "executable", str(exported.parent / program))
+    assert not manage.is_ready()
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    assert manage.is_ready()
+
+
 def test_damage_on_the_way_is_noticed(exported):
     damaged = exported / "wanted.gguf"
     damaged.write_bytes(damaged.read_bytes()[:-4] + b"oops")

@@ -29,6 +29,8 @@ COMMANDS = {
     "validate": "Test the chatbot against a workbook of true answers.",
     "workbook": "Make test workbooks: a template, an import or generated rows.",
     "tune": "Search for the settings that score best on a workbook.",
+    "serve": "Serve the libraries as an OpenAI-compatible endpoint.",
+    "mcp": "Offer read-only MCP tools over stdio.",
 }
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -1,0 +1,1 @@
+"""Ways in for other programs: an OpenAI-compatible endpoint, and MCP."""

@@ -20,7 +20,8 @@ SETTINGS_OPENING = """\
 Change a setting in the window, with `--set KEY=VALUE`, or in a TOML file given with `--settings`. The window saves \
 yours to `settings.toml` in the data folder. Each is shown with its default."""
 CATALOGUE_OPENING = """\
-Each has its megabytes to download/on disk/in memory (an estimate), its licence and its languages. [Models](models.md) says how to get these."""
+Each has its megabytes to download/on disk/in memory (an estimate), its licence and its languages. \
+[Models](models.md) says how to get these."""
 
 Argument = tuple[str, str]
 """How it is typed, and what it means."""

@@ -4,7 +4,8 @@ import json
 import re
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -18,6 +19,7 @@ from citewell.resources.messages import tr
 Text = Annotated[str, Field(min_length=0)]
 
 _TURNS_KEPT = 20
+_REPLIES_KEPT = 256
 _CITATIONS = re.compile(r"\n\n\[1\] .*", re.DOTALL)
 _MARK = re.compile(r" ?\[\d+\]")
 
@@ -53,19 +55,33 @@ class Chat(BaseModel):
         if not spoken or spoken[-1].role != "user":
             raise InputError(tr("The last message must be the user's question."))
         turns: list[Turn] = []
-        for message in spoken[-2 * _TURNS_KEPT - 1 : -1]:
+        for message in spoken[:-1]:
             if message.role == "user":
                 turns.append(Turn(message.text))
-            elif turns and not is_refusal(message.text):
-                turns[-1] = Turn(turns[-1].question, _MARK.sub("", _CITATIONS.sub("", message.text)))
+            elif turns:
+                turns[-1] = _turn(turns[-1].question, message.text)
         return spoken[-1].text, turns
+
+
+class Replies:
+    """The latest replies. A client sends back only their text, but a follow-up also needs their sources."""
+
+    def __init__(self) -> None:
+        self._turns: dict[int, Turn] = {}
+
+    def keep(self, library: str, earlier: Sequence[Turn], question: str, answer: Answer) -> None:
+        self._turns[_keys(library, [*earlier, _turn(question, content(answer))])[-1]] = answer.as_turn(question)
+        if len(self._turns) > _REPLIES_KEPT:
+            del self._turns[next(iter(self._turns))]
+
+    def history(self, library: str, earlier: Sequence[Turn]) -> list[Turn]:
+        return list(map(self._turns.get, _keys(library, earlier), earlier))[-_TURNS_KEPT:]
 
 
 def content(answer: Answer) -> str:
     """For clients that show the text alone, the marks are explained under it."""
     citations = "\n".join(f"[{number}] {source.citation}" for number, source in enumerate(answer.sources, 1))
-    marks = "".join(f" [{number}]" for number, _ in enumerate(answer.sources, 1))
-    return "\n\n".join(filter(None, [answer.text + marks, citations, answer.note]))
+    return "\n\n".join(filter(None, [answer.marked, citations, answer.note]))
 
 
 def completion(model: str, text: str, data: dict[str, Any]) -> dict[str, Any]:
@@ -85,6 +101,15 @@ def events(model: str, text: str, data: dict[str, Any]) -> Iterator[str]:
     yield from (event({"content": line}) for line in text.splitlines(keepends=True))
     yield event({}, "stop", **data)
     yield "data: [DONE]\n\n"
+
+
+def _turn(question: str, reply: str) -> Turn:
+    return Turn(question, "" if is_refusal(reply) else _MARK.sub("", _CITATIONS.sub("", reply)))
+
+
+def _keys(library: str, turns: Sequence[Turn]) -> list[int]:
+    """For each turn, one that stands for the whole conversation up to it."""
+    return list(accumulate(turns, lambda key, turn: hash((key, turn)), initial=hash(library)))[1:]
 
 
 def _heading(kind: str, model: str) -> dict[str, Any]:

@@ -41,6 +41,7 @@ def build_app(offer: Callable[[], Offer], line: Line) -> FastAPI:
         responses={status: {"model": failures.Failure} for status in ("4XX", "5XX")},
         exception_handlers=dict.fromkeys(failures.HANDLED, failures.respond_to),
     )
+    replies = chat.Replies()
 
     @app.get("/v1/models")
     def list_models() -> dict[str, Any]:
@@ -51,10 +52,11 @@ def build_app(offer: Callable[[], Offer], line: Line) -> FastAPI:
     @app.post("/v1/chat/completions", responses={200: {"content": {"text/event-stream": {}}}})
     async def complete_chat(body: chat.Chat, request: Request) -> Any:
         """Answers from a library. Beside `choices` stand the fields of `ask --json`; in a stream, in its last chunk."""
-        served, (question, history) = offer(), body.conversation()
+        served, (question, earlier) = offer(), body.conversation()
         name = await run_in_threadpool(served.name, body.model)
-        work = line.call(calls.ask, question=question, history=history, **served.arguments(name))
+        work = line.call(calls.ask, question=question, history=replies.history(name, earlier), **served.arguments(name))
         answer = await _while_connected(request, work)
+        replies.keep(name, earlier, question, answer)
         reply = name, chat.content(answer), {**answer.to_dict(), "settings": served.settings.to_dict()}
         if body.stream:
             return StreamingResponse(chat.events(*reply), media_type="text/event-stream")

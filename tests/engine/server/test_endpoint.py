@@ -16,7 +16,7 @@ import citewell
 from citewell.engine.base.errors import Cancelled, ModelError
 from citewell.engine.server.api import Server
 from citewell.engine.server.guard import LARGEST_BODY, Guard
-from citewell.engine.server.line import PLACES
+from citewell.engine.server.line import PLACES, run_here
 
 TICKET = "How much does a ferry ticket cost?"
 ASKING = {"model": "harbour", "messages": [{"role": "user", "content": TICKET}]}
@@ -106,6 +106,22 @@ def test_earlier_messages_are_the_conversation(library):
         send(server, json={"messages": [{"role": role, "content": content} for role, content in messages]})
     assert seen["question"] == "When does it leave?"
     assert seen["history"] == [citewell.Turn(TICKET, "14 euros"), citewell.Turn("And on Mars?", "")]
+
+
+def test_a_follow_up_gets_the_sources_of_a_reply_that_came_back_as_text(library):
+    histories = []
+
+    def run(function, arguments, cancel):
+        histories.append(arguments.get("history"))
+        return run_here(function, arguments, cancel)
+
+    with Server(port=0, run=run) as server:
+        reply = send(server, json=ASKING).json()["choices"][0]["message"]
+        for echoed in (reply, {**reply, "content": "15 euros [1]"}):
+            send(server, json={"messages": [*ASKING["messages"], echoed, {"role": "user", "content": "Why?"}]})
+    _, (ours,), (edited,) = histories
+    assert ours.sentences[0].sources[0].quote == "A ticket costs 14 euros."
+    assert edited == citewell.Turn(TICKET, "15 euros")
 
 
 def test_search_gives_what_the_command_does(server, cli):

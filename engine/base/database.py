@@ -4,19 +4,43 @@ import contextlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.base.files import DiskFull
 from citewell.resources.messages import tr
 
 Migration = Callable[[sqlite3.Connection], None]
+_NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+
+
+class _Connection(sqlite3.Connection):
+    """Says so plainly when the disk is full. SQLite has then undone the step that failed."""
+
+    path: Path
+
+    def execute(self, sql: str, parameters: Any = (), /) -> sqlite3.Cursor:
+        return self._run(super().execute, sql, parameters)
+
+    def executemany(self, sql: str, parameters: Any, /) -> sqlite3.Cursor:
+        return self._run(super().executemany, sql, parameters)
+
+    def _run(self, statement: Callable[[str, Any], sqlite3.Cursor], sql: str, parameters: Any) -> sqlite3.Cursor:
+        try:
+            return statement(sql, parameters)
+        except sqlite3.OperationalError as error:
+            if getattr(error, "sqlite_errorname", "") in _NO_ROOM:
+                raise DiskFull.at(self.path) from error
+            raise
 
 
 def connect(path: Path, migrations: Sequence[Migration]) -> sqlite3.Connection:
     """Opens the file and runs the migrations it lacks. Their count is its format version."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    connection = sqlite3.connect(path, timeout=120, isolation_level=None, check_same_thread=False)
+    connection = sqlite3.connect(path, timeout=120, isolation_level=None, check_same_thread=False, factory=_Connection)
+    connection.path = path
     connection.row_factory = sqlite3.Row
     try:
         if _version(connection) != len(migrations):
@@ -38,10 +62,10 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     connection.execute("BEGIN IMMEDIATE")
     try:
         yield
+        connection.execute("COMMIT")
     except BaseException:
         connection.rollback()
         raise
-    connection.commit()
 
 
 def _version(connection: sqlite3.Connection) -> int:

@@ -17,10 +17,11 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from citewell.engine.base.files import write_atomically
+from citewell.engine.base.files import DiskFull, is_disk_full, write_atomically
 
 _BATCH = 1000
 _OPEN_CLIENTS = 6
+_LEAST_ROOM = 5_000_000
 _clients: dict[Path, tuple[dict[str, Any], Any, Any]] = {}
 
 
@@ -60,7 +61,12 @@ class ChromaMirror:
                 return action(self._current())
             except Exception:  # Chroma reports damage in many ways, and rebuilding cures them all.
                 self._state_file.unlink(missing_ok=True)
+            try:
                 return action(self._current())
+            except Exception as error:
+                if is_disk_full(error) or shutil.disk_usage(self._folder).free < _LEAST_ROOM:
+                    raise DiskFull.at(self._folder) from error
+                raise
 
     def _current(self) -> Any:
         state = json.loads(self._state_file.read_text()) if self._state_file.exists() else self._start_afresh()

@@ -1,4 +1,4 @@
-"""Measures reading: the phrases of a manifest, their highlights, and the speed on a folder of reports."""
+"""Measures reading: the phrases of formats/, their highlights, the cases of faults/, and the speed on reports."""
 
 import argparse
 import csv
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 
+import citewell
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.reader import read_document, read_documents
 from citewell.engine.documents.render import render_page
@@ -17,6 +18,11 @@ from citewell.engine.documents.types import Document
 
 def words(text: str) -> str:
     return " " + " ".join(re.findall(r"\w+", unicodedata.normalize("NFKC", text).lower())) + " "
+
+
+def manifest(folder: Path, only: str) -> list[dict[str, str]]:
+    with (folder / "manifest.csv").open(encoding="utf-8", newline="") as file:
+        return [row for row in csv.DictReader(file) if re.search(only, row["file"])]
 
 
 def check(folder: Path, row: dict[str, str]) -> tuple[bool, bool]:
@@ -39,8 +45,7 @@ def check(folder: Path, row: dict[str, str]) -> tuple[bool, bool]:
 
 
 def measure_phrases(folder: Path, only: str) -> None:
-    with (folder / "manifest.csv").open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if re.search(only, row["file"])]
+    rows = manifest(folder, only)
     found = marked = 0
     for row in rows:
         try:
@@ -54,6 +59,31 @@ def measure_phrases(folder: Path, only: str) -> None:
                 f"{row['file']}: phrase {'found' if is_found else 'MISSED'}, {'' if is_marked else 'NOT '}highlighted"
             )
     print(f"Phrases whole and on their page: {found} of {len(rows)}. Highlighted: {marked} of {len(rows)}.")
+
+
+def measure_faults(folder: Path, only: str, model: str | None) -> None:
+    """With no model, the cases that are checked on the text as read; with one, those that ask a question."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"[\s:]", "", text.casefold())
+
+    rows = [row for row in manifest(folder, only) if bool(row["question"]) == bool(model)]
+    held = 0
+    for row in rows:
+        try:
+            if model:
+                answer = citewell.ask(row["question"], docs=[folder / row["file"]], model=model)
+                text, cited = answer.text, "".join(source.file for source in answer.sources[:1])
+            else:
+                text, cited = " ".join(page.text for page in read_document(folder / row["file"]).pages), ""
+        except UnreadableDocument as error:
+            text, cited = "", error.reason
+        holds = all(bare(phrase) in bare(text) for phrase in row["holds"].split(" | ")) and row["source"] in ("", cited)
+        holds &= not (row["absent"] and bare(row["absent"]) in bare(text))
+        held += holds
+        if model or not holds:
+            print(f"{row['case']}: {'holds' if holds else 'FAILS'}: {text[:200]!r} {cited}", flush=True)
+    print(f"Cases of faults/ that hold, {'asked' if model else 'as read'}: {held} of {len(rows)}.")
 
 
 def measure_speed(folder: Path) -> None:
@@ -73,14 +103,17 @@ def measure_speed(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds formats/ and qa/")
-    parser.add_argument("--part", choices=("phrases", "speed"), help="measure only this")
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds formats/, faults/ and qa/")
+    parser.add_argument("--part", choices=("phrases", "faults", "speed"), help="measure only this")
     parser.add_argument("--only", default="", metavar="PATTERN", help="the manifest's files to check")
+    parser.add_argument("--model", help="ask the questions of faults/ with this model, instead of checking the text")
     args = parser.parse_args()
-    if args.part != "phrases":
+    if args.part in (None, "speed"):
         measure_speed(args.data / "qa" / "reports" / "docs")
-    if args.part != "speed":
+    if args.part in (None, "phrases"):
         measure_phrases(args.data / "formats", args.only)
+    if args.part in (None, "faults"):
+        measure_faults(args.data / "faults", args.only, args.model)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ MOVED = {
     "answering.yes_no": "asking.routes.verdict",
     "conversations": "asking.conversations",
     "documents.formats.delimited": "documents.formats.workbook",
+    "documents.formats.grids": "documents.grids",
     "documents.sentences": "text.sentences",
     "dropped": "dropping.kinds",
     "language": "text.language text.folding text.refusals",

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, computed_field
 
+from citewell.engine.base.files import printable
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.records import Record
 from citewell.engine.base.settings import Settings
@@ -43,9 +44,10 @@ def read(
     file: Path | str,
     password: str | None = None,
     *,
+    encoding: str | None = None,
     settings: Settings | str | Path | None = None,
     model: str | None = None,
     job: Job | None = None,
 ) -> Reading:
     """Parses one file. `settings` and `model` are taken as by every job, though neither changes the text."""
-    return Reading(Path(file).name, read_document(file, password, job.cancel if job else None))
+    return Reading(printable(Path(file).name), read_document(file, password, job.cancel if job else None, encoding))

@@ -1,5 +1,6 @@
 """The child's side of rendering. It keeps the last files open, so that scrolling is quick."""
 
+import contextlib
 import functools
 import html
 import io
@@ -11,12 +12,16 @@ from PIL import Image, ImageChops
 
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.files import File
+from citewell.engine.documents.formats.picture import without_ocr
 from citewell.engine.documents.highlight import PlacedWord, letters, locate
+from citewell.engine.documents.identify import identify
 from citewell.engine.documents.parsing import parse
+from citewell.engine.documents.pdf.picture import picture_as_pdf
 from citewell.engine.documents.pdf.sheets import open_pdf, placed_words
 from citewell.engine.documents.render import RenderedPage
 from citewell.engine.documents.types import CELL_BREAK, Document
-from citewell.engine.text.struck import unmarked
+from citewell.engine.text.struck import OPENING, unmarked
 from citewell.resources.messages import tr
 
 _MARKER = (255, 232, 110)
@@ -33,9 +38,13 @@ td {font-size: 8pt; border: 0.5pt solid #bbb; padding: 2pt 3pt; vertical-align: 
 Version = tuple[Path, int, int]
 
 
-def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: str | None) -> RenderedPage:
+def draw(
+    path: Path, kind: str, number: int, quote: str, zoom: float, password: str | None, encoding: str | None
+) -> RenderedPage:
     version = (path, path.stat().st_mtime_ns, path.stat().st_size)
-    source = _pdf(version, password) if kind == "pdf" else _document(version, kind, password)
+    source = (
+        _pdf(version, password) if kind in ("pdf", "picture") else _parsed(version, kind, password, encoding, quote)
+    )
     count = len(source.pages) if isinstance(source, Document) else source.page_count
     if not 1 <= number <= count:
         raise UnreadableDocument(
@@ -43,17 +52,17 @@ def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: 
             tr("has no page {page}; its last is {last}. If it has changed, add it again.", page=number, last=count),
         )
     if isinstance(source, Document):
+        number = _page_with(quote, source, number)
         page = _typeset(source, number, quote)[0]
-        words = [(word[:4], word[4]) for word in page.get_text("words")]
+        words = [(word[:4], word[4]) for word in page.get_text("words") if word[4] not in OPENING.split()]
     else:
-        quote = unmarked(quote)
         words = _words(version, password, number) if quote else []
         page = source[number - 1]
     zoom = min(max(zoom, 0.05), (_MAX_PIXELS / max(page.rect.get_area(), 1)) ** 0.5)
     pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
     picture = Image.frombytes("RGB", (pixels.width, pixels.height), pixels.samples)
     to_pixels = page.rotation_matrix * pymupdf.Matrix(zoom, zoom)
-    boxes = [(pymupdf.Rect(box) * to_pixels).round() & pixels.irect for box in locate(quote, words)]
+    boxes = [(pymupdf.Rect(box) * to_pixels).round() & pixels.irect for box in locate(unmarked(quote), words)]
     highlights = tuple((box.x0, box.y0, box.x1, box.y1) for box in boxes if not box.is_empty)
     for box in highlights:
         part = picture.crop(box)
@@ -65,6 +74,8 @@ def draw(path: Path, kind: str, number: int, quote: str, zoom: float, password: 
 
 @functools.lru_cache(2)
 def _pdf(version: Version, password: str | None) -> pymupdf.Document:
+    if identify(File(version[0])) == "picture":
+        return picture_as_pdf(version[0].read_bytes())
     # From memory, because Windows would not let the user replace a file that is held open.
     return open_pdf(version[0], password, in_memory=version[2] < _KEPT_BYTES)
 
@@ -79,9 +90,27 @@ def _words(version: Version, password: str | None, number: int) -> list[PlacedWo
         page.set_rotation(rotation)
 
 
-@functools.lru_cache(2)
-def _document(version: Version, kind: str, password: str | None) -> Document:
-    return parse(version[0], kind, password)
+def _parsed(version: Version, kind: str, password: str | None, encoding: str | None, quote: str) -> Document:
+    """Pasted scans take seconds each, so they are read only for a quote that stands nowhere else."""
+    document, wanted = _document(version, kind, password, encoding, False), letters(unmarked(quote))
+    if any(page.text and wanted in letters(unmarked(page.text)) for page in document.pages):
+        return document
+    return _document(version, kind, password, encoding, True)
+
+
+@functools.lru_cache(4)
+def _document(version: Version, kind: str, password: str | None, encoding: str | None, with_ocr: bool) -> Document:
+    with contextlib.nullcontext() if with_ocr else without_ocr():
+        return parse(version[0], kind, password, encoding)
+
+
+def _page_with(quote: str, document: Document, number: int) -> int:
+    """A guessed page may have moved since the quote was taken, when the file was read differently."""
+    wanted = letters(unmarked(quote))
+    nearest = (
+        sorted(document.pages, key=lambda page: abs(page.number - number))[:5] if document.pages[0].estimated else []
+    )
+    return next((page.number for page in nearest if wanted in letters(unmarked(page.text))), number)
 
 
 def _typeset(document: Document, number: int, quote: str) -> pymupdf.Document:

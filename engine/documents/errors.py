@@ -15,9 +15,15 @@ class UnreadableDocument(InputError):
         super().__init__(f"{self.path.name or path}: {reason}")
 
     @classmethod
-    def of_error(cls, path: Path, error: OSError) -> "UnreadableDocument":
-        cause = error.strerror
-        return cls(path, tr("cannot be opened ({cause}). Close it elsewhere and check its permissions.", cause=cause))
+    def of_error(cls, path: Path, error: Exception) -> "UnreadableDocument":
+        """Parsers raise nearly anything on a damaged file."""
+        if isinstance(error, OSError) and error.strerror:
+            cause = error.strerror
+            return cls(
+                path, tr("cannot be opened ({cause}). Close it elsewhere and check its permissions.", cause=cause)
+            )
+        cause = f"{type(error).__name__}: {error}"[:150]
+        return cls(path, tr("seems damaged ({cause}). Open it in its own program and save a fresh copy.", cause=cause))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.path, self.reason)

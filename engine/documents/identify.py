@@ -6,24 +6,15 @@ import zipfile
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
-from citewell.engine.documents.formats import FORMATS, OLE, ZIP, Format
+from citewell.engine.documents.registry import FORMATS, OLE, ZIP, Format
 from citewell.engine.text.decoding import decode_text
 from citewell.resources.messages import tr
 
 _NAMED = {suffix: each for each in FORMATS for suffix in each.suffixes}
-_CONVERT = {
-    ".doc": ".docx",
-    ".rtf": ".docx",
-    ".xls": ".xlsx",
-    ".xlsb": ".xlsx",
-    ".ods": ".xlsx",
-    ".ppt": ".pptx",
-    ".odp": ".pptx",
-}
+_CONVERT = {".xlsb": ".xlsx", ".numbers": ".xlsx", ".ppt": ".pptx", ".odp": ".pptx", ".pages": ".docx"}
 
 ENCRYPTED = "encrypted"
-SUFFIXES = frozenset(_NAMED) | {".doc", ".xls", ".ppt"}
-"""What to pick up from a folder. The old Office formats are included so that the user learns how to convert them."""
+SUFFIXES = frozenset(_NAMED)
 
 
 def identify(file: File) -> str:
@@ -47,8 +38,9 @@ def _reader(file: File) -> str:
             tr("is not a file. Name a document.") if file.path.exists() else tr("was not found. Check the path.")
         )
     if suffix not in _NAMED:
-        types = _CONVERT.get(suffix) or ", ".join(_NAMED)
-        raise _Refusal(tr("is of a type that is not read. Open it and save it as {types}.", types=types))
+        if suffix in _CONVERT:
+            raise _Refusal(tr("is of a type that is not read. Open it and save it as {type}.", type=_CONVERT[suffix]))
+        raise _Refusal(tr("is of a type that is not read. If it holds text, save it as PDF, Word, Excel or text."))
     named = _NAMED[suffix]
     with file.open() as stream:
         head, size = stream.read(4096), stream.seek(0, 2)
@@ -59,9 +51,11 @@ def _reader(file: File) -> str:
         raise _Refusal(
             tr("is larger than the limit of {size:,} MB. Split it into smaller files.", size=limit // limits.MEGABYTE)
         )
-    if named.part and head.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in file.data():
+    if head.startswith(OLE) and _is_encrypted(file):
         return ENCRYPTED
     actual = _true_format(file, head, named)
+    if named.lends_name:
+        return named.reader if named.reader == "workbook" and actual.reader == "plain" else actual.reader
     if actual != named:
         true = actual.suffixes[0]
         raise _Refusal(
@@ -75,11 +69,21 @@ def _reader(file: File) -> str:
     return named.reader
 
 
+def _is_encrypted(file: File) -> bool:
+    import msoffcrypto
+
+    try:
+        with file.open() as stream:
+            return bool(msoffcrypto.OfficeFile(stream).is_encrypted())
+    except Exception:  # Not an Office file, or damaged: its reader will say which.
+        return False
+
+
 def _true_format(file: File, head: bytes, named: Format) -> Format:
     if named.reader == "pdf" and b"%PDF-" in head and not head.startswith(ZIP):
         return named
     parts = _parts(file) if head.startswith(ZIP) else [""]
-    for each in (named, *FORMATS):
+    for each in (named, *(other for other in FORMATS if OLE not in other.signatures)):  # Those all start alike.
         if head.startswith(each.signatures) and any(part.startswith(each.part) for part in parts):
             return each
     suffix = file.path.suffix
@@ -90,7 +94,7 @@ def _true_format(file: File, head: bytes, named: Format) -> Format:
                 suffix=suffix,
             )
         )
-    if head.startswith((OLE, b"{\\rtf")):
+    if head.startswith(OLE):
         raise _Refusal(tr("is an old Office file under a new name, or is damaged. Open it and save it again."))
     text = decode_text(head, file.encoding)
     if len(re.findall("[\x00-\x08\x0e-\x19\x1c-\x1f]", text)) > max(len(text) / 40, 1):

@@ -8,7 +8,7 @@ from citewell.resources.messages import later, tr
 Omission = Literal["chart", "picture", "object", "media", "deletion", "hidden", "symbol"]
 _NAMES: dict[Omission, str] = {
     "chart": later("charts"),
-    "picture": later("pictures with no legible text"),
+    "picture": later("pictures"),
     "object": later("embedded objects"),
     "media": later("sound or video clips"),
     "deletion": later("tracked deletions"),

@@ -5,22 +5,49 @@ import importlib
 import io
 from pathlib import Path
 
-from citewell.engine.documents.errors import NeedsPassword
+from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import ENCRYPTED, identify
 from citewell.engine.documents.types import Document
+from citewell.resources.messages import tr
 
 
 def parse(path: Path, kind: str, password: str | None, encoding: str | None = None) -> Document:
     return _parse(File(path, password, encoding), kind)
 
 
+def parse_in_memory(file: File) -> Document:
+    """For an attachment. Raises only UnreadableDocument, so that the message is still read."""
+    try:
+        return with_text(file.path, _parse(file, identify(file)))
+    except UnreadableDocument:
+        raise
+    except Exception as error:
+        raise UnreadableDocument.of_error(file.path, error) from None
+
+
+def with_text(path: Path, document: Document) -> Document:
+    if not document.blocks:
+        raise UnreadableDocument(
+            path, " ".join([tr("holds no text. Check that it is the right file."), *document.warnings])
+        )
+    return document
+
+
 def _parse(file: File, kind: str) -> Document:
     if kind == ENCRYPTED:
         file = _decrypted(file)
         kind = identify(file)
+    if kind == "pdf":
+        from citewell.engine.documents.pdf.read import read_pdf
+
+        return read_pdf(file.path, file.data(), file.password)
     document: Document = importlib.import_module(f"citewell.engine.documents.formats.{kind}").read(file)
-    return document
+    guesses = (
+        tr("It names no encoding, and was read as {name}. If letters look wrong, give --encoding.", name=name)
+        for name in file.guesses
+    )
+    return dataclasses.replace(document, warnings=(*document.warnings, *guesses))
 
 
 def _decrypted(file: File) -> File:
@@ -32,7 +59,7 @@ def _decrypted(file: File) -> File:
     with file.open() as locked:
         office, plain = msoffcrypto.OfficeFile(locked), io.BytesIO()
         try:
-            office.load_key(password=file.password, verify_password=True)
+            office.load_key(password=file.password, **({"verify_password": True} if office.format == "ooxml" else {}))
             office.decrypt(plain)
         except InvalidKeyError:
             raise NeedsPassword.of(file.path, file.password) from None

@@ -12,32 +12,39 @@ from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import SUFFIXES, identify
+from citewell.engine.documents.parsing import with_text
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import Workers
-from citewell.resources.messages import tr
+from citewell.engine.text.decoding import known_encoding
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_document", "read_documents"]
 
-READER_VERSION = 5
+READER_VERSION = 6
 """Raised whenever the same file would be read differently, so that stored documents are read again."""
 _CHILDREN = 2
 _FILES_AHEAD = 4
 _PDF = "citewell.engine.documents.pdf.read"
+_OTHERS = "citewell.engine.documents.parsing:parse"
 _workers = Workers(_CHILDREN)
 
 
-def read_document(path: Path | str, password: str | None = None, cancel: threading.Event | None = None) -> Document:
-    """Raises UnreadableDocument, with the cause and the cure."""
-    [(_, result)] = read_documents([path], {path: password} if password else None, cancel)
+def read_document(
+    path: Path | str, password: str | None = None, cancel: threading.Event | None = None, encoding: str | None = None
+) -> Document:
+    """Raises UnreadableDocument, with the cause and the cure. `encoding` overrules the guess for a text file."""
+    [(_, result)] = read_documents([path], {path: password} if password else None, cancel, {Path(path): encoding})
     if isinstance(result, UnreadableDocument):
         raise result
     return result
 
 
 def read_documents(
-    paths: Iterable[Path | str], passwords: Mapping[Any, str] | None = None, cancel: threading.Event | None = None
+    paths: Iterable[Path | str],
+    passwords: Mapping[Any, str] | None = None,
+    cancel: threading.Event | None = None,
+    encodings: Mapping[Path, str | None] | None = None,
 ) -> Iterator[tuple[Path, Document | UnreadableDocument]]:
-    """Each file's document, or why there is none, in the order given. `passwords` is keyed by path."""
+    """Each file's document, or why there is none, in the order given. The mappings are keyed by path."""
     known = {Path(path).resolve(): password for path, password in (passwords or {}).items()}
     stop = threading.Event()
     waiting = map(Path, paths)
@@ -46,7 +53,8 @@ def read_documents(
         try:
             while True:
                 for path in itertools.islice(waiting, _FILES_AHEAD - len(started)):
-                    started.append((path, threads.submit(_outcome, path, known.get(path.resolve()), stop)))
+                    file = File(path, known.get(path.resolve()), known_encoding((encodings or {}).get(path)))
+                    started.append((path, threads.submit(_outcome, file, stop)))
                 if not started:
                     return
                 if cancel and cancel.is_set():
@@ -58,21 +66,13 @@ def read_documents(
             stop.set()
 
 
-def _outcome(path: Path, password: str | None, stop: threading.Event) -> Document | UnreadableDocument:
+def _outcome(file: File, stop: threading.Event) -> Document | UnreadableDocument:
     try:
-        kind = identify(File(path))
-        document: Document
-        if kind == "pdf":
-            document = _read_pdf(path, password, stop)
-        else:
-            document = _workers.call("citewell.engine.documents.parsing:parse", path, kind, password, stop=stop)
+        if (kind := identify(file)) == "pdf":
+            return with_text(file.path, _read_pdf(file.path, file.password, stop))
+        return with_text(file.path, _workers.call(_OTHERS, file.path, kind, file.password, file.encoding, stop=stop))
     except UnreadableDocument as error:
         return error
-    if not document.blocks:
-        return UnreadableDocument(
-            path, " ".join(document.warnings) or tr("holds no text. Check that it is the right file.")
-        )
-    return document
 
 
 def _read_pdf(path: Path, password: str | None, stop: threading.Event) -> Document:

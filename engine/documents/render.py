@@ -25,11 +25,19 @@ class RenderedPage:
 
 
 def render_page(
-    path: Path | str, page: int, quote: str = "", zoom: float = 1.0, password: str | None = None
+    path: Path | str,
+    page: int,
+    quote: str = "",
+    zoom: float = 1.0,
+    password: str | None = None,
+    encoding: str | None = None,
 ) -> RenderedPage:
-    """At zoom 1 a point is a pixel. Formats other than PDF show their parsed text. Raises UnreadableDocument."""
+    """At zoom 1 a point is a pixel. PDFs and scans are drawn; other formats show their parsed text.
+
+    Raises UnreadableDocument.
+    """
     path = Path(path)
     rendered: RenderedPage = _workers.call(
-        "citewell.engine.documents.drawing:draw", path, identify(File(path)), page, quote, zoom, password
+        "citewell.engine.documents.drawing:draw", path, identify(File(path)), page, quote, zoom, password, encoding
     )
     return rendered

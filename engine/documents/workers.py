@@ -121,10 +121,5 @@ def _attempt(target: str, path: Path, arguments: tuple[Any, ...]) -> Any:
         return ParserFailed(
             path, tr("stopped the parser ({cause}). Close other programs and try again.", cause=repr(error))
         )
-    except (PermissionError, FileNotFoundError) as error:
+    except Exception as error:
         return UnreadableDocument.of_error(path, error)
-    except Exception as error:  # Parsers raise nearly anything on a damaged file.
-        detail = f"{type(error).__name__}: {error}"[:150]
-        return UnreadableDocument(
-            path, tr("seems damaged ({cause}). Open it in its own program and save a fresh copy.", cause=detail)
-        )

@@ -14,6 +14,8 @@ from citewell.engine.text.struck import joined, struck
 
 _DECORATION = re.compile(r'"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^]]*\]|general|am/pm')
 _DEEPEST_MERGE = 10_000
+_LONGEST_SPAN = 365
+"""Days. A larger number shown as a time is a date too."""
 
 
 class Cell(NamedTuple):
@@ -48,7 +50,12 @@ class Cell(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """With the format's unit, grouping and decimals, unless those would scale a figure or round it to zero."""
+        """With the format's unit, grouping and decimals, unless those would scale a figure or round it to zero.
+
+        A date is given whole, even where the sheet hides its year.
+        """
+        if isinstance(self.value, datetime.datetime) and not self.marked:
+            return _date_text(self.value, "")
         if self.marked or type(self.value) not in (int, float):
             return self.marked or self.text.strip()
         code = _code(self.format)
@@ -102,7 +109,7 @@ def typed(number: float, number_format: str, from_1904: bool = False) -> Any:
     """What a stored number stands for under its format."""
     if number_format and 0 <= number < 2_900_000 and re.search("[dmyhs]", code := _code(number_format)):
         span = datetime.timedelta(seconds=round(number * 86_400))
-        if re.search("[hs]", code) and not re.search("[dy]", code):
+        if re.search("[hs]", code) and not re.search("[dy]", code) and (number < _LONGEST_SPAN or "[" in code):
             return span
         # Excel counts a 29 February 1900 that never was.
         start = (1904, 1, 1) if from_1904 else (1899, 12, 31 if number < 60 else 30)

@@ -16,12 +16,12 @@ from citewell.engine.spreadsheets.package import Element, Package, tag
 from citewell.engine.spreadsheets.text import column_number, corners, unescaped
 from citewell.resources.messages import tr
 
-__all__ = ["Cell", "Reader", "Rows", "numbered_cells"]
+__all__ = ["BUILT_IN_FORMATS", "Cell", "Reader", "Rows", "numbered_cells"]
 
 _ROW, _CELL, _VALUE, _FORMULA, _INLINE, _TEXT, _RUN, _MERGE = map(
     tag, ("row", "c", "v", "f", "is", "t", "r", "mergeCell")
 )
-_BUILT_IN_FORMATS = {
+BUILT_IN_FORMATS = {
     **{1: "0", 2: "0.00", 9: "0%", 10: "0.00%", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 22: "d-m-yy h:mm"},
     **dict.fromkeys((3, 5, 6, 37, 38, 41, 42), "#,##0"),
     **dict.fromkeys((4, 7, 8, 39, 40, 43, 44), "#,##0.00"),
@@ -75,7 +75,7 @@ class Reader(Book):
         if not part:
             return {}
         styles = self.package.xml(part)
-        codes = {str(number): code for number, code in _BUILT_IN_FORMATS.items()}
+        codes = {str(number): code for number, code in BUILT_IN_FORMATS.items()}
         codes |= {entry.get("numFmtId"): entry.get("formatCode", "") for entry in styles.iterfind("{*}numFmts/*")}
         fonts = {str(index): font for index, font in enumerate(styles.iterfind("{*}fonts/*"))}
         looks = {}

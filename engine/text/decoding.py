@@ -4,11 +4,14 @@ import os
 import re
 
 from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer.utils import iana_name
 
+from citewell.engine.base.errors import InputError
 from citewell.engine.text.wording import entries
-from citewell.resources.messages import LANGUAGE_VARIABLE
+from citewell.resources.messages import LANGUAGE_VARIABLE, tr
 
-_GARBLED = 0.2
+_GARBLED, _GARBLED_UTF_8 = 0.2, 3.0
+"""Emoji and symbols look like a mess to the library, but bytes are hardly ever valid UTF-8 by chance."""
 
 
 def decode_text(data: bytes, encoding: str | None = None) -> str:
@@ -17,8 +20,19 @@ def decode_text(data: bytes, encoding: str | None = None) -> str:
     return re.sub(r"\r*\n|\r", "\n", text) if "\r" in text else text
 
 
+def known_encoding(name: str | None) -> str | None:
+    try:
+        b"a".decode(name or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise InputError(
+            tr("--encoding {name}: there is no such encoding. Try utf-8, cp1257 or cp1252.", name=name)
+        ) from None
+    return name
+
+
 def likeliest_encoding(data: bytes, declared: str | None = None) -> str:
     """The first of the likely encodings whose reading is not garbled. The library knows no Latvian, so order counts."""
+    declared = declared and iana_name(declared, strict=False).replace("latin_1", "cp1252")  # As browsers read it.
     pages = entries("encodings.likely")
     own = pages.get(os.environ.get(LANGUAGE_VARIABLE, "en"), [])
     others = [page for each in pages.values() for page in each]
@@ -35,7 +49,8 @@ def likeliest_encoding(data: bytes, declared: str | None = None) -> str:
     ]
 
     def rank(match: CharsetMatch) -> tuple[bool, int]:
-        return match.chaos > _GARBLED, min(map(likely.index, match.could_be_from_charset))
+        place = min(map(likely.index, match.could_be_from_charset))
+        return match.chaos > (_GARBLED if place else _GARBLED_UTF_8), place
 
     matches = from_bytes(data, cp_isolation=likely, threshold=float("inf"), preemptive_behaviour=False)
     return likely[min(map(rank, matches))[1]]

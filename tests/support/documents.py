@@ -3,6 +3,7 @@
 import io
 import textwrap
 import zipfile
+from pathlib import Path
 
 import pymupdf
 from PIL import Image
@@ -11,6 +12,8 @@ from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import identify
 from citewell.engine.documents.parsing import parse
 
+FIXTURES = Path(__file__).parents[1] / "engine" / "documents" / "fixtures"
+"""Saved by LibreOffice, but for the MSG file, which was put together from the format's specification."""
 PROSE = (
     "The harbour board met on a wet morning to weigh the cost of dredging the northern channel, and after "
     "a long debate it asked the engineer to survey the silt again before any contract was signed with the yard"

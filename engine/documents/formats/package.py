@@ -8,6 +8,9 @@ from urllib.parse import unquote
 from lxml import etree
 
 from citewell.engine.documents.files import File
+from citewell.engine.spreadsheets.opendocument import attribute
+
+__all__ = ["Element", "Package", "attribute", "child", "tag", "whole_number"]
 
 Element = Any
 
@@ -15,6 +18,7 @@ Element = Any
 class Package(zipfile.ZipFile):
     def __init__(self, file: File) -> None:
         super().__init__(file.path if file.content is None else file.open())
+        self._links: dict[str, Element] = {}
         self._names = {name.lower(): name for name in self.namelist()}
 
     def xml(self, part: str) -> Element:
@@ -27,12 +31,18 @@ class Package(zipfile.ZipFile):
         with self.open(self._names[part.lower()]) as stream:
             return etree.parse(stream, parser).getroot()
 
+    def data(self, part: str) -> bytes:
+        """Empty if the part is missing."""
+        return self.read(self._names[part.lower()]) if part.lower() in self._names else b""
+
     def related(self, part: str, kind: str) -> dict[str, str]:
         """The parts of one kind that a part refers to, by relationship id. The package itself is ""."""
         folder, name = posixpath.split(part)
+        if part not in self._links:
+            self._links[part] = self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
         return {
             link.get("Id"): posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", "")))).lstrip("/")
-            for link in self.xml(posixpath.join(folder, "_rels", f"{name}.rels"))
+            for link in self._links[part]
             if link.get("Type", "").endswith(f"/{kind}") and link.get("TargetMode") != "External"
         }
 
@@ -43,12 +53,6 @@ class Package(zipfile.ZipFile):
 def tag(element: Element) -> str:
     """The name without its namespace, which differs between the strict and the transitional formats."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
-
-
-def attribute(element: Element, name: str, default: str = "") -> str:
-    if element is None:
-        return default
-    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), default)
 
 
 def child(element: Element, *path: str) -> Element:

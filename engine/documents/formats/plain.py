@@ -16,7 +16,11 @@ _HEADING = re.compile(
 
 
 def read(file: File) -> Document:
-    pages = file.text().split("\f")
+    return read_text(file.text())
+
+
+def read_text(text: str) -> Document:
+    pages = text.split("\f")
     builder = Builder(estimate_pages=len(pages) == 1)
     for page in pages:
         done = 0

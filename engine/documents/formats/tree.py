@@ -1,60 +1,42 @@
-"""What the formats with markup have in common: paragraphs and tables, whose cells hold more of the same."""
+"""Writes the items of a format with markup to the builder."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
-from citewell.engine.documents.formats.grids import Cell, is_number, named_rows
-from citewell.engine.documents.types import BlockKind
+from citewell.engine.documents.formats.asides import write_aside
+from citewell.engine.documents.formats.forms import with_labels
+from citewell.engine.documents.formats.items import (
+    Aside,
+    Box,
+    Grid,
+    Item,
+    Text,
+)
+from citewell.engine.documents.formats.symbols import UNKNOWN
+from citewell.engine.documents.grids import Cell, is_number, named_rows
 from citewell.engine.text.sentences import LIST_ITEM
 
 _LONGEST_CELL = 1500
 WIDEST_TABLE = 1000
 
 
-@dataclass
-class Text:
-    """A paragraph. It may hold page breaks."""
-
-    text: str
-    kind: BlockKind = "body"
-    level: float = 0
-    bold: bool = False
-    notes: list[tuple[int, str]] = field(default_factory=list)
-    """Its footnotes, each with the number of page breaks before its mark."""
+def write(builder: Builder, items: list[Item]) -> None:
+    _write(builder, with_labels(items), ())
 
 
-@dataclass
-class Box:
-    """A table's cell."""
-
-    items: list[Item]
-    across: int = 1
-    down: int = 1
-    is_header: bool = False
-
-    @property
-    def texts(self) -> list[Text]:
-        return [item for item in self.items if isinstance(item, Text)]
-
-
-@dataclass
-class Grid:
-    rows: list[list[Box]]
-    """Without the cells that a cell from a row above covers."""
-
-
-Item = Text | Grid
-
-
-def write(builder: Builder, items: Sequence[Item], context: Sequence[str] = ()) -> None:
+def _write(builder: Builder, items: Sequence[Item], context: Sequence[str]) -> None:
     for index, item in enumerate(items):
         if isinstance(item, Grid):
             above = next((other for other in reversed(items[max(index - 3, 0) : index]) if _has_text(other)), None)
             _write_grid(builder, item, [*context, *_caption(above)])
             continue
+        if not isinstance(item, Text):
+            write_aside(builder, item)
+            continue
+        if UNKNOWN in item.text:
+            builder.left_out("symbol")
         page = builder.page
         if item.kind == "heading":
             builder.heading(item.text, item.level)
@@ -65,7 +47,7 @@ def write(builder: Builder, items: Sequence[Item], context: Sequence[str] = ()) 
 
 
 def _has_text(item: Item) -> bool:
-    return isinstance(item, Grid) or bool(item.text.strip())
+    return isinstance(item, Grid) or (isinstance(item, Text) and bool(item.text.strip()))
 
 
 def _caption(item: Item | None) -> list[str]:
@@ -90,11 +72,12 @@ def _write_grid(builder: Builder, grid: Grid, context: Sequence[str]) -> None:
     )
     if lays_out or one_long_row or all(len(row) <= 1 for row in grid.rows):  # A frame around text, not a table.
         for box in boxes:
-            write(builder, box.items, context)
+            _write(builder, box.items, context)
         return
     source = grid.rows if any(box.down > 1 for box in boxes) else [part for row in grid.rows for part in _unstack(row)]
     rows, titles = named_rows(_cells(source))
     waiting: list[Row] = []
+    asides: list[tuple[Aside, int]] = []
     for row, row_boxes in zip(rows, source, strict=True):
         nested = [item for box in row_boxes for item in box.items if isinstance(item, Grid)]
         notes = [note for box in row_boxes for text in box.texts for _, note in text.notes]
@@ -111,9 +94,12 @@ def _write_grid(builder: Builder, grid: Grid, context: Sequence[str]) -> None:
             waiting.append(Row([part[step] if step < len(part) else "" for part in parts], row.headers))
         if nested or notes:
             _flush(builder, waiting, [*context, *titles])
-            write(builder, nested, [*context, *titles, *(cell[:80] for cell in row.cells[:1])])
-            write(builder, [Text(note, "footnote") for note in notes])
+            _write(builder, nested, [*context, *titles, *(cell[:80] for cell in row.cells[:1])])
+            _write(builder, [Text(note, "footnote") for note in notes], ())
+        asides += [(item, builder.page) for box in row_boxes for item in box.items if isinstance(item, Aside)]
     _flush(builder, waiting, [*context, *titles])
+    for aside, page in asides:  # After the table, which would otherwise fall apart.
+        write_aside(builder, aside, page)
 
 
 def _flush(builder: Builder, rows: list[Row], context: Sequence[str]) -> None:

@@ -1,24 +1,47 @@
 """HTML. Nothing that a page links to is fetched, and no script is run."""
 
+import base64
 import re
+from collections.abc import Callable
 
 import lxml.html
 from charset_normalizer.utils import any_specified_encoding
 
 from citewell.engine.documents.builder import Builder, raised
 from citewell.engine.documents.files import File
+from citewell.engine.documents.formats import forms
+from citewell.engine.documents.formats.equations import equation
+from citewell.engine.documents.formats.items import (
+    Box,
+    Grid,
+    Item,
+    LeftOut,
+    Picture,
+    Text,
+)
 from citewell.engine.documents.formats.package import Element, whole_number
-from citewell.engine.documents.formats.tree import Box, Grid, Item, Text, write
+from citewell.engine.documents.formats.symbols import in_font
+from citewell.engine.documents.formats.tree import write
+from citewell.engine.documents.omissions import Omission
 from citewell.engine.documents.types import BlockKind, Document
+from citewell.engine.text.struck import struck
 from citewell.resources.messages import tr
 
-_UNSEEN = frozenset(("script", "style", "template", "noscript", "title", "svg", "iframe", "select", "del", "rt"))
+_UNSEEN = frozenset(("script", "style", "template", "noscript", "title", "rt", "datalist"))
+_LEFT_OUT: dict[str, Omission] = {
+    **dict.fromkeys(("svg", "canvas"), "picture"),
+    **dict.fromkeys(("iframe", "object", "embed"), "object"),
+    **dict.fromkeys(("video", "audio"), "media"),
+}
+_LINE_THROUGH = re.compile(r"text-decoration[\w-]*\s*:[^;}]*line-through", re.IGNORECASE)
+_NO_VALUES = ("hidden", "password", "submit", "button", "reset", "image", "file", "search")
 _BLOCKS = frozenset(
     """address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure
     footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol p pre section summary
     td th tr ul""".split()  # noqa: SIM905
 )
 _KINDS: dict[str, BlockKind] = {"nav": "contents", "caption": "caption", "figcaption": "caption", "footer": "footnote"}
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 
 
@@ -34,8 +57,49 @@ def read_markup(markup: str, title: str = "") -> Document:
     builder = Builder(estimate_pages=True, title=title or root.findtext(".//title") or "")
     if any(error.level_name == "FATAL" for error in parser.error_log):
         builder.warnings.append(tr("Its markup is broken, so a part may be missing. Print it to PDF from a browser."))
+    _pass_down_looks(root)
     write(builder, _Walker().items(root))
     return builder.finish()
+
+
+def _pass_down_looks(root: Element) -> None:
+    """Rewrites the text that is struck out or in a symbol font. Of a style sheet, only plain classes are followed."""
+    rules = (rule.rpartition("{") for sheet in root.iter("style") for rule in (sheet.text or "").split("}"))
+    selectors = (each.strip() for names, _, body in rules if _LINE_THROUGH.search(body) for each in names.split(","))
+    classes = {found[1] for each in selectors if (found := re.search(r"(?:^|[\s>])\w*\.([\w-]+)$", each))}
+    for element in reversed(list(root.iter())):
+        style = element.get("style", "")
+        font = element.get("face") or "".join(re.findall(r"font-family: *([^;,]+)", style)[:1])
+        if in_font("a", font) != "a":
+            _rewrite(element, lambda text, font=font: in_font(text, font))
+        if element.tag in ("s", "strike", "del") or _LINE_THROUGH.search(style) or classes & set(element.classes):
+            _rewrite(element, lambda text: struck(re.sub(r"\s+", " ", text)))
+
+
+def _rewrite(element: Element, change: Callable[..., str]) -> None:
+    for part in element.iter():
+        part.text = change(_CONTROL.sub(" ", part.text or ""))
+        if part is not element:
+            part.tail = change(_CONTROL.sub(" ", part.tail or ""))
+
+
+def _field(element: Element) -> str:
+    kind = element.get("type", "").lower()
+    if kind in ("checkbox", "radio"):
+        return forms.box(element.get("checked") is not None)
+    if element.tag == "select":
+        value = ", ".join(option.text_content() for option in element.xpath(".//option[@selected]"))
+    else:
+        value = element.get("value", element.text or "")
+    return f" {forms.field()}{value} " if value.strip() and kind not in _NO_VALUES else ""
+
+
+def _picture(source: str) -> Item:
+    """Only a picture that the page itself holds is read."""
+    try:
+        return Picture(base64.b64decode(source.partition(";base64,")[2] if source.startswith("data:") else ""))
+    except ValueError:
+        return LeftOut("picture")
 
 
 class _Walker:
@@ -68,6 +132,14 @@ class _Walker:
             self._add("\n", style, True)
         elif name == "sup" and self._open:
             self._open.text += raised(" ".join(element.text_content().split()), self._open.text)
+        elif name in ("input", "select", "textarea"):
+            self._add(_field(element), style, False)
+        elif name == "math":
+            self._add(equation(element), style, False)
+        elif name in _LEFT_OUT:
+            self._items.append(LeftOut(_LEFT_OUT[name]))
+        elif name == "img":  # An e-mail's own pictures are read as its attachments.
+            self._items += [] if element.get("src", "").startswith("cid:") else [_picture(element.get("src", ""))]
         elif name == "table":
             self._table(element, style)
         elif name in _BLOCKS:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from citewell.engine.documents.formats.package import Element, attribute, child, whole_number
 from citewell.engine.documents.types import BlockKind
 
+_OFF = ("0", "false", "off")
 _ROMAN = ((100, "c"), (90, "xc"), (50, "l"), (40, "xl"), (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"))
 
 
@@ -15,7 +16,7 @@ def value(element: Element, *path: str) -> str:
 
 def is_on(element: Element, *path: str) -> bool:
     found = child(element, *path)
-    return found is not None and attribute(found, "val") not in ("0", "false", "off")
+    return found is not None and attribute(found, "val") not in _OFF
 
 
 class Styles:
@@ -29,14 +30,23 @@ class Styles:
 
     def chain(self, paragraph: Element) -> list[Element]:
         """The paragraph, its style, and the styles that this is based on."""
-        name = value(paragraph, "pPr", "pStyle")
+        return [paragraph, *self._ancestry(value(paragraph, "pPr", "pStyle"))]
+
+    def is_struck(self, run: Element, paragraph: Element) -> bool:
+        """By its own look, its character style or its paragraph's style, whichever is first to say."""
+        for source in (run, *self._ancestry(value(run, "rPr", "rStyle")), *self.chain(paragraph)[1:]):
+            if lines := source.findall("{*}rPr/{*}strike") + source.findall("{*}rPr/{*}dstrike"):
+                return any(attribute(line, "val") not in _OFF for line in lines)
+        return False
+
+    def _ancestry(self, name: str) -> list[Element]:
         if name not in self._chains:
             chain = self._chains[name] = []
             style = self._styles.get(name)
             while style is not None and style not in chain:
                 chain.append(style)
                 style = self._styles.get(value(style, "basedOn"))
-        return [paragraph, *self._chains[name]]
+        return self._chains[name]
 
     def role(self, paragraph: Element) -> tuple[BlockKind, int]:
         """Style names are stored in English, whatever language Word shows them in."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from citewell.engine.documents.formats.grids import names_a_pair
+from citewell.engine.documents.grids import names_a_pair
 from citewell.engine.documents.pdf.geometry import Line, Rule, same_size
 
 _YEAR = re.compile(r"(?:19|20)\d\d(?:\.| ?(?:\*|\[\w+\]|\(\w\)))*|\d\d?\.\d\d\.\d{4}\.?")

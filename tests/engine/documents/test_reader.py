@@ -1,6 +1,7 @@
 import io
 import os
 import pickle
+import tempfile
 import threading
 
 import docx
@@ -13,6 +14,7 @@ import citewell
 from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import NeedsPassword, ParserFailed, UnreadableDocument
+from citewell.engine.documents.parsing import parse
 from citewell.engine.documents.pdf.read import share_out
 from citewell.engine.documents.reader import read_document, read_documents
 from citewell.engine.documents.workers import Workers
@@ -38,8 +40,11 @@ def test_each_bad_file_gets_its_reason_and_the_batch_goes_on(tmp_path):
         "word.pdf": (word, "Rename it to end in .docx"),
         "login.pdf": (b"<!DOCTYPE html><html>Please log in", "Rename it to end in .html"),
         "noise.txt": (bytes(range(256)) * 9, "is not really a .txt file"),
-        "old.doc": (OLE, "save it as .docx"),
-        "old.xls": (OLE, "save it as .xlsx"),
+        "old.doc": (OLE, "damaged"),
+        "old.xls": (OLE, "damaged"),
+        "old.ppt": (OLE, "save it as .pptx"),
+        "cut.msg": (OLE, "damaged"),
+        "cut.png": (b"\x89PNG\r\n", "no legible text"),
         "renamed.xlsx": (OLE, "old Office file under a new name"),
         "song.mp3": (b"ID3", "type that is not read"),
     }
@@ -63,7 +68,7 @@ def test_passwords(tmp_path):
     assert read_document(path, "ķirbis").pages[0].text == "The safe is blue."
 
 
-def test_an_encrypted_word_file(tmp_path):
+def test_an_encrypted_word_file_is_opened_in_memory(tmp_path, monkeypatch):
     made, plain = docx.Document(), io.BytesIO()
     made.add_paragraph("The safe is green.")
     made.save(plain)
@@ -73,6 +78,8 @@ def test_an_encrypted_word_file(tmp_path):
         with pytest.raises(NeedsPassword, match=r"a\.docx"):
             read_document(tmp_path / "a.docx", wrong)
     assert read_document(tmp_path / "a.docx", "ķirbis").pages[0].text == "The safe is green."
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "nowhere"))
+    assert parse(tmp_path / "a.docx", "encrypted", "ķirbis").pages[0].text == "The safe is green."
 
 
 def test_a_password_that_is_not_needed_does_no_harm(tmp_path):

@@ -17,6 +17,8 @@ FRENCH = "Le château est près de la forêt, ça va."
         ("The café owner paid £20 – “too much”.", "cp1252"),
         ("Größe und Übung für Müller", "cp1252"),
         ("Договор вступает в силу с первого января.", "cp1251"),
+        ("Rīt 👨\u200d🔧 ✅", "utf-8"),
+        ("€1", "utf-8"),
         ("", "ascii"),
     ],
 )

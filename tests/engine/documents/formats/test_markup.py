@@ -1,9 +1,15 @@
+import io
+
 import pptx
+from PIL import Image
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
-from support.documents import PROSE, find, save_zip, texts
+from pptx.opc.package import Part
+from pptx.opc.packuri import PackURI
+from support.documents import PROSE, find, save_zip, scan_of, texts
 
 from citewell.engine.documents.reader import read_document
+from citewell.engine.documents.render import render_page
 
 
 def read_text(path, text, encoding="utf-8"):
@@ -99,3 +105,48 @@ def test_opendocument_text(tmp_path):
         "goes on.\n\n• Rent\n\nYear | Sum\nFirst | 650",
     ]
     assert find(document, "Year: First | Sum: 650")[0].headings == ("Lease",)
+
+
+def test_strokes_forms_and_equations_on_a_web_page(tmp_path):
+    markup = """<style>.price .was {text-decoration: line-through}</style>
+        <p>Now <del>5<b>0</b></del>45 <s>a</s> or <span class="was">70</span>60</p>
+        <p>Town <input value="Ogre"></p><p><input type=radio> Post <input type=radio checked> Courier</p>
+        <p><math><mfrac><mn>3</mn><mn>4</mn></mfrac></math></p><iframe src="x"></iframe><img src="logo.png">"""
+    document = read_text(tmp_path / "a.html", markup)
+    assert texts(document) == [
+        "Now [struck out: 50] 45 [struck out: a] or [struck out: 70] 60",
+        "Town: Ogre",
+        "[not ticked] Post; [ticked] Courier",
+        "(3/4)",
+    ]
+    assert len(document.warnings) == 2
+
+
+def test_strokes_and_tasks_in_markdown(tmp_path):
+    document = read_text(tmp_path / "a.md", "Fee ~~10~~ 12\n\n- [x] Paid\n- [ ] Sent\n")
+    assert texts(document) == ["Fee [struck out: 10] 12", "• [ticked] Paid", "• [not ticked] Sent"]
+
+
+def test_a_slide_with_a_stroke_a_comment_and_a_scan(tmp_path):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.shapes.title.text = "Fees"
+    paragraph = slide.placeholders[1].text_frame.paragraphs[0]
+    paragraph.add_run().text, paragraph.add_run().text = "10", "12"
+    paragraph.runs[0].font._rPr.set("strike", "sngStrike")
+    slide.shapes.add_picture(io.BytesIO(scan_of(["The crates arrived on Monday morning."] * 2)), 0, 5_000_000)
+    comments = Part(PackURI("/ppt/comments/1.xml"), "text/xml", deck.part.package, b"<l><cm><text>Why?</text></cm></l>")
+    slide.part.relate_to(comments, "http://schemas.openxmlformats.org/officeDocument/2006/relationships/comments")
+    deck.save(tmp_path / "a.pptx")
+    found = texts(read_document(tmp_path / "a.pptx"))
+    assert found[1:3] == ["[struck out: 10] 12", "The crates arrived on Monday morning."]
+    assert found[-1] == 'Comment on "Fees": Why?'
+
+
+def test_each_frame_of_a_scan_is_a_page_that_can_be_shown(tmp_path):
+    first, second = (
+        Image.open(io.BytesIO(scan_of([f"The {what} arrived on Monday morning."] * 2))) for what in ("crates", "sacks")
+    )
+    first.save(tmp_path / "a.tiff", save_all=True, append_images=[second], dpi=(200, 200))
+    assert "sacks" in read_document(tmp_path / "a.tiff").pages[1].text
+    assert render_page(tmp_path / "a.tiff", 2, "sacks arrived").highlights

@@ -2,8 +2,12 @@ import datetime
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
-from support.documents import find, read, texts
+from openpyxl.styles import Font
+from support.documents import FIXTURES, find, read, texts
 
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
@@ -33,7 +37,7 @@ def test_rows_are_cited_by_sheet_and_row_under_their_own_headers(tmp_path):
     assert block.headings == ("Budget", "Plan for spring")
     assert find(document, "Tar")[1].text == "Item: Tar | Due: soon"
     assert find(document, "Anna")[1].text == "Crew: Anna | Hours: 12"
-    assert texts(document, "footnote") == ["Comment on B4: Ask for a discount"]
+    assert texts(document, "comment") == ['Comment by Clerk on "B4": Ask for a discount']
 
 
 def test_merged_cells_and_a_formula_that_was_never_calculated(tmp_path):
@@ -80,3 +84,68 @@ def test_a_csv_from_a_latvian_excel(tmp_path, monkeypatch):
 def test_a_csv_without_a_header_keeps_its_first_row_as_data(tmp_path):
     (tmp_path / "a.csv").write_text("Rope,40\nTar,9\n")
     assert texts(read(tmp_path / "a.csv")) == ["Rope | 40", "Tar | 9"]
+
+
+@pytest.mark.parametrize("name", ["prices.xls", "prices.ods"])
+def test_other_spreadsheets_keep_formats_strokes_and_comments(name):
+    assert texts(read(FIXTURES / name))[1:] == [
+        "Item: Rope | Price: [struck out: 40] | Discount: 15% | From: 2024-03-05",
+        "Item: Tar | Price: 9 | Discount: 7.5%",
+        "Item: [struck out: Red] Blue paint | Price: 12.5",
+        "Item: Sum | Price: 21.5",
+        'Comment on "A3": Ask the yard.',
+    ]
+
+
+def test_struck_cells_a_letterhead_and_a_chart(tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in (["Item", "Price"], ["Rope", 40], ["Tar", CellRichText(TextBlock(InlineFont(strike=True), "8"), "9")]):
+        sheet.append(row)
+    sheet["B2"].font = Font(strike=True)
+    sheet.oddHeader.left.text, sheet.oddFooter.center.text = "&BSmith && Sons", "Page &P of &N"
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 2, 1, 2, 3))
+    sheet.add_chart(chart)
+    book.save(tmp_path / "a.xlsx")
+    document = read(tmp_path / "a.xlsx")
+    assert document.pages[0].text == "Smith & Sons\n\nItem | Price\nRope | [struck out: 40]\nTar | [struck out: 8] 9"
+    assert document.warnings == ("Not read: charts (1, on page 1).",)
+
+
+@pytest.mark.parametrize(
+    ("content", "last"),
+    [
+        ("crop,unit,2021\noats,t,14\nrye,t,9\n", "crop: rye | unit: t | 2021: 9"),
+        ("crop;2021;2022\noats;14;15\nrye;9;8\n", "crop: rye | 2021: 9 | 2022: 8"),
+        ("Anna,Ogre,1987\nJuris,Talsi,1990\nIlze,Valka,2001\n", "Ilze | Valka | 2001"),
+    ],
+)
+def test_a_year_is_a_header_unless_years_stand_under_it(tmp_path, content, last):
+    (tmp_path / "a.csv").write_text(content)
+    assert texts(read(tmp_path / "a.csv"))[-1] == last
+
+
+def test_a_guessed_code_page_is_named_and_can_be_overruled(cli, tmp_path):
+    (tmp_path / "a.csv").write_bytes("Nom;Lieu\nAnne;Château\n".encode("cp1252"))
+    assert "cp1257" in cli("read", tmp_path / "a.csv")[1]["warnings"][0]
+    output = cli("read", tmp_path / "a.csv", "--encoding", "windows-1252")[1]
+    assert ("Château" in output["pages"][0]["text"], output["warnings"]) == (True, [])
+    assert cli("read", tmp_path / "a.csv", "--encoding", "klingon")[0] == 2
+
+
+@pytest.mark.parametrize(
+    "content", ["Item\tPrice\nRope\t40\n", "<table><tr><th>Item<th>Price<tr><td>Rope<td>40</table>"]
+)
+def test_an_export_that_is_only_named_xls(tmp_path, content):
+    (tmp_path / "a.xls").write_text(content)
+    assert texts(read(tmp_path / "a.xls"))[-1] == "Item: Rope | Price: 40"
+
+
+def test_a_long_sheet_keeps_its_opening_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LONG_SHEET_ROWS", 10)
+    monkeypatch.setattr(limits, "LONG_SHEET_OPENING", 4)
+    (tmp_path / "a.csv").write_text("item,count\n" + "rope,3\n" * 10)
+    document = read(tmp_path / "a.csv")
+    assert len(texts(document)) == 4
+    assert "rows after 4" in document.warnings[0]

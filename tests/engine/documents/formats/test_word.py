@@ -1,5 +1,8 @@
+import io
+
 import docx
-from support.documents import PROSE, find, read, save_zip, texts
+import pytest
+from support.documents import FIXTURES, PROSE, find, read, save_zip, scan_of, texts
 
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
@@ -38,6 +41,7 @@ def test_tracked_changes_read_as_accepted(tmp_path):
         para("monthly.", f"<w:moveTo>{run(' Moved.')}</w:moveTo>"),
     )
     assert texts(document) == ["Rent is 650 euros.", "It is due monthly.", "Moved."]
+    assert document.warnings == ("Not read: tracked deletions (1, on page 1).",)
 
 
 def test_recorded_breaks_give_the_pages_and_a_footnote_follows_its_mark(tmp_path):
@@ -130,3 +134,113 @@ def test_a_column_typed_into_one_cell_becomes_rows(tmp_path):
         table.cell(row, column).text = text
     made.save(tmp_path / "a.docx")
     assert texts(read(tmp_path / "a.docx"))[1:] == ["Wages | 2024: 900", "Rent | 2024: 400"]
+
+
+@pytest.mark.parametrize("suffix", ["docx", "doc", "rtf", "odt"])
+def test_an_amended_lease_reads_alike_in_every_format(suffix):
+    document = read(FIXTURES / f"lease.{suffix}")
+    assert texts(document, "margin") == ["Lease no. 58"]
+    assert texts(document, "body") == ["Nomas maksa ir [struck out: 300] 350 eiro mēnesī."]
+    assert texts(document, "table")[-1] == "Room: Attic | Area: 18"
+    [comment] = texts(document, "comment")
+    assert comment.endswith(": Not yet agreed.")
+    assert document.pages[0].text.startswith("Lease no. 58")
+
+
+def test_a_stroke_may_come_from_a_style(tmp_path):
+    old = '<w:r><w:rPr><w:rStyle w:val="Old"/>{}</w:rPr><w:t>{}</w:t></w:r>'
+    document = word(
+        tmp_path,
+        para("Fee ", old.format("", "1"), old.format("", "0"), old.format('<w:dstrike w:val="0"/>', "12")),
+        styles='<w:style w:styleId="Old"><w:rPr><w:dstrike/></w:rPr></w:style>',
+    )
+    assert texts(document) == ["Fee [struck out: 10] 12"]
+
+
+def field(settings, result=""):
+    step = '<w:r><w:fldChar w:fldCharType="{}">{}</w:fldChar></w:r>'
+    return (
+        step.format("begin", f"<w:ffData>{settings}</w:ffData>")
+        + step.format("separate", "")
+        + run(result)
+        + step.format("end", "")
+    )
+
+
+def control(settings, content):
+    return f"<w:sdt><w:sdtPr>{settings}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+
+def test_form_fields_and_content_controls(tmp_path):
+    choices = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="North"/><w:listEntry w:val="South"/></w:ddList>'
+    ticked, empty = (field(f'<w:checkBox><w:default w:val="{state}"/></w:checkBox>') for state in (1, 0))
+    rows = "".join(
+        f"<w:tr><w:tc>{para(label)}</w:tc><w:tc>{para(field('<w:textInput/>', value))}</w:tc></w:tr>"
+        for label, value in (("Name", "Ozols"), ("Street", "Mill"), ("Town", "\u2002"))
+    )
+    document = word(
+        tmp_path,
+        para("Region", "<w:r><w:tab/></w:r>", field(choices)),
+        para("Delivery: ", empty, " Post ", ticked, " Courier"),
+        para("Insured ", control('<w:checkbox><w:checked w:val="1"/></w:checkbox>', run("x"))),
+        control('<w:alias w:val="Phone"/><w:showingPlcHdr/>', para("Click here to enter text.")),
+        para("Signed on:"),
+        para(control("<w:date/>", run("2 May"))),
+        para("I, ", control("<w:text/>", run("Anna")), ", live in ", control("<w:text/>", run("Ogre")), "."),
+        f"<w:tbl>{rows}</w:tbl>",
+    )
+    assert texts(document) == [
+        "Region: South",
+        "Delivery: [not ticked] Post; [ticked] Courier",
+        "Insured [ticked]",
+        "Phone: [not filled in]",
+        "Signed on: 2 May",
+        "I, Anna, live in Ogre.",
+        "Name: Ozols",
+        "Street: Mill",
+        "Town: [not filled in]",
+    ]
+
+
+def test_rtf_fields_and_deletions(tmp_path):
+    form = r"{\field{\*\fldinst {FORM {\*\formfield{%s}}}}{\fldrslt {}}}"
+    choice, tick = form % r"\fftype2\ffres1{\*\ffl North}{\*\ffl South}", form % r"\fftype1\ffres25\ffdefres1"
+    (tmp_path / "a.doc").write_text(
+        rf"{{\rtf1\ansi Region: {choice}\par {tick} Insured\page Fee {{\deleted 10}}12\par}}"
+    )
+    pages = [page.text for page in read(tmp_path / "a.doc").pages]
+    assert pages == ["Region: South\n\n[ticked] Insured", "Fee [struck out: 10] 12"]
+
+
+def test_symbols_and_equations(tmp_path):
+    def symbol(font, code):
+        return f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+
+    half = f"<w:f><w:fPr/><w:num>{run('1')}</w:num><w:den>{run('2')}</w:den></w:f>"
+    square = f"<w:sSup><w:e>{run('v')}</w:e><w:sup>{run('2')}</w:sup></w:sSup>"
+    typed = '<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>W</w:t></w:r>'
+    document = word(
+        tmp_path,
+        para(symbol("Symbol", "F0A3"), "4 k", typed, " A", "<w:r><w:noBreakHyphen/></w:r>", "7"),
+        para(f"<w:oMath>{run('E=')}{half}{run('m')}{square}</w:oMath>"),
+        para(symbol("Wingdings", "F0FE"), " Paid ", symbol("Wingdings 3", "F041")),
+    )
+    assert texts(document) == ["≤4 kΩ A-7", "E=(1/2)mv^2", "[ticked] Paid \ufffd"]
+    assert "unknown symbols" in document.warnings[0]
+
+
+def test_each_sections_margins_a_comment_and_a_pasted_scan(tmp_path):
+    made = docx.Document()
+    made.sections[0].header.paragraphs[0].text = "Case 12/4"
+    made.sections[0].first_page_header.paragraphs[0].text = "Never shown"
+    made.sections[0].different_first_page_header_footer = False
+    paragraph = made.add_paragraph("The sum is ")
+    made.add_comment(paragraph.add_run("900 euros"), "Check this.", author="Ilze")
+    annex = made.add_section()
+    annex.footer.is_linked_to_previous = False
+    annex.footer.paragraphs[0].text = "Annex B\tPage 2"
+    made.add_picture(io.BytesIO(scan_of(["The crates arrived on Monday morning.", "Two of them were wet."])))
+    made.save(tmp_path / "a.docx")
+    first, second = read(tmp_path / "a.docx").pages
+    assert first.text == 'Case 12/4\n\nThe sum is 900 euros\n\nComment by Ilze on "900 euros": Check this.'
+    assert (second.state, second.text.endswith("were wet.\n\nAnnex B")) == ("scanned", True)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citewell.engine.documents.builder import Row
+from citewell.engine.text.struck import live, unmarked
 
 _NUMBER = re.compile(r"[-+−(]?(?:[$€£¥]|EUR)? ?[-(]?\d[\d.,:/' \xa0\u202f-]*\)? ?(?:[%$€£]|EUR)?\)?")
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[-/]\d\d){0,2}|\d\d?[./]\d\d?[./]\d{4}\.?")
@@ -30,7 +31,7 @@ Line = Sequence[Cell]
 
 
 def is_number(text: str) -> bool:
-    return bool(_NUMBER.fullmatch(text))
+    return bool(_NUMBER.fullmatch(live(text) or unmarked(text)))
 
 
 def named_rows(grid: Sequence[Line], *, has_header: bool = False) -> tuple[list[Row], list[str]]:
@@ -91,11 +92,13 @@ def _holds_numbers(lines: Sequence[Line]) -> bool:
     return sum(map(is_number, cells)) > len(cells) / 2
 
 
-def _could_name(line: Line) -> bool:
+def _could_name(line: Line, below: Sequence[Line] = ()) -> bool:
     texts = filled(line)
-    periods = sum(bool(_PERIOD.fullmatch(text)) for text in texts)
-    # One date among words is more likely a record's; a row of them names periods.
-    numbers = sum(map(is_number, texts)) - (periods if periods > 1 or len(texts) <= 2 else 0)
+    periods = [column for column, cell in enumerate(line) if _PERIOD.fullmatch(cell.shown.strip())]
+    # A row of dates names periods. One date among words is a record's, unless it heads figures of another kind.
+    under = [text for other in below for column in periods[:1] for text in filled(other[column : column + 1])]
+    heads_figures = sum(is_number(text) and not _PERIOD.fullmatch(text) for text in under) > len(under) / 2
+    numbers = sum(map(is_number, texts)) - (len(periods) if len(periods) > 1 or len(texts) <= 2 or heads_figures else 0)
     return bool(texts) and not numbers and max(map(len, texts)) <= _LONGEST_NAME
 
 
@@ -103,7 +106,7 @@ def _is_header(line: Line, below: Sequence[Line], has_header: bool) -> bool:
     cells = [cell for cell in line if cell.shown.strip()]
     if cells and all(cell.is_header for cell in cells):
         return True
-    if not _could_name(line):
+    if not _could_name(line, below):
         return False
     body = [cell for other in below for cell in other[1:] if cell.shown.strip()]
     if all(cell.bold for cell in cells) and not all(cell.bold for cell in body):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from citewell.engine.judging import Weights
 from citewell.engine.judging.sources import same_file
-from citewell.engine.library.intake import documents_in
+from citewell.engine.library.folders import documents_in
 from citewell.engine.validation import grading, history, statistics
 from citewell.engine.validation.api import copy_samples
 from citewell.engine.validation.cases import case_sheets

@@ -13,6 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
     parser.add_argument("--library", metavar="NAME", help="made if it is new (default: default)")
     parser.add_argument("--password", metavar="P", help="tried on each locked file; it is not stored")
+    parser.add_argument("--encoding", metavar="E", help="of the text files, such as cp1257; it is remembered")
     parser.add_argument("--watch", action="store_true", help="rescan these folders whenever the library is used")
     parser.add_argument("--no-wait", action="store_true", help="read the text only; vectors are made at the next use")
     add_common_options(parser)
@@ -25,6 +26,7 @@ def run(args: argparse.Namespace) -> int:
         args.paths,
         library=args.library,
         password=args.password,
+        encoding=args.encoding,
         watch=args.watch,
         embed=not args.no_wait,
         settings=settings_from(args),
@@ -32,6 +34,8 @@ def run(args: argparse.Namespace) -> int:
     )
     for skipped in report.skipped:
         print(tr("Skipped {reason}", reason=f"{skipped.path}: {skipped.reason}"), file=sys.stderr)
+    for file, warnings in report.warnings.items():
+        print(f"{file}: {' '.join(warnings)}", file=sys.stderr)
     counts = {outcome: len(files) for outcome, files in vars(report).items()}
     emit(
         args,

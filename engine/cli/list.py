@@ -23,6 +23,7 @@ def run(args: argparse.Namespace) -> int:
             *("  " + tr("watching {folder}", folder=folder) for folder in listing.watched[name]),
             *map(_describe, documents),
         ]
+        lines += ["  " + tr("Skipped {reason}", reason=f"{each.path}: {each.reason}") for each in listing.skipped[name]]
     return emit(
         args, listing.to_dict(), "\n".join(lines) or tr("There are no libraries. Make one with: citewell add PATH")
     )

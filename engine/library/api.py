@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import logging
 import re
 import shutil
@@ -10,20 +11,24 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from citewell.engine.base.database import connect
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.base.store import key_of
 from citewell.engine.library.chroma import close_clients
-from citewell.engine.library.intake import absolute
+from citewell.engine.library.folders import absolute
 from citewell.engine.library.library import DATABASE, Library
+from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.types import AddReport, Listing, SearchResult
+from citewell.engine.library.writing import alone, writing
 from citewell.engine.text.folding import fold
 from citewell.models.paths import data_folder
 from citewell.resources.messages import tr
 
 DEFAULT_LIBRARY = "default"
 _UNNAMED_LIFETIME_SECONDS = 30 * 24 * 3600
+_MOST_REASONS = 10
 
 Paths = Sequence[Path | str] | Path | str
 SettingsSource = Settings | str | Path | None
@@ -32,8 +37,8 @@ SettingsSource = Settings | str | Path | None
 def library_names() -> builtins.list[str]:
     names = []
     for database in (data_folder() / "libraries").glob(f"*/{DATABASE}"):
-        with Library(database.parent, database.parent.name, Settings()) as library:
-            names.append(library.name)
+        with contextlib.closing(connect(database, MIGRATIONS)) as connection:  # One that is being made has no name yet.
+            names += [name for (name,) in connection.execute("SELECT name FROM about LIMIT 1")]
     return sorted(names, key=str.casefold)
 
 
@@ -69,6 +74,7 @@ def add(
     library: str | None = None,
     password: str | None = None,
     passwords: Mapping[Path, str] | None = None,
+    encoding: str | None = None,
     watch: bool = False,
     embed: bool = True,
     settings: SettingsSource = None,
@@ -77,14 +83,16 @@ def add(
 ) -> AddReport:
     """Adds files and folders to a library, making it if need be. `password` is tried on each locked file."""
     targets = _as_paths(paths)
-    with _open_named(library, resolve_settings(settings, model=model), create=True) as opened:
-        report = opened.add(targets, job=job, passwords=passwords)
+    resolved, folder = resolve_settings(settings, model=model), _folder_of(library or DEFAULT_LIBRARY)
+    with writing(folder), _open_named(library, resolved, create=True) as opened:
+        report = opened.add(targets, job=job, passwords=passwords, encoding=encoding)
         if password and (locked := [skip.path for skip in report.skipped if skip.needs_password]):
             unlocked = opened.add(locked, job=job, passwords=dict.fromkeys(locked, password))
             report.added += unlocked.added
+            report.warnings |= unlocked.warnings
             report.skipped = [skip for skip in report.skipped if not skip.needs_password] + unlocked.skipped
-        for folder in filter(Path.is_dir, targets if watch else ()):
-            opened.watch(folder)
+        for target in filter(Path.is_dir, targets if watch else ()):
+            opened.watch(target)
         if embed:
             opened.embed_pending(job=job)
     return report
@@ -97,6 +105,7 @@ def list(library: str | None = None, *, settings: SettingsSource = None, model: 
         with _open_named(name, resolve_settings(settings, model=model), create=False) as opened:
             listing.libraries[opened.name] = opened.documents()
             listing.watched[opened.name] = [str(folder) for folder in opened.watched()]
+            listing.skipped[opened.name] = opened.skipped()
     return listing
 
 
@@ -111,7 +120,8 @@ def remove(
             targets = [files] if isinstance(files, Path | str) else files
             return AddReport(removed=[name for file in targets for name in opened.remove(file)])
         report = AddReport(removed=[document.file for document in opened.documents()])
-    _delete(opened.folder)
+    with alone(opened.folder, opened.name):
+        _delete(opened.folder)
     return report
 
 
@@ -161,7 +171,7 @@ def _open_named(name: str | None, settings: Settings, create: bool) -> Library:
         name = names[0] if len(names) == 1 else DEFAULT_LIBRARY
     if not (name := name.strip()):
         raise InputError(tr("A library needs a name. Give one with --library NAME."))
-    folder = data_folder() / "libraries" / f"{re.sub('[^a-z0-9]+', '-', fold(name))[:40]}-{key_of(name.casefold())[:8]}"
+    folder = _folder_of(name)
     if not create and not (folder / DATABASE).exists():
         raise InputError(
             tr(
@@ -172,6 +182,11 @@ def _open_named(name: str | None, settings: Settings, create: bool) -> Library:
             )
         )
     return Library(folder, name, settings)
+
+
+def _folder_of(name: str) -> Path:
+    name = name.strip()
+    return data_folder() / "libraries" / f"{re.sub('[^a-z0-9]+', '-', fold(name))[:40]}-{key_of(name.casefold())[:8]}"
 
 
 def _open_unnamed(paths: Sequence[Path], settings: Settings, job: Job | None, exclude: Iterable[Path | str]) -> Library:
@@ -196,8 +211,10 @@ def _open_unnamed(paths: Sequence[Path], settings: Settings, job: Job | None, ex
     except BaseException:
         library.close()
         raise
-    for reason in reasons:
+    for reason in reasons[:_MOST_REASONS]:
         logging.getLogger("citewell").warning(tr("Skipped {reason}", reason=reason))
+    if (more := len(reasons) - _MOST_REASONS) > 0:
+        logging.getLogger("citewell").warning(tr("Skipped {count} more. The add command lists them all.", count=more))
     return library
 
 

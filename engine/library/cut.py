@@ -10,6 +10,7 @@ import json
 import shutil
 import sqlite3
 import time
+from collections import Counter
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -36,6 +37,8 @@ _KEPT_CUTS = 12
 _RECENT_SECONDS = 60
 _EMBED_BATCH = 32
 _HEADINGS_LENGTH = 160
+_EMBEDDED_OF_A_TABLE, _NEVER_EMBEDDED = 200, 2
+"""A long table's rows all mean much the same, so past this many passages only keywords find them."""
 
 
 def searched_text(passage: Passage) -> str:
@@ -174,11 +177,15 @@ class Cut:
             )
             if not claimed.rowcount:  # Another process has cut or removed it meanwhile.
                 return
+            rows: Counter[tuple[int, tuple[str, ...]]] = Counter()
             for passage, language in zip(passages, languages, strict=True):
+                table = passage.sentences[0].page, passage.headings
+                rows[table] += passage.kind == "table"
+                state = _NEVER_EMBEDDED if passage.kind == "table" and rows[table] > _EMBEDDED_OF_A_TABLE else 0
                 digest = hashlib.blake2b(searched_text(passage).encode(errors="replace"), digest_size=12).hexdigest()
                 identity = self._db.execute(
-                    "INSERT INTO passages (cut, document, digest, content) VALUES (?, ?, ?, ?)",
-                    (self.id, document, digest, json.dumps(pack_block(passage))),
+                    "INSERT INTO passages (cut, document, digest, content, embedded) VALUES (?, ?, ?, ?, ?)",
+                    (self.id, document, digest, json.dumps(pack_block(passage)), state),
                 ).lastrowid
                 assert identity is not None
                 headings = index_terms(" ".join(passage.headings), language)

@@ -1,114 +1,152 @@
 """Brings a library's documents into line with the files on disk."""
 
-import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import sqlite3
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from citewell.engine.base.files import file_digest
+from citewell.engine.base.files import file_digest, printable
 from citewell.engine.base.jobs import Job
 from citewell.engine.documents.errors import NeedsPassword, ParserFailed, UnreadableDocument
-from citewell.engine.documents.reader import READER_VERSION, SUFFIXES, read_documents
+from citewell.engine.documents.files import File
+from citewell.engine.documents.identify import identify
+from citewell.engine.documents.reader import read_documents
 from citewell.engine.documents.types import Document
-from citewell.engine.library.shelf import Shelf
+from citewell.engine.library.folders import entries_of
+from citewell.engine.library.shelf import Shelf, encoding_of, reader_of
 from citewell.engine.library.types import AddReport, Skipped
 from citewell.resources.messages import tr
 
-# Met in a folder, these are worth a message; pictures and the like are passed over in silence.
-_CONVERTIBLE = {".doc", ".xls", ".ppt", ".rtf", ".epub", ".ods", ".odp", ".pages"}
+
+class _Version(NamedTuple):
+    digest: str
+    stamp: str
+    encoding: str | None
 
 
-def documents_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        for name in sorted(files):
-            path = Path(parent, name)
-            if not name.startswith((".", "~$")) and path.suffix.lower() in {*SUFFIXES, *_CONVERTIBLE}:
-                yield path
+@dataclass
+class Intake:
+    """One pass over some files and folders."""
 
+    shelf: Shelf
+    job: Job
+    on_stored: Callable[[], None]
+    ignored: Collection[str]
+    retry: bool = False
+    """Whether to try again what failed before, though it has not changed."""
+    passwords: Mapping[Path, str] = field(default_factory=dict)
+    encoding: str | None = None
 
-def absolute(path: Path | str) -> Path:
-    """A linked file keeps the name that the user knows it by."""
-    path = Path(path).expanduser()
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    def __post_init__(self) -> None:
+        self._report = AddReport()
+        self._known: dict[str, sqlite3.Row] = {row["path"]: row for row in self.shelf.rows()}
+        self._refused = self.shelf.refusals()
+        self._refusals: dict[str, tuple[Skipped, str]] = {}
 
+    def run(self, paths: Sequence[Path]) -> AddReport:
+        """Reads what is new or changed, and drops what has gone from the folders given."""
+        waiting = {path: version for path, named in self._files(paths).items() if (version := self._due(path, named))}
+        if waiting:
+            self.job.report(tr("Reading"), 0, len(waiting))
+            encodings = {path: version.encoding for path, version in waiting.items()}
+            outcomes = read_documents(list(waiting), self.passwords, self.job.cancel, encodings)
+            for done, (path, outcome) in enumerate(outcomes, 1):
+                self._take(path, waiting[path], outcome)
+                self.job.report(tr("Reading"), done, len(waiting), path.name)
+        self.shelf.replace_refusals(paths, self._refusals)
+        return self._report
 
-def take_in(
-    shelf: Shelf,
-    paths: Iterable[Path],
-    job: Job,
-    *,
-    passwords: Mapping[Path, str],
-    ignored: Collection[str],
-    retry: bool,
-    on_stored: Callable[[], None],
-) -> AddReport:
-    """Reads what is new or changed, and drops what has gone from the folders given."""
-    report = AddReport()
-    known = {row["path"]: row for row in shelf.rows()}
-    files = _list_files(paths, known, ignored, shelf, report)
-    identities = {}
-    for path, named in files.items():
-        job.check()
-        row = known.get(str(path))
+    def _files(self, paths: Sequence[Path]) -> dict[Path, bool]:
+        """Each file to consider, and whether it was named itself rather than through its folder."""
+        files: dict[Path, bool] = {}
+        for path in paths:
+            if path.is_file():
+                files[path] = True
+                continue
+            gone = {old for old in self._known if Path(old).is_relative_to(path) and not Path(old).exists()}
+            if path.is_dir():
+                for file, reason in entries_of(path):
+                    if reason and str(file) not in self._known:
+                        self._skip(file, reason)
+                    elif str(file) not in self.ignored:
+                        files.setdefault(file, False)
+            elif gone != {str(path)}:
+                files[path], gone = True, set()
+            for old in sorted(gone):
+                self.shelf.delete(old)
+                self._report.removed.append(Path(old).name)
+        return files
+
+    def _due(self, path: Path, named: bool) -> _Version | None:
+        """The file's version, if it has to be read."""
+        self.job.check()
+        row = self._known.get(str(path))
+        encoding = self.encoding or (row and encoding_of(row["reader"])) or None
+        if printable(path) != str(path):
+            self._skip(path, tr("has a name or a folder whose letters are not valid Unicode. Rename it."))
+            return None
         try:
+            if not row:
+                identify(File(path, encoding=encoding))  # Before a film is hashed from end to end.
             status = path.stat()
             stamp = f"{status.st_size}:{status.st_mtime_ns}"
+            earlier, version = self._refused.get(str(path), (None, ""))
+            if earlier and version == _label(stamp, encoding) and not self.retry:
+                self._skip(path, earlier.reason, version, earlier.needs_password)
+                return None
             digest = row["digest"] if row and row["stamp"] == stamp else file_digest(path)
-        except OSError as error:
-            report.skipped.append(Skipped(path.name, UnreadableDocument.of_error(path, error).reason, str(path)))
-            continue
+        except (UnreadableDocument, OSError) as error:
+            self._skip(
+                path,
+                (error if isinstance(error, UnreadableDocument) else UnreadableDocument.of_error(path, error)).reason,
+            )
+            return None
         if (
             not row
-            or (row["digest"], row["reader"]) != (digest, str(READER_VERSION))
-            or (row["problem"] and named and retry)
+            or (row["digest"], row["reader"]) != (digest, reader_of(encoding))
+            or (row["problem"] and named and self.retry)
         ):
-            identities[path] = digest, stamp
-        elif row["problem"]:
-            report.skipped.append(Skipped(path.name, row["problem"], str(path)))
+            return _Version(digest, stamp, encoding)
+        if row["problem"]:
+            self._report.skipped.append(Skipped(path.name, row["problem"], str(path)))
         else:
             if row["stamp"] != stamp:
-                shelf.restamp(path, stamp)
-            report.unchanged.append(path.name)
-    if not identities:
-        return report
+                self.shelf.restamp(path, stamp, encoding)
+            self._report.unchanged.append(path.name)
+        return None
 
-    job.report(tr("Reading"), 0, len(identities))
-    for done, (path, outcome) in enumerate(read_documents(list(identities), passwords, job.cancel), 1):
-        digest, stamp = identities[path]
-        row = known.get(str(path))
+    def _take(self, path: Path, version: _Version, outcome: Document | UnreadableDocument) -> None:
+        row, (digest, stamp, encoding) = self._known.get(str(path)), version
         if isinstance(outcome, Document) and outcome.holds_tests:
             reason = tr("holds tests with their true answers, which would give a validation away. Validate it instead.")
-            report.skipped.append(Skipped(path.name, reason, str(path)))
-            shelf.delete(str(path))
+            self._skip(path, reason, _label(stamp, encoding))
+            self.shelf.delete(str(path))
         elif isinstance(outcome, Document):
-            shelf.put(path, digest, stamp, outcome)
-            on_stored()
-            report.added.append(path.name)
+            self.shelf.put(path, digest, stamp, outcome, encoding=encoding)
+            self.on_stored()
+            self._report.added.append(path.name)
+            if outcome.warnings:
+                self._report.warnings.setdefault(path.name, []).extend(outcome.warnings)
         elif row and row["digest"] == digest and not row["problem"]:
-            shelf.restamp(path, stamp)  # A newer reader failed where the older one did not: keep that text.
-            report.unchanged.append(path.name)
+            self.shelf.restamp(
+                path, stamp, encoding
+            )  # A newer reader failed where the older one did not: keep that text.
+            self._report.unchanged.append(path.name)
+        elif isinstance(outcome, ParserFailed):  # Set aside, so that each rescan does not hang on it again.
+            self._report.skipped.append(Skipped(path.name, outcome.reason, str(path)))
+            self.shelf.put(path, digest, stamp, Document((), ()), outcome.reason, encoding)
         else:
-            report.skipped.append(Skipped(path.name, outcome.reason, str(path), isinstance(outcome, NeedsPassword)))
-            if isinstance(outcome, ParserFailed):  # Remembered, so that each rescan does not hang on it again.
-                shelf.put(path, digest, stamp, Document((), ()), outcome.reason)
-            elif row:
-                shelf.delete(str(path))
-        job.report(tr("Reading"), done, len(identities), path.name)
-    return report
+            self._skip(path, outcome.reason, _label(stamp, encoding), isinstance(outcome, NeedsPassword))
+            self.shelf.delete(str(path))
+
+    def _skip(self, path: Path, reason: str, version: str = "", needs_password: bool = False) -> None:
+        """With its version, the file is not parsed again at a rescan."""
+        skipped = Skipped(printable(path.name), reason, printable(path), needs_password)
+        if skipped.path not in self._refusals:
+            self._report.skipped.append(skipped)
+        self._refusals[skipped.path] = skipped, version
 
 
-def _list_files(
-    paths: Iterable[Path], known: Collection[str], ignored: Collection[str], shelf: Shelf, report: AddReport
-) -> dict[Path, bool]:
-    """Each file to consider, and whether it was named itself rather than through its folder."""
-    files: dict[Path, bool] = {}
-    for path in paths:
-        gone = {old for old in known if Path(old).is_relative_to(path) and not Path(old).exists()}
-        if path.is_dir():
-            files |= {file: files.get(file, False) for file in documents_in(path) if str(file) not in ignored}
-        elif gone != {str(path)}:
-            files[path], gone = True, set()
-        for old in sorted(gone):
-            shelf.delete(old)
-            report.removed.append(Path(old).name)
-    return files
+def _label(stamp: str, encoding: str | None) -> str:
+    return f"{stamp} {reader_of(encoding)}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import json
 import logging
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
@@ -13,20 +14,24 @@ from typing import TypeVar
 
 from citewell.engine.base.database import connect
 from citewell.engine.base.errors import InputError, ModelError
+from citewell.engine.base.files import printable
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_embedder, load_english_reranker, load_reader, load_reranker
 from citewell.engine.base.settings import Settings
 from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Passage, Sentence
 from citewell.engine.library.cut import Cut
-from citewell.engine.library.intake import absolute, take_in
+from citewell.engine.library.folders import absolute
+from citewell.engine.library.intake import Intake
 from citewell.engine.library.keywords import single_terms
 from citewell.engine.library.ranking import rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
-from citewell.engine.library.shelf import Shelf
+from citewell.engine.library.shelf import Shelf, encoding_of
 from citewell.engine.library.steering import known_as, steer
-from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Source
+from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Skipped, Source
+from citewell.engine.library.writing import writing
+from citewell.engine.text.decoding import known_encoding
 from citewell.engine.text.language import content_stems, detect_language
 from citewell.models.interface import Embedder, Reader, Reranker
 from citewell.resources.messages import tr
@@ -44,7 +49,7 @@ class Library:
         self._shelf = Shelf(self._db)
         self._owns_connection = True
         if not self._db.execute("SELECT 1 FROM about").fetchone():
-            self._db.execute("INSERT INTO about VALUES (?)", (name,))
+            self._db.execute("INSERT INTO about VALUES (?)", (printable(name),))
         self.name: str = self._db.execute("SELECT name FROM about").fetchone()[0]
 
     def __enter__(self) -> Library:
@@ -93,16 +98,18 @@ class Library:
         passwords: Mapping[Path, str] | Mapping[str, str] | None = None,
         retry: bool = True,
         exclude: Iterable[Path | str] = (),
+        encoding: str | None = None,
     ) -> AddReport:
         """Reads files and folders, so that they can be asked; `embed_pending` then adds their vectors.
 
         A file that was set aside is tried again when it is named itself, unless `retry` is false.
+        `encoding` overrules the guess for text files, and is remembered.
         """
         targets = [absolute(path) for path in paths]
         for (ignored,) in self._db.execute("SELECT path FROM ignored").fetchall():
             if any(Path(ignored).is_relative_to(target) for target in targets):
                 self._db.execute("DELETE FROM ignored WHERE path = ?", (ignored,))
-        return self._take_in(targets, job, passwords or {}, retry, exclude)
+        return self._take_in(targets, job, passwords or {}, retry, exclude, known_encoding(encoding))
 
     def rescan(self, *, job: Job | None = None) -> AddReport:
         """Follows the watched folders, and reads again any other document that has changed.
@@ -113,16 +120,19 @@ class Library:
         return self._take_in([place for place in places if place.exists()], job, {}, False, ())
 
     def embed_pending(self, *, job: Job | None = None, wait: bool = True) -> None:
-        self._cut.catch_up(job)
-        self._cut.embed_pending(job or Job(), wait)
+        with writing(self.folder):
+            self._cut.catch_up(job)
+            self._cut.embed_pending(job or Job(), wait)
 
     def watch(self, folder: Path | str) -> None:
         if not Path(folder).is_dir():
             raise InputError(tr("{folder}: is not a folder. Only folders can be watched.", folder=folder))
+        if printable(absolute(folder)) != str(absolute(folder)):
+            raise InputError(tr("{folder}: its name is not valid Unicode. Rename it.", folder=printable(folder)))
         self._db.execute("INSERT OR IGNORE INTO watched VALUES (?)", (str(absolute(folder)),))
 
     def unwatch(self, folder: Path | str) -> None:
-        self._db.execute("DELETE FROM watched WHERE folder = ?", (str(absolute(folder)),))
+        self._db.execute("DELETE FROM watched WHERE folder = ?", (printable(absolute(folder)),))
 
     def watched(self) -> list[Path]:
         return [Path(folder) for (folder,) in self._db.execute("SELECT folder FROM watched ORDER BY folder")]
@@ -130,6 +140,7 @@ class Library:
     def remove(self, file: Path | str) -> list[str]:
         """Forgets a document, or those of a folder, and gives their names. The files stay on disk."""
         found = self._matching(file)
+        self._shelf.replace_refusals([absolute(file)], {})
         if len(found) > 1 and not all(Path(path).is_relative_to(absolute(file)) for path in found.values()):
             raise InputError(
                 tr(
@@ -167,8 +178,24 @@ class Library:
                 state, reason = ("vectors failed", failure) if failure else ("vectors pending", reason)
             counts = pages.get(row["id"], Counter())
             page_counts = counts.total(), counts["scanned"], counts["unreadable"]
-            infos.append(DocumentInfo(row["id"], row["file"], row["path"], row["title"], *page_counts, state, reason))
+            infos.append(
+                DocumentInfo(
+                    row["id"],
+                    row["file"],
+                    row["path"],
+                    row["title"],
+                    *page_counts,
+                    state,
+                    reason,
+                    encoding_of(row["reader"]),
+                )
+            )
         return [info for info in infos if not chosen or info.id in chosen]
+
+    def skipped(self) -> list[Skipped]:
+        """The files that were offered and not read, while they are still there."""
+        refused = [skipped for skipped, _ in self._shelf.refusals().values()]
+        return [each for each in refused if os.path.lexists(each.path) or "\ufffd" in each.path]
 
     def document(self, identity: int) -> Document:
         return self._shelf.document(identity)
@@ -177,9 +204,11 @@ class Library:
         """The commonest among its documents."""
         return next(iter(Counter(row["language"] for row in self._shelf.rows()).most_common(1)), ("en",))[0]
 
-    def fingerprint(self) -> str:
-        """Changes whenever a document's name, content or reading does."""
-        return key_of([(row["file"], row["digest"], row["reader"], row["problem"]) for row in self._shelf.rows()])
+    def fingerprint(self, only: Iterable[Path | str] = ()) -> str:
+        """Changes whenever a document's name, content or reading does. `only` limits it to some documents."""
+        chosen = self._chosen(only)
+        rows = [row for row in self._shelf.rows() if not chosen or row["id"] in chosen]
+        return key_of([(row["file"], row["digest"], row["reader"], row["problem"]) for row in rows])
 
     def search(self, query: str | Query, top: int = 5, only: Iterable[Path | str] = ()) -> list[Hit]:
         """The best passages. `only` limits them to some documents, by name or path."""
@@ -235,22 +264,25 @@ class Library:
         return sorted(halves, key=lambda page: -fit(self.source(document, [best], page=page).quote))
 
     def _take_in(
-        self, paths: Sequence[Path], job: Job | None, passwords: Mapping, retry: bool, exclude: Iterable[Path | str]
+        self,
+        paths: Sequence[Path],
+        job: Job | None,
+        passwords: Mapping,
+        retry: bool,
+        exclude: Iterable[Path | str],
+        encoding: str | None = None,
     ) -> AddReport:
         ignored = {path for (path,) in self._db.execute("SELECT path FROM ignored")} | {
             str(absolute(path)) for path in exclude
         }
-        report = take_in(
-            self._shelf,
-            paths,
-            job or Job(),
-            passwords={absolute(path): password for path, password in passwords.items()},
-            ignored=ignored,
-            retry=retry,
-            on_stored=lambda: self._cut.catch_up(),
-        )
-        if report.added or report.removed:
-            self._shelf.sweep()
+        passwords = {absolute(path): password for path, password in passwords.items()}
+        with writing(self.folder):
+            intake = Intake(
+                self._shelf, job or Job(), lambda: self._cut.catch_up(), ignored, retry, passwords, encoding
+            )
+            report = intake.run(paths)
+            if report.added or report.removed:
+                self._shelf.sweep()
         return report
 
     def _matching(self, name: Path | str) -> dict[int, str]:

@@ -37,4 +37,11 @@ def create_library(connection: sqlite3.Connection) -> None:
         connection.execute(statement)
 
 
-MIGRATIONS: list[Migration] = [create_library]
+def remember_skipped_files(connection: sqlite3.Connection) -> None:
+    connection.execute(
+        """CREATE TABLE skipped (
+        path TEXT PRIMARY KEY, reason TEXT NOT NULL, needs_password INTEGER NOT NULL, version TEXT NOT NULL)"""
+    )
+
+
+MIGRATIONS: list[Migration] = [create_library, remember_skipped_files]

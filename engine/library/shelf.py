@@ -3,13 +3,14 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from citewell.engine.base.database import transaction
+from citewell.engine.base.files import printable
 from citewell.engine.documents.reader import READER_VERSION
 from citewell.engine.documents.types import Block, Document, Page, Sentence, Span
-from citewell.engine.library.types import Source
+from citewell.engine.library.types import Skipped, Source
 from citewell.engine.text.language import detect_language
 
 _LONGEST_GAP = 4  # Sentences parted by no more characters than this are quoted as one.
@@ -26,6 +27,15 @@ def unpack_block(packed: list) -> Block:
     return Block(kind, tuple(headings), tuple(unpacked))
 
 
+def reader_of(encoding: str | None) -> str:
+    """How a document was read: the readers' version, and any encoding that the user named."""
+    return f"{READER_VERSION} {encoding or ''}".strip()
+
+
+def encoding_of(reader: str) -> str | None:
+    return reader.partition(" ")[2] or None
+
+
 class Shelf:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
@@ -33,13 +43,15 @@ class Shelf:
     def rows(self) -> list[sqlite3.Row]:
         return self._db.execute("SELECT * FROM documents ORDER BY file COLLATE NOCASE, path").fetchall()
 
-    def put(self, path: Path, digest: str, stamp: str, document: Document, problem: str = "") -> None:
+    def put(
+        self, path: Path, digest: str, stamp: str, document: Document, problem: str = "", encoding: str | None = None
+    ) -> None:
         """Replaces whatever the path held, in one step."""
         sample = " ".join(page.text[:400] for page in document.pages[:: len(document.pages) // 10 + 1])
         packed = zlib.compress(json.dumps([pack_block(block) for block in document.blocks]).encode(), 1)
         with transaction(self._db):
             same = "SELECT 1 FROM documents WHERE path = ? AND digest = ? AND reader = ? AND problem = ?"
-            if self._db.execute(same, (str(path), digest, str(READER_VERSION), problem)).fetchone():
+            if self._db.execute(same, (str(path), digest, reader_of(encoding), problem)).fetchone():
                 return  # Another process read it meanwhile, and may be searching it.
             self._delete(str(path))
             identity = self._db.execute(
@@ -49,7 +61,7 @@ class Shelf:
                     path.name,
                     digest,
                     stamp,
-                    str(READER_VERSION),
+                    reader_of(encoding),
                     document.title,
                     detect_language(sample),
                     problem,
@@ -62,14 +74,31 @@ class Shelf:
                 [(identity, page.number, page.label, page.state, page.estimated, page.text) for page in document.pages],
             )
 
-    def restamp(self, path: Path, stamp: str) -> None:
+    def restamp(self, path: Path, stamp: str, encoding: str | None) -> None:
         self._db.execute(
-            "UPDATE documents SET stamp = ?, reader = ? WHERE path = ?", (stamp, str(READER_VERSION), str(path))
+            "UPDATE documents SET stamp = ?, reader = ? WHERE path = ?", (stamp, reader_of(encoding), str(path))
         )
 
     def delete(self, path: str) -> None:
         with transaction(self._db):
             self._delete(path)
+
+    def refusals(self) -> dict[str, tuple[Skipped, str]]:
+        """The files that were skipped, by path, each with the version of it that was tried."""
+        rows = self._db.execute("SELECT * FROM skipped ORDER BY path")
+        return {
+            path: (Skipped(Path(path).name, reason, path, bool(locked)), version)
+            for path, reason, locked, version in rows
+        }
+
+    def replace_refusals(self, under: Sequence[Path], refusals: Mapping[str, tuple[Skipped, str]]) -> None:
+        places = {Path(printable(place)) for place in under}
+        old = {path: each for path, each in self.refusals().items() if places & {Path(path), *Path(path).parents}}
+        if old != refusals:  # A rescan that finds nothing new need not queue behind another process's indexing.
+            rows = [(path, each.reason, each.needs_password, version) for path, (each, version) in refusals.items()]
+            with transaction(self._db):
+                self._db.executemany("DELETE FROM skipped WHERE path = ?", [(path,) for path in old])
+                self._db.executemany("INSERT OR REPLACE INTO skipped VALUES (?, ?, ?, ?)", rows)
 
     def sweep(self) -> None:
         """Drops the vectors that no passage needs. Done after re-indexing, so an edited file reuses its own."""

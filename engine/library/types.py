@@ -80,6 +80,8 @@ class DocumentInfo(Record):
     unreadable_pages: int
     state: DocumentState
     reason: str = ""
+    encoding: str | None = None
+    """The one that the user named."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ class AddReport(Record):
     unchanged: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    warnings: dict[str, list[str]] = field(default_factory=dict)
+    """What each added document holds that was not read, or may be read wrongly."""
 
 
 @dataclass(frozen=True)
@@ -107,13 +111,20 @@ class SearchResult(Record):
 
 @dataclass
 class Listing(Record):
-    """Documents and watched folders, by library name."""
+    """Documents, watched folders and skipped files, by library name."""
 
     libraries: Annotated[dict[str, list[DocumentInfo]], Field(exclude=True)] = field(default_factory=dict)
     watched: Annotated[dict[str, list[str]], Field(exclude=True)] = field(default_factory=dict)
+    skipped: Annotated[dict[str, list[Skipped]], Field(exclude=True)] = field(default_factory=dict)
 
     @computed_field(alias="libraries")
     def _libraries(self) -> list[dict[str, Any]]:
         return [
-            {"name": name, "documents": self.libraries[name], "watched": self.watched[name]} for name in self.libraries
+            {
+                "name": name,
+                "documents": self.libraries[name],
+                "watched": self.watched[name],
+                "skipped": self.skipped.get(name, []),
+            }
+            for name in self.libraries
         ]

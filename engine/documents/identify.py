@@ -101,6 +101,10 @@ def _true_format(file: File, head: bytes, named: Format) -> Format:
         raise _Refusal(tr("is damaged, or is not really a {suffix} file. Get a fresh copy.", suffix=suffix))
     if not named.signatures:
         return named
+    if "<?mso-application" in text or text.lstrip().startswith("{\\rtf"):
+        raise _Refusal(tr("is saved in a form that is not read. Open it and save it as .docx or .xlsx."))
+    if re.search(r"(?im)^MIME-Version:", text):  # A web page with its pictures, as wikis export to Word.
+        return _NAMED[".eml"]
     return _NAMED[".html" if re.search(r"<!doctype html|<html|<table", text, re.IGNORECASE) else ".txt"]
 
 

@@ -24,16 +24,16 @@ _OLD_SHAPE = re.compile(rb"\x5d\0..\x15\0\x12\0([\2\5\6\x08\x0b\x0c\x1e])\0", re
 _OLD_KINDS: dict[bytes, Omission] = {b"\5": "chart", b"\x08": "picture"}
 
 
-def extras_of(file: File, book: Book) -> Iterator[tuple[int, list[Item]]]:
-    """With the page of each."""
+def extras_of(file: File, book: Book) -> Iterator[tuple[int, str, list[Item]]]:
+    """With the page and the name of each sheet, among them those that are only a chart."""
     if isinstance(book, Reader):
         with Package(file) as package:
             for sheet in book.package.sheets():
-                yield sheet.position + 1, list(_of_part(package, sheet.part, sheet.name))
+                yield sheet.position + 1, sheet.name, list(_of_part(package, sheet.part, sheet.name))
     elif isinstance(book, OpenDocumentBook):
         with Package(file) as package:
             walker = odt.Walker(package)
-            yield 1, walker.margins("Default")
+            yield 1, "", walker.margins("Default")
             for page, name in enumerate(book.sheets, 1):
                 notes = (
                     (address(rows[0], columns[0]), walker.comment(note))
@@ -44,15 +44,16 @@ def extras_of(file: File, book: Book) -> Iterator[tuple[int, list[Item]]]:
                     "{*}frame", "{*}custom-shape"
                 )
                 comments = [_comment(note.text, name, cell, note.author) for cell, note in notes]
-                yield page, [*comments, *(item for frame in frames for item in walker.frame(frame))]
+                yield page, name, [*comments, *(item for frame in frames for item in walker.frame(frame))]
     elif isinstance(book, OldExcelBook):
         for page, old in enumerate(book.workbook.sheets(), 1):
             notes = old.cell_note_map.items()
             yield (
                 page,
+                old.name,
                 [_comment(n.text, old.name, address(row + 1, column + 1), n.author) for (row, column), n in notes],
             )
-        yield 1, [LeftOut(_OLD_KINDS.get(kind, "object")) for kind in _OLD_SHAPE.findall(file.data())]
+        yield 1, "", [LeftOut(_OLD_KINDS.get(kind, "object")) for kind in _OLD_SHAPE.findall(file.data())]
 
 
 def _comment(text: str, sheet: str, cell: str, author: str) -> Comment:

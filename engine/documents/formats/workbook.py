@@ -70,8 +70,9 @@ def _read(file: File, book: Book) -> Document:
         write_records(builder, records, name)
         if len(records) > _ROWS_BESIDE_A_SCAN:
             filled_pages.add(builder.page)
-    for page, extras in extras_of(file, book):
+    for page, name, extras in extras_of(file, book):
         builder.page = page
+        builder.labels.setdefault(page, name)
         with without_ocr() if page in filled_pages else contextlib.nullcontext():
             write(builder, extras)
     return builder.finish(max(builder.labels, default=1))

@@ -43,6 +43,7 @@ def test_each_bad_file_gets_its_reason_and_the_batch_goes_on(tmp_path):
         "old.doc": (OLE, "damaged"),
         "old.xls": (OLE, "damaged"),
         "old.ppt": (OLE, "save it as .pptx"),
+        "xml.xls": (b'<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?><Table>', "save it as .docx or"),
         "cut.msg": (OLE, "damaged"),
         "cut.png": (b"\x89PNG\r\n", "no legible text"),
         "renamed.xlsx": (OLE, "old Office file under a new name"),

@@ -50,3 +50,10 @@ def test_an_outlook_message():
     assert "To: Stores\nDate: 2024-" in document.pages[0].text
     assert document.pages[0].text.endswith("Kravu atvedīs piektdien.")
     assert find(document, "item: rope | count: 7")[1].place == "list.csv, row 2"
+
+
+def test_a_wikis_export_that_is_only_named_doc(tmp_path):
+    page = EmailMessage()
+    page.set_content("<html><p>Vārti ir zaļi.</p></html>", subtype="html", cte="quoted-printable")
+    (tmp_path / "a.doc").write_bytes(page.as_bytes())
+    assert texts(read(tmp_path / "a.doc")) == ["Vārti ir zaļi."]

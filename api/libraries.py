@@ -8,7 +8,7 @@ from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.library import api
 from citewell.engine.library.library import Library
-from citewell.engine.library.types import AddReport
+from citewell.engine.library.types import AddReport, Source
 from citewell.overviews import Contents
 
 _MOST_WATCHED_PATHS = 2000
@@ -30,6 +30,16 @@ def contents(library: str, settings: Settings | None = None) -> Contents:
     files = (each.path for each in documents if any(Path(each.path).is_relative_to(folder) for folder in watched))
     paths = itertools.islice(itertools.chain(map(str, folders), files), _MOST_WATCHED_PATHS)
     return Contents(names, documents, tuple(map(str, watched)), tuple(paths))
+
+
+def passages(library: str, query: str, top: int = 5, settings: Settings | None = None) -> list[Source]:
+    """As `search`, in the library as it stands, with each passage as a quote from its page."""
+    with opened(library, settings) as held:
+        found = []
+        for hit in held.search(query, top):
+            on_page = [each for each in hit.passage.sentences if any(span.page == hit.page for span in each.spans)]
+            found.append(held.source(hit.document_id, on_page, hit.passage.headings, hit.page))
+        return found
 
 
 def create(library: str, settings: Settings | None = None) -> str:

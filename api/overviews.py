@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,13 +37,23 @@ class ModelShelf:
     models: tuple[ModelInfo, ...] = ()
     in_use: ModelInfo | None = None
     """The language model that the settings name, where it is installed."""
-    for_english: ModelInfo | None = None
-    for_other_languages: ModelInfo | None = None
+    recommended: dict[str, ModelInfo] = field(default_factory=dict)
+    """By the code of the documents' language; "" stands for any other."""
     missing_encoders: tuple[ModelInfo, ...] = ()
 
     @property
     def ready(self) -> bool:
         return self.in_use is not None and not self.missing_encoders
+
+    @property
+    def lacks_model(self) -> bool:
+        """False until the computer has been looked at."""
+        return bool(self.models) and self.in_use is None and not self.ready
+
+    @property
+    def can_search(self) -> bool:
+        """By meaning, that is. Keywords need no model."""
+        return self.ready or not any(model.kind == "embedder" for model in self.missing_encoders)
 
 
 @dataclass(frozen=True)

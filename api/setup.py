@@ -8,6 +8,7 @@ from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.models import catalogue, loading, manage
 from citewell.models.manage import next_after
 from citewell.overviews import ModelShelf
+from citewell.resources import language_files
 
 __all__ = ["model_shelf", "next_after", "remove_model", "set_up"]
 
@@ -20,7 +21,9 @@ def model_shelf(settings: Settings) -> ModelShelf:
     except ModelError:
         in_use = None
     missing = tuple(model for model in models if model.name in settings.encoders and not model.installed)
-    return ModelShelf(models, in_use, manage.recommend("en"), manage.recommend("lv"), missing)
+    by_name, languages = {model.name: model for model in models}, (*language_files("language.toml"), "")
+    recommended = {code: by_name[catalogue.candidates(code)[0].name] for code in languages}
+    return ModelShelf(models, in_use, recommended, missing)
 
 
 def set_up(name: str, settings: Settings | None = None, job: Job | None = None) -> Path:

@@ -215,7 +215,7 @@ def measure(parts: list[str], model: str, folder: Path, screenshots: Path | None
         yield "launch", launch_seconds()
     app, preferences = desktop.Application([]), Preferences()
     preferences.put("theme", "light")
-    desktop.prepare(app, preferences)
+    desktop.prepare(app)
     window = MainWindow(preferences)
     window.resize(1280, 720)
     window.show()

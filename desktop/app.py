@@ -15,7 +15,6 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from citewell.desktop.preferences import Preferences
-from citewell.desktop.translation import install_language
 from citewell.desktop.window import MainWindow
 from citewell.desktop.worker import Failure
 from citewell.desktop.workspace import log_file
@@ -31,12 +30,11 @@ class Application(QApplication):
         return super().event(event)
 
 
-def prepare(app: QApplication, preferences: Preferences) -> None:
+def prepare(app: QApplication) -> None:
     app.setApplicationName("Citewell")
     app.setStyle("Fusion")
     app.setDesktopFileName("citewell")
     app.setWindowIcon(QIcon(str(resource_path("icons", "citewell.svg"))))
-    install_language(app, preferences.get("language", ""))
 
 
 def run(files: list[Path]) -> int:
@@ -46,11 +44,17 @@ def run(files: list[Path]) -> int:
         return 2
     running = QApplication.instance()
     app = running if isinstance(running, QApplication) else Application(sys.argv[:1])
-    preferences = Preferences()
-    prepare(app, preferences)
-    window = MainWindow(preferences)
+    prepare(app)
+    window = MainWindow(Preferences())
+
+    def follow(successor: MainWindow) -> None:
+        nonlocal window
+        window = successor
+        window.replaced.connect(follow)
+
+    follow(window)
     if isinstance(app, Application):
-        app.file_opened.connect(window.drops.take)
+        app.file_opened.connect(lambda paths: window.drops.take(paths))
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         window.workspace.report(Failure(str(error), kind.__name__, "".join(format_exception(kind, error, trace))))

@@ -1,20 +1,15 @@
 """Sends each dropped or opened file where it belongs, and asks when that is unclear."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from citewell.desktop.frame import Frame
 from citewell.desktop.public import api
 from citewell.desktop.widgets.dialogs import Dialog, ask_text
 from citewell.engine.dropping.kinds import Dropped, Kind
 from citewell.engine.library.types import Skipped
 from citewell.resources.messages import tr
-
-if TYPE_CHECKING:
-    from citewell.desktop.window import MainWindow
 
 _MOST_RECENT = 10
 _VIEWS: dict[Kind, str] = {
@@ -31,7 +26,7 @@ _VIEWS: dict[Kind, str] = {
 
 
 class Drops:
-    def __init__(self, window: MainWindow) -> None:
+    def __init__(self, window: Frame) -> None:
         self._window, self._workspace = window, window.workspace
         window.library.added.connect(self._confirm_addition)
         window.library.password_needed.connect(self._ask_for_passwords)

@@ -110,7 +110,11 @@ class LibraryState(QObject):
         self.changed.emit()
 
     def add_samples(self) -> None:
-        self._workspace.call(api.runs.copy_samples, lambda book: self.add([book.parent / "docs"]))
+        def add(book: Path) -> None:
+            self.add([book.parent / "docs"])
+            self._workspace.with_model(lambda: None)
+
+        self._workspace.call(api.runs.copy_samples, add)
 
     def unlock(self, path: str, password: str) -> None:
         self._workspace.passwords[path] = password

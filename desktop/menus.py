@@ -1,26 +1,22 @@
 """The menu bar and its shortcuts."""
 
-from __future__ import annotations
-
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QFormLayout, QMenu
 
+from citewell.desktop.drops import Drops
+from citewell.desktop.frame import Frame
 from citewell.desktop.sidebar import view_titles
 from citewell.desktop.widgets.basics import Action, Label, plain_caption
 from citewell.desktop.widgets.dialogs import Dialog, pick_files, pick_folder
 from citewell.desktop.workspace import log_file, open_externally
 from citewell.resources.messages import tr
 
-if TYPE_CHECKING:
-    from citewell.desktop.window import MainWindow
 
-
-def build_menus(window: MainWindow) -> None:
-    bar, drop = window.menuBar(), window.drops.take
+def build_menus(window: Frame, drops: Drops) -> None:
+    bar, drop = window.menuBar(), drops.take
     file = bar.addMenu(tr("&File"))
     _entry(file, tr("New conversation"), lambda: window.show_view("ask").new_conversation(), "Ctrl+N")
     _entry(file, tr("Open files…"), lambda: pick_files(window, tr("Open files"), drop), "Ctrl+O")
@@ -31,7 +27,7 @@ def build_menus(window: MainWindow) -> None:
         "Ctrl+Shift+O",
     )
     recent = file.addMenu(tr("Open recent"))
-    recent.aboutToShow.connect(lambda: _list_recent(window, recent))
+    recent.aboutToShow.connect(lambda: _list_recent(drops, recent))
     _entry(file, tr("Try the samples"), window.library.add_samples)
     file.addSeparator()
     _entry(file, tr("Quit"), window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
@@ -45,7 +41,8 @@ def build_menus(window: MainWindow) -> None:
 
     view = bar.addMenu(tr("&View"))
     for number, (name, title) in enumerate(view_titles().items(), 1):
-        _entry(view, title, partial(window.show_view, name), f"Ctrl+{number}")
+        keys = {"models": "Ctrl+0", "settings": "Ctrl+,"}.get(name, f"Ctrl+{number}")
+        _entry(view, title, partial(window.show_view, name), keys)
 
     assistance = bar.addMenu(tr("&Help"))
     _entry(assistance, tr("Keyboard shortcuts"), lambda: _show_shortcuts(window), "F1")
@@ -65,19 +62,19 @@ def _edit_text(method: str) -> None:
         command()
 
 
-def _list_recent(window: MainWindow, menu: QMenu) -> None:
+def _list_recent(drops: Drops, menu: QMenu) -> None:
     menu.clear()
-    for path in map(Path, window.drops.recent):
-        _entry(menu, f"{path.name}  —  {path.parent}", partial(window.drops.take, [path]))
+    for path in map(Path, drops.recent):
+        _entry(menu, f"{path.name}  —  {path.parent}", partial(drops.take, [path]))
     if menu.isEmpty():
         menu.addAction(tr("Nothing yet")).setEnabled(False)
 
 
-def _show_shortcuts(window: MainWindow) -> None:
+def _show_shortcuts(window: Frame) -> None:
     form = QFormLayout()
     form.setHorizontalSpacing(24)
     for keys, meaning in (
-        ("Ctrl+1 … Ctrl+9", tr("Go to a view")),
+        ("Ctrl+1 … Ctrl+9, Ctrl+0, Ctrl+,", tr("Go to a view")),
         ("Ctrl+O", tr("Open files")),
         ("Ctrl+N", tr("New conversation")),
         ("Ctrl+F", tr("Search conversations")),
@@ -91,7 +88,7 @@ def _show_shortcuts(window: MainWindow) -> None:
     Dialog(window, tr("Keyboard shortcuts"), tr("Tab reaches every control. On a Mac, Ctrl is ⌘."), form, actions={})
 
 
-def _show_about(window: MainWindow) -> None:
+def _show_about(window: Frame) -> None:
     from importlib.metadata import version
 
     text = tr(

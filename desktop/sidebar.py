@@ -5,7 +5,18 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from citewell.desktop.library_state import LibraryState
 from citewell.desktop.theme import icon
-from citewell.desktop.widgets.basics import STRETCH, Choice, ElidedLabel, Label, Panel, button, column, icon_button, row
+from citewell.desktop.widgets.basics import (
+    STRETCH,
+    Choice,
+    ElidedLabel,
+    Label,
+    Panel,
+    button,
+    column,
+    icon_button,
+    restyle,
+    row,
+)
 from citewell.desktop.widgets.dialogs import ask_text
 from citewell.desktop.workspace import Workspace
 from citewell.resources.messages import tr
@@ -15,6 +26,7 @@ def view_titles() -> dict[str, str]:
     return {
         "ask": tr("Ask"),
         "documents": tr("Documents"),
+        "search": tr("Search"),
         "solve": tr("Solve"),
         "summarise": tr("Summarise"),
         "score": tr("Score"),
@@ -32,7 +44,7 @@ class Sidebar(Panel):
         self._workspace, self._library = workspace, library
         logo = Label()
         logo.setPixmap(QApplication.windowIcon().pixmap(28, 28))
-        brand = row(logo, Label("Citewell", "heading"), STRETCH, margin=6)
+        brand = Panel(row(logo, Label("Citewell", "heading"), STRETCH, margin=6))
         self.buttons = {name: self._entry(name, title) for name, title in view_titles().items()}
         *jobs, models, settings = self.buttons.values()
         self.libraries = Choice(tr("Library"), width=6)
@@ -43,14 +55,25 @@ class Sidebar(Panel):
         caption = Label(tr("Library"), "small")
         caption.setContentsMargins(4, 0, 0, 0)
         picker = column(caption, row(self.libraries, new, gap=2, grow=self.libraries), gap=3)
-        layout = column(
-            brand, picker, column(*jobs, gap=2), STRETCH, column(models, settings, gap=2), self.model, margin=10
-        )
-        super().__init__(layout, "sidebar")
-        self.setFixedWidth(max(184, 14 * self.fontMetrics().averageCharWidth() + 80))
+        entries = column(*jobs, STRETCH, models, settings, gap=2)
+        super().__init__(column(brand, picker, entries, self.model, margin=10, grow=entries), "sidebar")
+        self._spare = (brand, caption, self.model)
+        self.set_dense(False)
         library.changed.connect(self._show_libraries)
         workspace.models_changed.connect(self._show_model)
         self._show_libraries()
+
+    def set_dense(self, dense: bool) -> None:
+        for part in self._spare:
+            part.setVisible(not dense)
+        for entry in self.buttons.values():
+            restyle(entry, dense=str(dense))
+            entry.setIconSize(QSize(16, 16) if dense else QSize(18, 18))
+        self.setFixedWidth(max(entry.sizeHint().width() for entry in self.buttons.values()) + (40 if dense else 60))
+
+    def minimumSizeHint(self) -> QSize:
+        """Or the window could never be made small enough to turn dense."""
+        return QSize(self.width(), len(self.buttons) * (self.fontMetrics().height() + 10) + 60)
 
     def mark(self, current: str) -> None:
         for name, entry in self.buttons.items():
@@ -60,7 +83,6 @@ class Sidebar(Panel):
         entry = button(f"  {title}", lambda: self.chosen.emit(name), "nav")
         entry.setAccessibleName(title)
         entry.setIcon(icon(name))
-        entry.setIconSize(QSize(18, 18))
         entry.setCheckable(True)
         return entry
 

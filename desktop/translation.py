@@ -1,10 +1,12 @@
 """The interface's language, which the workers inherit."""
 
+import os
+
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from citewell.engine.text.wording import entries
 from citewell.resources import language_files
-from citewell.resources.messages import set_language
+from citewell.resources.messages import LANGUAGE_VARIABLE, set_language, tr
 
 
 def languages() -> dict[str, str]:
@@ -12,11 +14,21 @@ def languages() -> dict[str, str]:
     return {code: entries("language.own_name").get(code, code) for code in ("en", *language_files("messages.po"))}
 
 
-def install_language(app: QCoreApplication, code: str) -> None:
+def language() -> str:
+    return os.environ.get(LANGUAGE_VARIABLE, "en")
+
+
+def document_languages() -> dict[str, str]:
+    return {**entries("language.own_name"), "": tr("Another language")}
+
+
+def install_language(code: str) -> None:
     """Uses the language with this code, or the system's when it is empty."""
     code = code or QLocale.system().name().partition("_")[0]
     code = code if code in languages() else "en"
     set_language(code)
+    app = QCoreApplication.instance()
+    assert app
     translator = app.findChild(QTranslator) or QTranslator(app)  # For Qt's own dialogs.
     translator.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
     app.installTranslator(translator)

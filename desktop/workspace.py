@@ -55,6 +55,8 @@ class Workspace(QObject):
 
     noticed = Signal(object)
     view_wanted = Signal(str)
+    models_wanted = Signal(object)
+    language_wanted = Signal(str)
     files_given = Signal(object)
     settings_changed = Signal()
     models_changed = Signal()
@@ -91,6 +93,13 @@ class Workspace(QObject):
 
         self.call(api.setup.model_shelf, show, settings=self.settings)
 
+    def with_model(self, then: Callable[[], object]) -> None:
+        """Acts at once, or else offers the download that is needed and acts after it."""
+        if self.models.lacks_model:
+            self.models_wanted.emit(then)
+        else:
+            then()
+
     def call(
         self, function: Callable[P, Any], then: Callback | None = None, /, *_: P.args, **arguments: P.kwargs
     ) -> Task:
@@ -107,7 +116,9 @@ class Workspace(QObject):
 
     def interrupt(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> Task:
         """Runs work that needs the models next, even in the middle of a long job."""
-        return self.model_lane.submit(Task(function, arguments, urgent=True))
+        task = Task(function, arguments, urgent=True)
+        task.failed.connect(self.report)
+        return self.model_lane.submit(task)
 
     def notify(self, text: str, tone: str = "", action: tuple[str, Callable[[], object]] | None = None) -> None:
         self.noticed.emit(Notice(text, tone, action))

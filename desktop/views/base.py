@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QWidget
 
 from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.library_state import LibraryState
@@ -25,6 +25,9 @@ class View(QWidget):
         super().__init__()
         self.workspace, self.library = workspace, library
         self.subtitle = ElidedLabel(look="muted")
+        self.first_field: QWidget = self
+        """Takes the focus when the view is shown. As a focus proxy, it would make Tab skip what stands before it."""
+        self._heading: QBoxLayout | None = None
         self.build()
 
     def build(self) -> None:
@@ -34,10 +37,21 @@ class View(QWidget):
         """Lays out the heading and the body, whose last part takes the room that is left."""
         self.subtitle.setText(subtitle)
         self.setAccessibleName(title)
-        words = column(Label(title, "title"), self.subtitle, gap=2)
-        layout = column(row(words, *actions, grow=words), *body, gap=12, grow=body[-1])
-        layout.setContentsMargins(20, 14, 20, 14)
-        self.setLayout(layout)
+        self._heading = words = column(Label(title, "title"), self.subtitle, gap=2)
+        self.setLayout(column(row(words, *actions, grow=words), *body, grow=body[-1]))
+
+    def set_dense(self, dense: bool) -> None:
+        """In a small window the heading takes one line, and the margins shrink."""
+        if self._heading and (layout := self.layout()):
+            self._heading.setDirection(QBoxLayout.Direction.LeftToRight if dense else QBoxLayout.Direction.TopToBottom)
+            self._heading.setStretch(1, int(dense))
+            self._heading.setSpacing(12 if dense else 2)
+            layout.setContentsMargins(*((10, 6, 10, 6) if dense else (20, 14, 20, 14)))
+            layout.setSpacing(6 if dense else 12)
+
+    def heightForWidth(self, width: int) -> int:
+        """What its scroll area asks. By default that is the preferred height, and the view would scroll needlessly."""
+        return self.minimumSizeHint().height()
 
     def start(self, title: str, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> QueuedJob:
         """Queues a long job under the present settings. It comes back through `follow`."""

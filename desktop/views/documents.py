@@ -18,12 +18,13 @@ from citewell.desktop.widgets.basics import (
     split,
     with_menu,
 )
-from citewell.desktop.widgets.dialogs import Dialog, pick_files, pick_folder
-from citewell.desktop.widgets.empty_state import EmptyState, Switch
+from citewell.desktop.widgets.dialogs import Dialog, pick_documents, pick_folder
+from citewell.desktop.widgets.empty_state import Switch, no_documents
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.engine.library.types import DocumentInfo, Skipped, Source
+from citewell.overviews import ModelShelf
 from citewell.resources.messages import tr
 
 
@@ -40,18 +41,25 @@ class Entry:
     problem: Skipped | DocumentInfo | None = None
 
 
-def _stored(document: DocumentInfo, caption: str) -> Entry:
+def _stored(document: DocumentInfo, caption: str, shelf: ModelShelf) -> Entry:
     state, tone = {
         "ready": (tr("Ready"), "good"),
         "vectors pending": (tr("Vectors pending"), "accent"),
         "vectors failed": (tr("Vectors failed"), "warn"),
         "set aside": (tr("Set aside"), "bad"),
     }[document.state]
+    reason = document.reason
+    if document.state == "vectors failed" and not shelf.can_search:  # Nothing has failed: a download is due.
+        state, tone, reason = (
+            tr("Keywords only"),
+            "accent",
+            tr("Search by meaning starts once the models are downloaded."),
+        )
     details = [
         tr("Scanned pages: {count}.", count=document.scanned_pages) if document.scanned_pages else "",
         tr("Unreadable pages: {count}.", count=document.unreadable_pages) if document.unreadable_pages else "",
-        tr("It can be asked already, by its keywords.") if document.state.startswith("vectors") else "",
-        document.reason,
+        tr("It can be searched already, by its keywords.") if document.state.startswith("vectors") else "",
+        reason,
     ]
     problem = document if tone in ("warn", "bad") else None
     return Entry(caption, document.path, document.pages or None, state, tone, " ".join(filter(None, details)), problem)
@@ -69,8 +77,8 @@ class DocumentsView(View):
             [
                 Column(tr("File"), lambda entry: entry.file),
                 Column(tr("Pages"), lambda entry: entry.pages, 60, "d"),
-                Column(tr("State"), lambda entry: entry.state, 140, tone=lambda entry: entry.tone),
-                Column(tr("Details"), lambda entry: entry.detail, 130, tone=lambda entry: "muted"),
+                Column(tr("State"), lambda entry: entry.state, 130, tone=lambda entry: entry.tone),
+                Column(tr("Details"), lambda entry: entry.detail, tone=lambda entry: "muted"),
             ],
         )
         self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
@@ -84,14 +92,7 @@ class DocumentsView(View):
         )
         self._folders = Stack(tr("Watched folders"), gap=0)
         listing = column(self.table, self._detail, row(self._retry, self._remove, STRETCH), grow=self.table)
-        empty = EmptyState(
-            "documents",
-            tr("Drop documents or folders here"),
-            tr("PDF, Word, PowerPoint, Excel, HTML and text files are read, scans too. They stay where they are."),
-            button(tr("Add files…"), self._pick_files, "primary"),
-            button(tr("Try the samples"), self.library.add_samples),
-        )
-        self._switch = Switch(empty, split("documents", (Panel(listing), 58), (self.viewer, 42)))
+        self._switch = Switch(no_documents(self.library), split("documents", (Panel(listing), 58), (self.viewer, 42)))
         more = {
             tr("Add a folder…"): lambda: pick_folder(
                 self, tr("Add a folder"), lambda folder: self.library.add([folder])
@@ -106,10 +107,11 @@ class DocumentsView(View):
         self.arrange(tr("Documents"), "", actions, self._folders, self._switch)
         shortcut(self.table, "Del", self._confirm_removal)
         self.library.changed.connect(self._show)
+        self.workspace.models_changed.connect(self._show)
         self._show()
 
     def _pick_files(self) -> None:
-        pick_files(self, tr("Add files"), self.library.add)
+        pick_documents(self, self.library.add)
 
     def _pick_folder_to_watch(self) -> None:
         pick_folder(self, tr("Watch a folder"), lambda folder: self.library.add([folder], watch=True))
@@ -117,7 +119,8 @@ class DocumentsView(View):
     def _show(self) -> None:
         captions = self.library.captions
         entries = {
-            each.path: _stored(each, captions.get(each.path, each.file)) for each in self.library.contents.documents
+            each.path: _stored(each, captions.get(each.path, each.file), self.workspace.models)
+            for each in self.library.contents.documents
         }
         entries |= {path: _skipped(each) for path, each in self.library.skipped.items() if path not in entries}
         self.subtitle.setText(self.library.summary)

@@ -85,7 +85,7 @@ class ModelsView(View):
         shelf = self.workspace.models
         if model.installed:
             return (tr("In use"), "accent") if self._in_use(model) else (tr("Installed"), "text")
-        if model in (shelf.for_english, shelf.for_other_languages, *shelf.missing_encoders):
+        if model in (*shelf.recommended.values(), *shelf.missing_encoders):
             return tr("Recommended"), "warn"
         return tr("Not installed"), "muted"
 
@@ -93,7 +93,7 @@ class ModelsView(View):
         self.table.show_items(self.workspace.models.models)
         if self.table.current is None:
             self.table.choose(
-                lambda model: model == (self.workspace.models.in_use or self.workspace.models.for_english)
+                lambda model: model == (self.workspace.models.in_use or self.workspace.models.recommended.get("en"))
             )
 
     def _show_details(self, model: ModelInfo | None) -> None:
@@ -151,7 +151,6 @@ class ModelsView(View):
             naming_it = [name for name, value in settings.to_dict().items() if value == model.name]
             self.workspace.use_settings(settings.changed(**{name: defaults[name] for name in naming_it}))
             task = self.workspace.interrupt(api.setup.remove_model, name=model.name)
-            task.failed.connect(self.workspace.report)
             task.ended.connect(self.workspace.refresh_models)
 
         text = tr("This frees {size}.", size=size_text(model.size_mb))

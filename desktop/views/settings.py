@@ -86,7 +86,8 @@ class SettingsView(View):
 
     def _change_language(self) -> None:
         self.workspace.preferences.put("language", self.language.value)
-        self.workspace.notify(tr("The language changes when Citewell next starts."))
+        now = tr("Change it now"), lambda: self.workspace.language_wanted.emit(self.language.value)
+        self.workspace.notify(tr("The language changes when Citewell next starts."), action=now)
 
     def _change_appearance(self) -> None:
         self.workspace.preferences.put("theme", self.appearance.value)

@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, Qt
-from PySide6.QtWidgets import QApplication, QCheckBox, QProgressBar, QPushButton
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.public import api
+from citewell.desktop.translation import document_languages, language, languages
 from citewell.desktop.views.base import View
 from citewell.desktop.views.models import size_text
-from citewell.desktop.widgets.basics import STRETCH, Label, Panel, button, card, column, named, row
-from citewell.desktop.widgets.dialogs import pick_folder
-from citewell.desktop.widgets.job_bar import describe_progress
+from citewell.desktop.widgets.basics import STRETCH, Action, Choice, Label, Panel, button, card, column, row
+from citewell.desktop.widgets.dialogs import Dialog, pick_folder
 from citewell.desktop.worker import Failure
 from citewell.models.catalogue import ModelInfo
 from citewell.resources.messages import tr
@@ -19,29 +19,24 @@ from citewell.resources.messages import tr
 
 class WelcomeView(View):
     def build(self) -> None:
-        self._job: QueuedJob | None = None
         self._next_choice: ModelInfo | None = None
+        self._when_ready: Action | None = None
         logo = Label()
-        logo.setPixmap(QApplication.windowIcon().pixmap(72, 72))
+        logo.setPixmap(QApplication.windowIcon().pixmap(52, 52))
         promise = tr("Answers from your documents, with the page to prove it. Nothing leaves this computer.")
-        heading = (logo, Label(tr("Welcome to Citewell"), "title"), Label(promise, "muted", wrap=True))
-        for label in heading:
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        words = column(Label(tr("Welcome to Citewell"), "title"), Label(promise, "muted", wrap=True), gap=2)
+        self.interface, self.documents = Choice(tr("Language"), width=8), Choice(tr("My documents are in"))
+        self.interface.offer(languages(), language())
+        self.interface.activated.connect(lambda: self.workspace.language_wanted.emit(self.interface.value))
+        likeliest = self.workspace.preferences.get("language", "") or QLocale.system().name().partition("_")[0]
+        self.documents.offer(document_languages(), self.workspace.preferences.get("documents language", likeliest))
+        self.documents.activated.connect(self._change_language)
         self.name, self.facts = Label(tr("Looking at this computer…"), "heading"), Label(look="muted", wrap=True)
-        self.multilingual = QCheckBox(tr("My documents are in Latvian, or another language than English"))
-        self.multilingual.setChecked(QLocale().language() not in (QLocale.Language.English, QLocale.Language.C))
-        self.multilingual.toggled.connect(self._show)
         self._download = button(tr("Download"), self._set_up, "primary")
-        self._bar = named(QProgressBar(textVisible=False), tr("Progress"))
-        self._progress = Label(look="small", wrap=True)
         others = button(tr("See other models"), lambda: self.workspace.view_wanted.emit("models"), "link")
         recommendation = card(
-            Label(tr("Recommended for this computer"), "small"),
-            self.name,
-            self.facts,
-            self.multilingual,
-            self._bar,
-            self._progress,
+            row(Label(tr("My documents are in")), self.documents, STRETCH),
+            column(Label(tr("Recommended for this computer"), "small"), self.name, self.facts, gap=3),
             row(self._download, others, STRETCH),
             gap=10,
         )
@@ -52,20 +47,35 @@ class WelcomeView(View):
         samples = self._offer(
             tr("No documents at hand? Start with ours."), button(tr("Try the samples"), self.library.add_samples)
         )
-        middle = Panel(column(*heading, recommendation, offline, samples, gap=12))
-        middle.setFixedWidth(620)
-        self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH))
-        self.setFocusProxy(self._download)
+        middle = Panel(column(row(logo, words, self.interface, gap=14, grow=words), recommendation, samples, offline))
+        middle.setFixedWidth(680)
+        self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH, gap=0, margin=6))
+        self.setAccessibleName(tr("Welcome to Citewell"))
+        self.first_field = self._download
         self.workspace.models_changed.connect(self._show)
         self._show()
 
+    def offer_download(self, then: Action) -> None:
+        """For whatever needs a model: it goes on once the model is there."""
+        self._when_ready = then
+        if self._model and not self.busy:
+            text = tr(
+                "Answers need {model}. After this one download, Citewell goes on by itself.", model=self.name.text()
+            )
+            actions: dict[str, Action] = {
+                self._download.text(): self._set_up,
+                tr("Search without it"): lambda: self.workspace.view_wanted.emit("search"),
+            }
+            dialog = Dialog(
+                self.window(), tr("One download is needed"), f"{text}\n\n{self.facts.text()}", actions=actions
+            )
+            dialog.rejected.connect(lambda: setattr(self, "_when_ready", None))
+
     def follow(self, job: QueuedJob) -> None:
-        self._job = job
-        job.changed.connect(self._show_progress)
         job.succeeded.connect(self._finish)
         job.failed.connect(lambda failure: self._offer_next_choice(job.arguments.get("name", ""), failure))
         job.ended.connect(self.workspace.refresh_models)
-        self._show_progress()
+        self._download.setEnabled(False)
 
     def open(self, kind: str, path: Path) -> None:
         self._import(path)
@@ -73,13 +83,19 @@ class WelcomeView(View):
     @staticmethod
     def _offer(text: str, action: QPushButton) -> Panel:
         label = Label(text, wrap=True)
-        return Panel(row(label, action, margin=14, gap=16, grow=label), "card")
+        panel = Panel(row(label, action, gap=16, grow=label), "card")
+        panel.setContentsMargins(14, 8, 14, 8)
+        return panel
 
     @property
     def _model(self) -> ModelInfo | None:
         shelf = self.workspace.models
-        recommended = shelf.for_other_languages if self.multilingual.isChecked() else shelf.for_english
-        return shelf.in_use or self._next_choice or recommended
+        return shelf.in_use or self._next_choice or shelf.recommended.get(self.documents.value)
+
+    def _change_language(self) -> None:
+        self.workspace.preferences.put("documents language", self.documents.value)
+        self._next_choice = None
+        self._show()
 
     def _set_up(self) -> None:
         assert self._model
@@ -89,10 +105,11 @@ class WelcomeView(View):
         def offer(model: ModelInfo | None) -> None:
             self._next_choice = model
             self._show()
+            if model and self._when_ready:
+                self.offer_download(self._when_ready)
 
         if failure.kind == "Refused":
-            language = "lv" if self.multilingual.isChecked() else "en"
-            self.workspace.call(api.setup.next_after, offer, name=refused, language=language)
+            self.workspace.call(api.setup.next_after, offer, name=refused, language=self.documents.value)
 
     def _finish(self) -> None:
         if self.workspace.models.in_use is None:  # The settings may name a model that has gone.
@@ -104,28 +121,22 @@ class WelcomeView(View):
         )
 
     def _show(self) -> None:
-        shelf = self.workspace.models
+        shelf, model = self.workspace.models, self._model
         if shelf.ready and self.isVisible():
             self.workspace.view_wanted.emit("ask")
-        model = self._model
-        self._show_progress()
+        if shelf.ready and (then := self._when_ready):
+            self._when_ready = None
+            then()
+        self._download.setEnabled(model is not None and not self.busy)
         if model is None:
             return
         encoders = sum(encoder.download_mb for encoder in shelf.missing_encoders)
         facts = [tr("Size: {size}. Licence: {licence}.", size=size_text(model.size_mb), licence=model.licence or "?")]
         if encoders:
             facts.append(tr("Small models that search your documents add {size}.", size=size_text(encoders)))
+        if not model.knows(self.documents.value):
+            facts.append(tr("It was not trained for this language, so its answers will keep to the documents' words."))
         self.name.setText(model.title or model.name)
         self.facts.setText("\n".join(facts))
-        self.multilingual.setVisible(shelf.in_use is None)
         total = encoders + (0 if model.installed else model.download_mb)
         self._download.setText(tr("Download {size}", size=size_text(total)))
-
-    def _show_progress(self) -> None:
-        job = self._job if self._job and self._job.active else None
-        self._download.setEnabled(job is None and bool(self.workspace.models.models))
-        self._bar.setVisible(job is not None)
-        self._progress.show_text(describe_progress(job) if job else "")
-        if job:
-            self._bar.setRange(0, job.progress.total)
-            self._bar.setValue(job.progress.done)

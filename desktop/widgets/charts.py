@@ -45,7 +45,7 @@ class Plot(QWidget):
         self._titles, self._joined = (x_title, y_title), joined
         self._places: list[QPointF] = []
         self.setAccessibleName(f"{y_title} / {x_title}")
-        self.setMinimumSize(220, 140)
+        self.setMinimumSize(220, 110)
 
     def show_points(self, points: Sequence[Point]) -> None:
         self.points = list(points)

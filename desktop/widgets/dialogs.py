@@ -92,6 +92,10 @@ def pick_files(parent: QWidget, title: str, then: Callable[[list[Path]], object]
     _file_dialog(parent, title, QFileDialog.FileMode.ExistingFiles, then).open()
 
 
+def pick_documents(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
+    pick_files(parent, tr("Add files"), then)
+
+
 def pick_file(parent: QWidget, title: str, patterns: str, then: Callable[[Path], object]) -> None:
     dialog = _file_dialog(parent, title, QFileDialog.FileMode.ExistingFile, lambda paths: then(paths[0]))
     dialog.setNameFilters([f"{title} ({patterns})", tr("All files (*)")])

@@ -3,8 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from citewell.desktop.library_state import LibraryState
 from citewell.desktop.theme import accent_pixmap
-from citewell.desktop.widgets.basics import STRETCH, Label, Panel, column, row
+from citewell.desktop.widgets.basics import STRETCH, Label, Panel, button, column, row
+from citewell.desktop.widgets.dialogs import pick_documents
+from citewell.resources.messages import tr
 
 
 class EmptyState(Panel):
@@ -30,6 +33,13 @@ class EmptyState(Panel):
         self._text.setText(text)
         for action in self._actions:
             action.hide()
+
+
+def no_documents(library: LibraryState) -> EmptyState:
+    add = button(tr("Add files…"), lambda: pick_documents(add, library.add), "primary")
+    text = tr("PDF, Office, e-mail, web and text files are read, scans too. They stay where they are.")
+    samples = button(tr("Try the samples"), library.add_samples)
+    return EmptyState("documents", tr("Drop documents or folders here"), text, add, samples)
 
 
 class Switch(QStackedWidget):

@@ -1,7 +1,7 @@
 """The page that a source names, with its quote highlighted, and controls for paging and zoom."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from citewell.desktop.widgets.basics import (
@@ -24,6 +24,8 @@ from citewell.desktop.worker import Failure
 from citewell.desktop.workspace import Workspace, explain, open_externally
 from citewell.engine.library.types import Source
 from citewell.resources.messages import tr
+
+_ROOM_FOR_ALL_CONTROLS = 440
 
 
 def describe_source(source: Source) -> str:
@@ -53,7 +55,10 @@ class PageViewer(Panel):
             icon_button("fit", tr("Fit to width"), lambda: canvas.zoom_to(1.0)),
             icon_button("open", tr("Open in its own program"), self._open_file),
         ]
-        self._controls = Panel(row(self.number, self._count, *(controls[2:4] if compact else controls), gap=2))
+        self._controls = Panel(row(self.number, self._count, *controls, gap=2))
+        self._spare = [*controls[:2], *controls[4 : 6 if compact else 5]]
+        for control in self._spare:
+            control.hide()
         self.message = Label(look="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._unlock = button(tr("Enter the password…"), self._ask_for_password)
@@ -86,6 +91,10 @@ class PageViewer(Panel):
         self._unlock.hide()
         self._controls.setVisible(source is not None)
         self._switch.fill(source is not None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for control in self._spare:
+            control.setVisible(self.width() > _ROOM_FOR_ALL_CONTROLS)
 
     def _show_position(self) -> None:
         self._count.setText(f" / {max(1, self.canvas.page_count)} ")

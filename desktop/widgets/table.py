@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from citewell.desktop.theme import colour
 from citewell.desktop.widgets.basics import plain_tip
@@ -14,6 +14,7 @@ from citewell.desktop.widgets.basics import plain_tip
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _PADDING = 8
+_NARROWEST_SHARE = 130
 
 
 @dataclass(frozen=True)
@@ -92,6 +93,7 @@ class Table(QTableView):
     def __init__(self, name: str, columns: Sequence[Column]) -> None:
         super().__init__()
         self.items: list[Any] = []
+        self._fitted = (0, 0)
         self._keep: Callable[[Any], bool] = lambda item: True
         self._rows = _Rows(self, columns)
         self.setModel(self._rows)
@@ -99,6 +101,7 @@ class Table(QTableView):
         self.setAccessibleName(name)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
@@ -112,8 +115,6 @@ class Table(QTableView):
         for number, column in enumerate(columns):
             if column.width:
                 header.resizeSection(number, max(column.width, self.fontMetrics().horizontalAdvance(column.title) + 22))
-            else:
-                header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().currentRowChanged.connect(self._announce)
 
     @property
@@ -146,6 +147,19 @@ class Table(QTableView):
 
     def choose(self, matches: Callable[[Any], bool]) -> None:
         self.setCurrentIndex(self._rows.index(next((n for n, item in enumerate(self.shown) if matches(item)), -1), 0))
+
+    def updateGeometries(self) -> None:
+        """Shares the room that is left. With too little of it, the table scrolls sideways."""
+        super().updateGeometries()
+        if (
+            self.model()
+            and (size := (self.viewport().width(), self.horizontalHeader().hiddenSectionCount())) != self._fitted
+        ):
+            self._fitted = size
+            sharing = [number for number, column in enumerate(self._rows.columns) if not column.width]
+            room = size[0] - self.horizontalHeader().length() + sum(map(self.columnWidth, sharing))
+            for number in sharing:
+                self.setColumnWidth(number, max(_NARROWEST_SHARE, room // len(sharing)))
 
     def _refresh(self) -> None:
         position, header = self.currentIndex().row(), self.horizontalHeader()

@@ -1,7 +1,7 @@
 import gc
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from support.desktop import User
 
 from citewell.desktop.app import prepare
@@ -44,14 +44,21 @@ def start(qapp, qtbot, monkeypatch):
 
     def open_window(*files, launch=WorkerThread, settle=True):
         close()
-        preferences = Preferences()
-        prepare(qapp, preferences)
-        windows.append(window := MainWindow(preferences, launch))
+        prepare(qapp)
+        windows.append(window := MainWindow(Preferences(), launch))
+        window.setWindowState(Qt.WindowNoState)
         window.resize(1280, 720)
         window.show()
         window.activateWindow()
         window.begin(list(files))
         user = User(window)
+
+        def follow(successor):
+            windows[:] = [successor]
+            user.window = successor
+            successor.replaced.connect(follow)
+
+        window.replaced.connect(follow)
         if settle:
             user.settle()
         return user

@@ -1,5 +1,5 @@
 from PySide6.QtCore import Qt
-from support.desktop import cells
+from support.desktop import cells, wait_until
 from support.hub import hub, write_encoder, write_gguf  # noqa: F401
 
 from citewell.desktop import theme
@@ -18,7 +18,7 @@ def test_the_first_start_recommends_a_model_and_offers_the_next_when_refused(sta
     write_encoders(home / "models")
     user = start()
     assert "Llama 3.2 3B Instruct\nSize: 2.0 GB. Licence: Llama 3.2 Community License." in user.reads()
-    user.click("My documents are in Latvian, or another language than English")
+    user.choose("My documents are in", "Latviešu")
     assert not hub.requests
     user.click("Download 2.5 GB")
     assert model.title in user.notices and model.title in user.reads()
@@ -30,12 +30,55 @@ def test_the_first_start_takes_a_folder_and_the_samples(scripted, start, tmp_pat
     write_encoders(tmp_path)
     write_gguf(tmp_path / "mine.gguf")
     user = start()
-    user.click("My documents are in Latvian, or another language than English")
+    user.choose("My documents are in", "Latviešu")
     assert "Qwen3 4B" in user.reads()
     user.click("Try the samples")
+    user.click("Cancel")
     user.click("Use a folder…")
     user.answer_file_dialog(tmp_path)
     assert user.window.current == "ask" and manage.is_ready() and "4 documents" in user.reads()
+
+
+def test_the_samples_offer_the_one_download_and_go_on_by_themselves(scripted, start, hub, home, tmp_path):  # noqa: F811
+    hub.offer("qwen3-4b", write_gguf(tmp_path / "model.gguf").read_bytes())
+    write_encoders(home / "models")
+    user = start()
+    user.choose("My documents are in", "Latviešu")
+    user.click("Try the samples")
+    assert "One download is needed" in user.reads() and not hub.requests
+    user.click("Download 2.5 GB")
+    assert user.window.current == "ask" and "4 documents" in user.reads()
+
+
+def test_a_question_asked_too_early_is_answered_after_the_download(scripted, start, hub, home, handbook):  # noqa: F811
+    hub.offer("llama-3.2-3b", write_gguf(home / "model.gguf").read_bytes())
+    write_encoders(home / "models")
+    scripted.reply = lambda request: "26 days"
+    user = start(handbook)
+    user.go("Ask")
+    user.type(user.view.question, "How many days of paid leave do employees get?", enter=True)
+    user.click("Download 2.0 GB")
+    assert "26 days" in user.view.conversation.exchanges[0].answer.text
+
+
+def test_with_no_model_at_all_nothing_has_failed_and_passages_are_found(start, handbook):
+    user = start(handbook)
+    user.go("Documents")
+    assert cells(user.view.table)[0][2] == "Keywords only"
+    user.go("Search")
+    user.type(user.view.query, "paid leave", enter=True)
+    assert "26 days of paid leave" in user.reads() and "By keywords" in user.reads()
+    wait_until(lambda: user.view.viewer.canvas.pictures)
+    assert user.view.viewer.canvas.quote_found
+    user.type(user.view.query, "zeppelin", enter=True)
+    assert "Nothing matches." in user.reads()
+
+
+def test_the_welcome_page_changes_the_language_at_once_and_the_model_with_it(start):
+    user = start()
+    user.choose("Language", "Latviešu")
+    user.settle()
+    assert "Laipni lūdzam" in user.reads() and "Qwen3 4B" in user.reads()
 
 
 def test_a_dropped_model_is_installed_used_exported_and_removed(user, tmp_path):

@@ -24,11 +24,12 @@ from PySide6.QtWidgets import (
 from support import calls
 from support.desktop import wait_until
 
-from citewell.desktop.lane import worker_process
+from citewell.desktop.frame import VIEWS
+from citewell.desktop.lane import WorkerThread, worker_process
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.public import api
-from citewell.desktop.sidebar import view_titles
 from citewell.desktop.translation import languages
+from citewell.desktop.window import MainWindow
 from citewell.engine.base.settings import Settings
 from citewell.resources import language_files
 
@@ -59,12 +60,22 @@ def test_a_queue_saved_by_the_first_version_goes_on(ready, start, home, handbook
     assert [document.file for document in start().window.library.readable] == ["handbook.md"]
 
 
-def test_every_view_is_latvian_plain_named_and_fits_a_small_screen(latvian, user):
+def controls_of(scope):
+    controls = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
+    return [
+        widget
+        for widget in scope.findChildren(QWidget)
+        if isinstance(widget, controls)
+        and widget.window() is scope.window()
+        and not isinstance(widget.parent(), (*controls, QMenuBar, QTabBar))  # Qt's own parts.
+    ]
+
+
+def test_every_view_is_latvian_plain_and_named(latvian, user):
     window = user.window
-    for name in ("welcome", *view_titles()):
+    for name in VIEWS:
         window.view(name)
     user.settle()
-    assert window.minimumSizeHint().width() <= 1200 and window.minimumSizeHint().height() <= 640
 
     english = {
         entry.msgid
@@ -75,12 +86,40 @@ def test_every_view_is_latvian_plain_named_and_fits_a_small_screen(latvian, user
     assert not english & {each.text().strip() for each in (*labels, *buttons)}
     assert {label.textFormat() for label in labels} == {Qt.PlainText}
 
-    controls = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
-    for widget in window.findChildren(QWidget):
-        is_qts_own = widget.window() is not window or isinstance(widget.parent(), (*controls, QMenuBar, QTabBar))
-        if isinstance(widget, controls) and not is_qts_own:
-            assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
-            assert widget.focusPolicy() & Qt.TabFocus, widget
+    for widget in controls_of(window):
+        assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget
+        assert widget.focusPolicy() & Qt.TabFocus, widget
+
+
+@pytest.mark.parametrize("size", [(1366, 690), (910, 440)], ids=["1366x768", "1366x768 at 150%"])
+def test_every_view_fits_a_small_screen(latvian, user, handbook, size):
+    user.drop(handbook)
+    user.window.resize(*size)
+    for name in VIEWS:
+        view = user.window.show_view(name)
+        user.settle()
+        assert user.window.size().toTuple() == size and view.size() == view.parent().size(), name
+    assert all(entry.height() >= entry.sizeHint().height() for entry in user.window.sidebar.buttons.values())
+
+
+def test_the_first_window_leaves_room_for_its_frame(qapp):
+    window = MainWindow(Preferences(), WorkerThread)
+    room = window.screen().availableSize()
+    assert window.isMaximized() and window.width() < room.width() and window.height() < room.height()
+    window.close()
+    window.deleteLater()
+
+
+def test_tab_reaches_every_control_of_every_view(user, handbook):
+    user.drop(handbook)
+    for name in VIEWS:
+        view, reached = user.window.show_view(name), []
+        user.settle()
+        while (focused := user.window.focusWidget()) not in reached[1:]:
+            reached.append(focused)
+            user.press(Qt.Key_Tab)
+        wanted = [each for each in controls_of(view) if each.isVisible() and each.isEnabled()]
+        assert wanted and set(wanted) <= set(reached), name
 
 
 def test_shortcuts_recent_files_and_layout_are_remembered(user, start, handbook):
@@ -121,11 +160,11 @@ def test_the_program_opens_its_files_and_imports_nothing_heavy(handbook):
 import sys
 from PySide6.QtCore import QTimer
 from citewell.__main__ import main
-from citewell.desktop import window
+from citewell.desktop import frame, window
 
 def begin(self, files, begin=window.MainWindow.begin):
     begin(self, files)
-    for name in window._VIEWS:
+    for name in frame.VIEWS:
         self.view(name)
     self.library.changed.connect(lambda: self.library.readable and QTimer.singleShot(0, self.close))
 

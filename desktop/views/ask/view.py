@@ -11,8 +11,8 @@ from citewell.desktop.views.ask.exchange import ExchangeCard
 from citewell.desktop.views.ask.history import History
 from citewell.desktop.views.base import View, shortcut
 from citewell.desktop.widgets.basics import STRETCH, Panel, button, column, icon_button, row, split, with_menu
-from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination, pick_files
-from citewell.desktop.widgets.empty_state import EmptyState, Switch
+from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination
+from citewell.desktop.widgets.empty_state import EmptyState, Switch, no_documents
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
@@ -48,7 +48,7 @@ class AskView(View):
             self._more,
         ]
         self.arrange(tr("Ask"), "", actions, panes)
-        self.setFocusProxy(self.question)
+        self.first_field = self.question
         shortcut(self, "Esc", self._stop)
         self.library.changed.connect(self._show_state)
         self.library.switched.connect(self._leave_library)
@@ -80,13 +80,6 @@ class AskView(View):
 
     def _chat(self) -> Panel:
         self.cards = Stack(tr("Conversation"), gap=16)
-        no_documents = EmptyState(
-            "documents",
-            tr("Drop documents or folders here"),
-            tr("Then ask about them. Every answer shows the page and the words that it rests on."),
-            button(tr("Add files…"), lambda: pick_files(self, tr("Add files"), self.library.add), "primary"),
-            button(tr("Try the samples"), self.library.add_samples),
-        )
         ready = EmptyState(
             "ask",
             tr("Ask about your documents"),
@@ -95,7 +88,7 @@ class AskView(View):
                 "says so."
             ),
         )
-        self._start = Switch(no_documents, ready)
+        self._start = Switch(no_documents(self.library), ready)
         self._switch = Switch(self._start, self.cards)
         self.question = TextBox(tr("Ask a question"), lines=(1, 5), submits=True)
         self.question.submitted.connect(self._ask)
@@ -137,12 +130,17 @@ class AskView(View):
         settings = self.workspace.settings
         if self._warmed != settings and self.library.readable and not self.workspace.model_lane.busy:
             self._warmed = settings
-            self.workspace.interrupt(api.conversations.warm, library=self.library.name, settings=settings)
+            warming = self.workspace.interrupt(api.conversations.warm, library=self.library.name, settings=settings)
+            warming.failed.disconnect()  # The question will say what is wrong.
             self.workspace.page_lane.submit(
                 Task(api.pages.render, {"path": self.library.readable[0].path, "zoom": 0.2})
             )
 
     def _ask(self) -> None:
+        if self.question.text:
+            self.workspace.with_model(self._send_question)
+
+    def _send_question(self) -> None:
         question = self.question.text
         if not question or self._task or not self.send.isEnabled():
             return
@@ -160,7 +158,6 @@ class AskView(View):
         self.question.clear()
         task.streamed.connect(card.stream)
         task.succeeded.connect(lambda conversation: self._take_answer(task, card, conversation))
-        task.failed.connect(self.workspace.report)
         task.ended.connect(lambda: self._finish(task, card))
         self._show_state()
 

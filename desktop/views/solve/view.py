@@ -51,7 +51,7 @@ class SolveView(View):
         self._back.hide()
         subtitle = tr("Sums, code and look-ups, in steps that you can check.")
         self.arrange(tr("Solve"), subtitle, [self._back, self._compare], row(self.task, self._solve), self._pages)
-        self.setFocusProxy(self.task)
+        self.first_field = self.task
         self._refresh()
 
     def open(self, kind: str, path: Path) -> None:

@@ -13,10 +13,10 @@ _LONGEST_QUOTE = 420
 
 
 class SourceCard(Panel):
-    def __init__(self, source: Source, show: Callable[[Source], object]) -> None:
+    def __init__(self, source: Source, show: Callable[[Source], object], number: int = 0) -> None:
         quote = " ".join(source.quote.split())
         quote = quote if len(quote) <= _LONGEST_QUOTE else f"{quote[:_LONGEST_QUOTE]}…"
-        heading = ElidedLabel(describe_source(source), "link")
+        heading = ElidedLabel(f"[{number}]  " * bool(number) + describe_source(source), "link")
         super().__init__(column(heading, Label(f"“{quote}”", "muted", wrap=True), gap=3, margin=10), "source")
         self.source, self._show = source, show
         self.setAccessibleName(describe_source(source))

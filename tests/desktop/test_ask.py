@@ -5,12 +5,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QLabel, QListWidget
+from PySide6.QtWidgets import QApplication, QListWidget
 from support.desktop import wait_until
 
 from citewell.desktop.lane import worker_process
+from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
+from citewell.engine.asking.conversations import Conversation, Exchange
 from citewell.engine.base.errors import Cancelled
+from citewell.engine.evidence.types import Answer, Cited
+from citewell.engine.library.types import Source
 from citewell.engine.validation.cases import read_cases
 
 QUESTION = "How many days of paid leave do employees get?"
@@ -49,7 +53,7 @@ def test_drop_ask_and_see_the_quote_on_its_page(user, ready, report):
     user.type(user.view.question, QUESTION, enter=True)
     viewer = user.view.viewer
     wait_until(lambda: viewer.canvas.page_count)
-    assert "26 days" in user.reads().splitlines() and "report.pdf  ·  p. 7" in user.reads()
+    assert "26 days [1]" in user.reads().splitlines() and "[1]  report.pdf  ·  p. 7" in user.reads()
     assert viewer.number.value() == 7 and shows_highlight(viewer)
 
     user.click("Next page")
@@ -61,6 +65,36 @@ def test_drop_ask_and_see_the_quote_on_its_page(user, ready, report):
     QTest.mouseClick(user.visible(SourceCard)[0], Qt.LeftButton)
     user.settle()
     assert viewer.number.value() == 7 and shows_highlight(viewer)
+
+
+def show_answer(user, answer):
+    user.view.show_conversation(Conversation("default", exchanges=(Exchange("And why?", answer),)))
+    user.settle()
+
+
+def test_each_sentence_has_a_mark_that_opens_its_page(user, report):
+    leave = Source("report.pdf", 7, "Employees get 26 days of paid leave each year.", str(report))
+    tea = Source("report.pdf", 3, "Shelf 3 holds tea.", str(report))
+    sentences = Cited("1. Take leave [2].", (leave,)), Cited("2. Drink tea.", (tea,))
+    text = "1. Take leave [2].\n2. Drink tea."
+    show_answer(user, Answer(text, True, 0.9, (leave, tea), sentences=sentences, rewritten="Why take leave?"))
+    assert "Understood as: Why take leave?\n1. Take leave [2]. [1]\n2. Drink tea. [2]" in user.reads()
+
+    user.visible(MarkedText)[0].setFocus()
+    for page in (7, 3):
+        user.press(Qt.Key_Tab)
+        user.press(Qt.Key_Return)
+        user.settle()
+        assert user.view.viewer.number.value() == page and shows_highlight(user.view.viewer)
+
+
+def test_a_refusal_shows_the_nearest_passages(user, report):
+    nearest = Source("report.pdf", 3, "Shelf 3 holds tea.", str(report))
+    show_answer(user, Answer("I cannot answer that.", False, 0.1, nearest=(nearest,)))
+    assert "The nearest passages\nreport.pdf  ·  p. 3" in user.reads()
+    QTest.mouseClick(user.visible(SourceCard)[0], Qt.LeftButton)
+    user.settle()
+    assert user.view.viewer.number.value() == 3
 
 
 def test_conversations_are_kept_searched_copied_and_exported(asked, start, tmp_path):
@@ -75,7 +109,7 @@ def test_conversations_are_kept_searched_copied_and_exported(asked, start, tmp_p
     user.click("Copy")
     assert "handbook.md, p. 1" in QApplication.clipboard().text()
 
-    user.pick_from_menu("More", "Export with sources…")
+    user.pick_from_menu("More", "Export to Markdown…")
     user.answer_file_dialog(tmp_path / "talk.md")
     assert "> Employees get 26 days of paid leave each year." in (tmp_path / "talk.md").read_text(encoding="utf-8")
 
@@ -116,10 +150,13 @@ def test_a_question_can_be_limited_to_chosen_documents(user, ready, handbook):
 
 
 def test_an_answer_streams_and_can_be_stopped(user, ready, handbook, monkeypatch):
+    ready.reply, generate = lambda request: "", ready.generate
+
     def write_until_stopped(request, *, on_text=None, cancel=None):
-        if on_text:
-            on_text("Twenty")
-            assert cancel.wait(60)
+        if on_text is None:
+            return generate(request)
+        on_text("Twenty")
+        assert cancel.wait(60)
         raise Cancelled
 
     monkeypatch.setattr(ready, "generate", write_until_stopped)
@@ -161,8 +198,7 @@ def test_markup_in_a_question_or_document_stays_text(user, ready, tmp_path):
     ready.reply = lambda request: "<b>26 days</b>"
     user.drop(tmp_path / "a.txt")
     user.type(user.view.question, f"<h1>{QUESTION}", enter=True)
-    marked_up = [label for label in user.visible(QLabel) if "<" in label.text()]
-    assert len(marked_up) == 3 and {label.textFormat() for label in marked_up} == {Qt.PlainText}
+    assert f"<h1>{QUESTION}" in user.reads() and user.reads().count("<b>26 days</b>") == 2
     assert "&lt;h1&gt;" in user.view.history.listing.item(0).toolTip()
 
 

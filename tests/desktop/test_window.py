@@ -29,6 +29,7 @@ from citewell.desktop.lane import WorkerThread, worker_process
 from citewell.desktop.preferences import Preferences
 from citewell.desktop.public import api
 from citewell.desktop.translation import languages
+from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.window import MainWindow
 from citewell.engine.base.settings import Settings
 from citewell.resources import language_files
@@ -84,7 +85,7 @@ def test_every_view_is_latvian_plain_and_named(latvian, user):
     }
     labels, buttons = window.findChildren(QLabel), window.findChildren(QAbstractButton)
     assert not english & {each.text().strip() for each in (*labels, *buttons)}
-    assert {label.textFormat() for label in labels} == {Qt.PlainText}
+    assert {label.textFormat() for label in labels if not isinstance(label, MarkedText)} == {Qt.PlainText}
 
     for widget in controls_of(window):
         assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), widget

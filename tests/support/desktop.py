@@ -3,7 +3,7 @@
 import time
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QTabBar
 
@@ -123,7 +123,12 @@ class User:
 
     def reads(self, within=None):
         QApplication.processEvents()
-        return "\n".join(label.text() for label in self.visible(QLabel, within))
+        return "\n".join(_as_shown(label) for label in self.visible(QLabel, within))
+
+
+def _as_shown(label):
+    is_rich = label.textFormat() != Qt.PlainText
+    return QTextDocumentFragment.fromHtml(label.text()).toPlainText() if is_rich else label.text()
 
 
 def cells(table):

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication
 
 from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button, card, column, plain_tip, restyle, row
+from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
 from citewell.engine.asking.conversations import Exchange
 from citewell.engine.evidence.types import Answer
@@ -23,10 +24,12 @@ class ExchangeCard(Panel):
     def __init__(self, question: str, status: str = "") -> None:
         self.question = question
         self.exchange: Exchange | None = None
-        self.text = Label(status, "answer", wrap=True, selectable=True)
-        restyle(self.text, look="muted")
+        self.text = MarkedText(lambda source: self.source_chosen.emit(source), "answer")
+        self.end_early(status)
+        self._understood = Label(look="small", wrap=True, selectable=True)
         self._streamed = ""
-        self._card = card(self.text)
+        self._card = card(self._understood, self.text)
+        self._understood.hide()
         bubble = Panel(column(Label(question, wrap=True, selectable=True), margin=10), "bubble")
         asked = row(bubble)
         asked.setContentsMargins(48, 0, 0, 0)
@@ -38,17 +41,24 @@ class ExchangeCard(Panel):
         self._streamed += text
         self.text.setText(self._streamed.strip())
 
-    def end_early(self, message: str, look: str = "muted") -> None:
+    def end_early(self, message: str) -> None:
         self.text.setText(message)
-        restyle(self.text, look=look)
+        restyle(self.text, look="muted")
 
     def show_answer(self, answer: Answer) -> None:
         self.exchange = exchange = Exchange(self.question, answer)
-        self.end_early(answer.text, "answer")
+        restyle(self.text, look="answer")
+        self.text.show_answer(answer)
+        if answer.rewritten:
+            self._understood.show_text(tr("Understood as: {question}", question=answer.rewritten))
         parts = column(gap=8)
         if answer.note:
             parts.addWidget(Label(answer.note, "warn", wrap=True))
-        for source in answer.sources:
+        for number, source in enumerate(answer.sources, 1):
+            parts.addWidget(SourceCard(source, self.source_chosen.emit, number))
+        if answer.nearest:
+            parts.addWidget(Label(tr("The nearest passages"), "small"))
+        for source in answer.nearest:
             parts.addWidget(SourceCard(source, self.source_chosen.emit))
         if answer.program:
             parts.addWidget(Label(tr("Steps"), "small"))

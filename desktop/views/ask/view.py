@@ -10,7 +10,7 @@ from citewell.desktop.theme import icon
 from citewell.desktop.views.ask.exchange import ExchangeCard
 from citewell.desktop.views.ask.history import History
 from citewell.desktop.views.base import View, shortcut
-from citewell.desktop.widgets.basics import STRETCH, Panel, button, column, icon_button, row, split, with_menu
+from citewell.desktop.widgets.basics import STRETCH, Action, Panel, button, column, icon_button, row, split, with_menu
 from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination
 from citewell.desktop.widgets.empty_state import EmptyState, Switch, no_documents
 from citewell.desktop.widgets.page_viewer import PageViewer
@@ -40,7 +40,13 @@ class AskView(View):
         self._history_button.setCheckable(True)
         self._history_button.setChecked(True)
         self._history_button.toggled.connect(self.history.setVisible)
-        entries = {tr("Export with sources…"): self._export, tr("Rename…"): self._rename, tr("Delete…"): self._delete}
+        entries: dict[str, Action] = {
+            tr("Export to Word…"): lambda: self._export(".docx"),
+            tr("Export to Excel…"): lambda: self._export(".xlsx"),
+            tr("Export to Markdown…"): lambda: self._export(".md"),
+            tr("Rename…"): self._rename,
+            tr("Delete…"): self._delete,
+        }
         self._more = with_menu(icon_button("more", tr("More")), entries)
         actions: list[QWidget] = [
             self._history_button,
@@ -215,16 +221,11 @@ class AskView(View):
         exchanges = self.conversation.exchanges
         AddTestDialog(self, self.workspace, self.library, exchange, exchanges[: exchanges.index(exchange)])
 
-    def _export(self) -> None:
+    def _export(self, suffix: str) -> None:
         def export(path: Path) -> None:
-            self.workspace.call(
-                api.conversations.export,
-                self.workspace.notify_saved,
-                conversation=self.conversation,
-                path=path,
-            )
+            self.workspace.save(api.conversations.export, conversation=self.conversation, path=path)
 
-        pick_destination(self, tr("Export the conversation"), "conversation.md", export)
+        pick_destination(self, tr("Export the conversation"), tr("Conversation") + suffix, export)
 
     def _rename(self) -> None:
         def rename(title: str) -> None:

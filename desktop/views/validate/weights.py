@@ -14,12 +14,6 @@ from citewell.overviews import Book, Run
 from citewell.resources.messages import tr
 
 
-def _meaning(text: str) -> str:
-    """A metric's weight ends with the name of its column, which stays as it is."""
-    words, _, metric = text.partition(" Multiplies ")
-    return f"{tr(words)} ({metric.rstrip('.')})" if metric else tr(words)
-
-
 class WeightsPane(Panel):
     saved = Signal()
 
@@ -60,7 +54,7 @@ class WeightsPane(Panel):
         self.fields[name] = field = Number(name, 0, -1000, 1000, 3)
         field.valueChanged.connect(self._preview)
         field.setAcceptDrops(False)
-        title, words = Label(name), Label(_meaning(meaning), "small", wrap=True)
+        title, words = Label(name), Label(meaning, "small", wrap=True)
         title.setFixedWidth(140)
         self._lines.append(Panel(row(title, field, words, gap=14, grow=words)))
 

@@ -10,7 +10,7 @@ import pytest
 from scipy.special import softmax
 from tokenizers import Regex, Tokenizer, models, normalizers, pre_tokenizers, processors, trainers
 
-from citewell.models import catalogue, download, hub, manage
+from citewell.models import catalogue, hub, manage
 from citewell.models.conversion.vocabulary import PRE_TOKENIZERS
 from citewell.models.errors import ModelError
 from citewell.models.progress import Reporter
@@ -53,15 +53,17 @@ def sentencepiece_tokenizer():
     return Tokenizer.from_str(json.dumps(layout))
 
 
-def tiny_checkpoint(folder, tokenizer, dtype="bfloat16", **options):
+def tiny_checkpoint(folder, tokenizer, dtype="bfloat16", kind="llama", layers=2, **options):
     """A random Llama with grouped queries, a padded vocabulary and several shards."""
     import torch
-    from transformers import LlamaConfig, LlamaForCausalLM
+    from transformers import AutoConfig, AutoModelForCausalLM
 
     torch.manual_seed(0)
     sizes = {"hidden_size": 64, "intermediate_size": 96, "num_attention_heads": 4, "num_key_value_heads": 2}
-    config = LlamaConfig(vocab_size=416, num_hidden_layers=2, initializer_range=0.2, **sizes, **options)
-    LlamaForCausalLM(config).to(getattr(torch, dtype)).save_pretrained(folder, max_shard_size="100KB")
+    config = AutoConfig.for_model(
+        kind, vocab_size=416, num_hidden_layers=layers, initializer_range=0.2, **sizes, **options
+    )
+    AutoModelForCausalLM.from_config(config).to(getattr(torch, dtype)).save_pretrained(folder, max_shard_size="100KB")
     opening = ("<s>", tokenizer.token_to_id("<s>"))
     tokenizer.post_processor = processors.TemplateProcessing(single="<s> $A", special_tokens=[opening])
     tokenizer.save(str(folder / "tokenizer.json"))
@@ -73,7 +75,7 @@ def tiny_checkpoint(folder, tokenizer, dtype="bfloat16", **options):
 def compare(source, converted):
     """Checks the tokens. Gives the metadata, and each position's total variation between the two models."""
     import torch
-    from transformers import LlamaForCausalLM
+    from transformers import AutoModelForCausalLM
 
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     model = llama_cpp.Llama(str(converted), n_ctx=256, n_threads=1, n_threads_batch=1, logits_all=True, verbose=False)
@@ -82,7 +84,7 @@ def compare(source, converted):
     tokens = tokenizer.encode(" ".join(TEXTS[:3])).ids
     model.eval(tokens)
     with torch.no_grad():
-        expected = LlamaForCausalLM.from_pretrained(source, dtype=torch.float32)(torch.tensor([tokens])).logits[0]
+        expected = AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)(torch.tensor([tokens])).logits[0]
     difference = softmax(model.scores[: len(tokens)], axis=1) - softmax(expected.numpy(), axis=1)
     return model.metadata, np.abs(difference).sum(axis=1) / 2
 
@@ -92,6 +94,7 @@ def compare(source, converted):
     [
         (llama3_tokenizer, {"rope_parameters": LLAMA3_ROPE, "tie_word_embeddings": True, "head_dim": 32}),
         (sentencepiece_tokenizer, {"dtype": "float16"}),
+        (llama3_tokenizer, {"kind": "smollm3", "layers": 4, "pad_token_id": None}),
     ],
 )
 def test_other_llama_layouts_convert_faithfully(tmp_path, make_tokenizer, options):
@@ -109,8 +112,8 @@ def test_smollm2_keeps_its_tokens_and_probabilities():
     source = platformdirs.user_cache_path("citewell") / "test-sources" / "SmolLM2-135M-Instruct"
     wanted = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
     if not all((source / name).exists() for name in wanted):
-        files = hub.list_files(hub.Address(entry.repository))
-        download.download([file for file in files if file.path in wanted], source, entry.name, Reporter())
+        files = hub.list_files(hub.Address(entry.repository), Reporter())
+        hub.download([file for file in files if file.path in wanted], source, entry.name, Reporter())
     (model,) = manage.import_model(source)
     metadata, distances = compare(source, model.path)
     print(f"Total variation over {len(distances)} tokens: mean {distances.mean():.3f}, most {distances.max():.3f}")

@@ -9,6 +9,7 @@ import pymupdf
 from PIL import Image
 from pymupdf import mupdf
 
+from citewell.engine.text.language import detect_language
 from citewell.engine.text.wording import entries
 from citewell.resources.messages import later
 
@@ -52,6 +53,16 @@ def read_words(picture: Image.Image, scale: float, *, find_columns: bool) -> lis
     folder = data_folder()
     if not folder:
         return []
+    languages = _languages(folder)
+    words = _read(picture, scale, find_columns, folder, languages)
+    text = " ".join(word[4] for word in words)
+    # The engine favours its first language, English, which costs the others their accents.
+    if not text.isascii() and (own := entries("pdf.ocr_data").get(detect_language(text))) in languages[1:]:
+        return _read(picture, scale, find_columns, folder, [own, languages[0]])
+    return words
+
+
+def _read(picture: Image.Image, scale: float, find_columns: bool, folder: Path, languages: list[str]) -> list[Word]:
     pixels = pymupdf.Pixmap(pymupdf.csRGB, *picture.size, picture.convert("RGB").tobytes(), False)
     dpi = max(round(scale * 72), 1)
     pixels.set_dpi(dpi, dpi)
@@ -59,7 +70,7 @@ def read_words(picture: Image.Image, scale: float, *, find_columns: bool) -> lis
     mode = mupdf.fz_new_options(f"tessedit_pageseg_mode={3 if find_columns else 6}")
     options = mupdf.FzPdfocrOptions()
     options.options = mode.m_internal
-    options.language_set2("+".join(_languages(folder)))
+    options.language_set2("+".join(languages))
     options.datadir_set2(str(folder))
     buffer = mupdf.FzBuffer(1024)
     output = mupdf.FzOutput(buffer)

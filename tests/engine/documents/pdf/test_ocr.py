@@ -104,3 +104,15 @@ def test_a_photograph_holds_no_text_and_other_bytes_are_no_picture():
     Image.linear_gradient("L").save(photograph, "JPEG")
     assert not read_picture(photograph.getvalue()).blocks
     assert read_picture(photograph.getvalue()[:300]) is None
+
+
+@needs_ocr
+def test_latvian_in_a_serif_font_keeps_its_accents():
+    text = (
+        "Kā ziņo dome, šī gada maijā Rīgā un Ogrē sāks būvēt tiltu. Tā būs arī daļa no plāna, kurā ir vēl trīs ceļi. "
+        "Valstī un pasaulē tādu nav, bet pilsētā jau ilgāk gaida, kamēr to atklās."
+    )
+    with pymupdf.open() as pdf:
+        page = pdf.new_page(width=420, height=130)
+        page.insert_htmlbox((20, 20, 400, 120), f"<p style='font: 11px serif'>{text}</p>")
+        assert read_picture(page.get_pixmap(dpi=300).tobytes()).pages[0].text == text

@@ -16,6 +16,7 @@ _NAMES = {
     "library.types": "Source",
     "programs.api": "solve",
     "scorecards.api": "score",
+    "server.api": "Server",
     "summaries.api": "summarize",
     "tuning.api": "apply_settings tune",
     "validation.api": "demo validate",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell.engine.library.types import Source as Source
     from citewell.engine.programs.api import solve as solve
     from citewell.engine.scorecards.api import score as score
+    from citewell.engine.server.api import Server as Server
     from citewell.engine.summaries.api import summarize as summarize
     from citewell.engine.tuning.api import apply_settings as apply_settings
     from citewell.engine.tuning.api import tune as tune

@@ -111,12 +111,15 @@ class _Worker:
             job.check()
             self._tell(call, "started")
             function = loaded(call.function)
-            extras = {name: offered[name] for name in inspect.signature(function).parameters.keys() & offered}
+            taken = inspect.signature(function).parameters
+            extras = {name: offered[name] for name in taken.keys() & offered}
+            if any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values()):
+                extras["job"] = job
             self._tell(call, "done", function(**call.arguments, **extras))
         except Cancelled:
             self._tell(call, "cancelled")
         except Exception as error:
-            self._tell(call, "failed", _failure(error))
+            self._tell(call, "failed", failure_of(error))
         finally:
             del self._stops[call.id]
 
@@ -132,7 +135,7 @@ class _Worker:
             self._channel.send(Event(call.id, kind, value))
 
 
-def _failure(error: Exception) -> Failure:
+def failure_of(error: Exception) -> Failure:
     if isinstance(error, CitewellError):
         return Failure(str(error), type(error).__name__)
     if isinstance(error, OSError):

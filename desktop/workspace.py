@@ -58,6 +58,7 @@ class Workspace(QObject):
     models_wanted = Signal(object)
     language_wanted = Signal(str)
     files_given = Signal(object)
+    closing = Signal()
     settings_changed = Signal()
     models_changed = Signal()
 
@@ -71,6 +72,8 @@ class Workspace(QObject):
         self.models = ModelShelf()
         self.passwords: dict[str, str] = {}
         """By path. Never written to disk."""
+        self.encodings: dict[str, str | None] = {}
+        """By path: those that the user named."""
         self.queue.added.connect(self._report_failure_of)
         self.settings_changed.connect(self.refresh_models)
 
@@ -136,6 +139,7 @@ class Workspace(QObject):
         self.notify(explain(failure), "bad", action)
 
     def close(self) -> None:
+        self.closing.emit()
         self.queue.close()
         self.model_lane.close()
         self.page_lane.close()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from citewell.desktop.theme import apply_theme
 from citewell.desktop.translation import languages
 from citewell.desktop.views.base import View
+from citewell.desktop.views.serving_card import ServingCard
 from citewell.desktop.widgets.basics import Choice, Label, Number, Panel, button, card, column, named, row
 from citewell.desktop.widgets.dialogs import pick_destination, pick_file
 from citewell.desktop.widgets.stack import Stack
@@ -50,6 +51,8 @@ class SettingsView(View):
         for title, names in groups.items():
             lines = [_line(tr(DECLARATIONS[n].label), tr(DECLARATIONS[n].help), self.editors[n]) for n in names]
             cards.append(card(Label(title, "heading"), *lines, gap=12))
+        self.serving = ServingCard(self.workspace)
+        cards.insert(1, self.serving)
         actions: list[QWidget] = [
             button(
                 tr("Load…"), lambda: pick_file(self, tr("Settings"), "*.toml", lambda path: self.open("settings", path))

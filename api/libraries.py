@@ -25,11 +25,11 @@ def contents(library: str, settings: Settings | None = None) -> Contents:
     if library not in names:
         return Contents(names)
     with opened(library, settings) as held:
-        documents, watched = tuple(held.documents()), held.watched()
+        documents, watched, skipped = tuple(held.documents()), held.watched(), tuple(held.skipped())
     folders = itertools.chain.from_iterable(folder.glob("**/") for folder in watched)
     files = (each.path for each in documents if any(Path(each.path).is_relative_to(folder) for folder in watched))
     paths = itertools.islice(itertools.chain(map(str, folders), files), _MOST_WATCHED_PATHS)
-    return Contents(names, documents, tuple(map(str, watched)), tuple(paths))
+    return Contents(names, documents, tuple(map(str, watched)), tuple(paths), skipped)
 
 
 def passages(library: str, query: str, top: int = 5, settings: Settings | None = None) -> list[Source]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from citewell.engine.library.types import DocumentInfo
+    from citewell.engine.library.types import DocumentInfo, Skipped
     from citewell.engine.programs.program import Program
     from citewell.engine.programs.types import Mode, Solution
     from citewell.engine.validation.types import Comparison, Estimate, KindResult, RowResult, RunResult
@@ -22,11 +22,14 @@ class Contents:
     watched: tuple[str, ...] = ()
     watched_paths: tuple[str, ...] = ()
     """The watched folders, those within them, and their documents."""
+    skipped: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True)
 class PageImage:
     png: bytes
+    page: int
+    """Where an estimated page has moved, the one that now holds the quote."""
     page_count: int
     quote_at: tuple[float, float] | None
     """The middle of the highlight, as shares of the page's width and height."""

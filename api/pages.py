@@ -4,10 +4,17 @@ from citewell.engine.documents.render import render_page
 from citewell.overviews import PageImage
 
 
-def render(path: str, page: int = 1, quote: str = "", zoom: float = 1.0, password: str | None = None) -> PageImage:
-    drawn = render_page(path, page, quote, zoom, password)
+def render(
+    path: str,
+    page: int = 1,
+    quote: str = "",
+    zoom: float = 1.0,
+    password: str | None = None,
+    encoding: str | None = None,
+) -> PageImage:
+    drawn = render_page(path, page, quote, zoom, password, encoding)
     middles = [
         ((left + right) / 2 / drawn.width, (top + bottom) / 2 / drawn.height)
         for left, top, right, bottom in drawn.highlights
     ]
-    return PageImage(drawn.png, drawn.page_count, middles[0] if middles else None)
+    return PageImage(drawn.png, drawn.page, drawn.page_count, middles[0] if middles else None)

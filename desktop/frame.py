@@ -17,7 +17,7 @@ from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import Panel, column, row
 from citewell.desktop.widgets.job_bar import JobBar, Notices
 from citewell.desktop.workspace import Workspace
-from citewell.models.paths import models_folder
+from citewell.models.paths import model_folders
 
 # Each view is imported and built when it is first needed, which keeps the start quick.
 VIEWS = {
@@ -63,7 +63,8 @@ class Frame(QMainWindow):
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.get("geometry", "").encode())):
             self._fit_screen()
         workspace.load_settings()
-        last = preferences.get("view", "ask" if any(models_folder().glob("*.gguf")) else "welcome")
+        has_model = any(any(folder.glob("*.gguf")) for folder in model_folders())
+        last = preferences.get("view", "ask" if has_model else "welcome")
         self.show_view(last if last in VIEWS else "ask")
 
     def view(self, name: str) -> Any:

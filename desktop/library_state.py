@@ -10,7 +10,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.public import api
 from citewell.desktop.workspace import Workspace
-from citewell.engine.library.types import AddReport, DocumentInfo, Skipped
+from citewell.engine.library.types import AddReport, DocumentInfo
 from citewell.overviews import Contents
 from citewell.resources.messages import tr
 
@@ -30,7 +30,6 @@ class LibraryState(QObject):
         self._workspace = workspace
         self.name: str = workspace.preferences.get("library", DEFAULT_LIBRARY)
         self.contents = Contents()
-        self.skipped: dict[str, Skipped] = {}
         self._watcher = QFileSystemWatcher(self)
         self._rescan_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._rescan_timer.timeout.connect(self.rescan)
@@ -75,7 +74,7 @@ class LibraryState(QObject):
         return False
 
     def switch_to(self, name: str) -> None:
-        self.name, self.skipped = name, {}
+        self.name = name
         self.contents = Contents(names=self.contents.names)
         self._workspace.preferences.put("library", name)
         self.switched.emit()
@@ -96,6 +95,7 @@ class LibraryState(QObject):
             if name != self.name:
                 return
             self.contents = contents
+            self._workspace.encodings |= {document.path: document.encoding for document in contents.documents}
             self._watch(contents.watched_paths)
             self.changed.emit()
             if then:
@@ -103,10 +103,10 @@ class LibraryState(QObject):
 
         self._workspace.call(api.libraries.contents, show, library=name, settings=self._workspace.settings)
 
-    def add(self, paths: Sequence[Path], *, watch: bool = False) -> None:
+    def add(self, paths: Sequence[Path], *, watch: bool = False, encoding: str | None = None) -> None:
         title = tr("Reading {file}", file=paths[0].name) if len(paths) == 1 else tr("Reading the documents")
-        passwords = dict(self._workspace.passwords)
-        self._queue(title, api.add, paths=list(map(str, paths)), watch=watch, passwords=passwords, embed=False)
+        options = {"watch": watch, "passwords": dict(self._workspace.passwords), "encoding": encoding, "embed": False}
+        self._queue(title, api.add, paths=list(map(str, paths)), **options)
         self.changed.emit()
 
     def add_samples(self) -> None:
@@ -121,9 +121,7 @@ class LibraryState(QObject):
         self.add([Path(path)])
 
     def remove(self, paths: Sequence[str]) -> None:
-        known = {document.path for document in self.contents.documents}
-        self.skipped = {path: skipped for path, skipped in self.skipped.items() if path not in paths}
-        self._queue(tr("Removing documents"), api.libraries.remove, paths=[path for path in paths if path in known])
+        self._queue(tr("Removing documents"), api.libraries.remove, paths=list(paths))
 
     def unwatch(self, folder: str) -> None:
         self._queue(tr("Updating the library"), api.libraries.unwatch, folder=folder)
@@ -165,9 +163,6 @@ class LibraryState(QObject):
         if job.arguments["library"] != self.name:
             return
         self.refresh(then=self._fill_in_pending)
-        settled = {*report.added, *report.unchanged, *report.removed}
-        self.skipped = {path: skipped for path, skipped in self.skipped.items() if skipped.file not in settled}
-        self.skipped |= {skipped.path: skipped for skipped in report.skipped}
         if job.function == api.libraries.rescan:
             return
         if report.added:
@@ -175,13 +170,17 @@ class LibraryState(QObject):
         locked = [skipped for skipped in report.skipped if skipped.needs_password]
         if locked:
             self.password_needed.emit(locked)
-        if others := [skipped for skipped in report.skipped if not skipped.needs_password]:
-            text = f"{others[0].file}: {others[0].reason}"
-            if len(others) > 1:
-                text = tr("{count} files could not be read.", count=len(others))
-            self._workspace.notify(text, "warn", (tr("Show"), lambda: self._workspace.view_wanted.emit("documents")))
-        elif report.unchanged and not report.added and not locked:
+        unread = {skipped.file: skipped.reason for skipped in report.skipped if not skipped.needs_password}
+        self._point_out(unread, tr("{count} files could not be read.", count=len(unread)))
+        partly = {file: " ".join(warnings) for file, warnings in report.warnings.items()}
+        self._point_out(partly, tr("{count} documents hold something that was not read.", count=len(partly)))
+        if report.unchanged and not report.added and not report.skipped:
             self._workspace.notify(tr("The library already holds these documents."))
+
+    def _point_out(self, reasons: dict[str, str], of_several: str) -> None:
+        if reasons:
+            text = of_several if len(reasons) > 1 else ": ".join(*reasons.items())
+            self._workspace.notify(text, "warn", (tr("Show"), lambda: self._workspace.view_wanted.emit("documents")))
 
     def _watch(self, paths: Sequence[str]) -> None:
         present = {*self._watcher.directories(), *self._watcher.files()}

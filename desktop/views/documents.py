@@ -18,7 +18,7 @@ from citewell.desktop.widgets.basics import (
     split,
     with_menu,
 )
-from citewell.desktop.widgets.dialogs import Dialog, pick_documents, pick_folder
+from citewell.desktop.widgets.dialogs import Dialog, ask_text, pick_documents, pick_folder
 from citewell.desktop.widgets.empty_state import Switch, no_documents
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
@@ -55,13 +55,15 @@ def _stored(document: DocumentInfo, caption: str, shelf: ModelShelf) -> Entry:
             "accent",
             tr("Search by meaning starts once the models are downloaded."),
         )
+    problem = document if tone in ("warn", "bad") else None
+    if document.state == "ready" and (reason or document.unreadable_pages):
+        state, tone = tr("Ready, with gaps"), "warn"
     details = [
         tr("Scanned pages: {count}.", count=document.scanned_pages) if document.scanned_pages else "",
         tr("Unreadable pages: {count}.", count=document.unreadable_pages) if document.unreadable_pages else "",
         tr("It can be searched already, by its keywords.") if document.state.startswith("vectors") else "",
         reason,
     ]
-    problem = document if tone in ("warn", "bad") else None
     return Entry(caption, document.path, document.pages or None, state, tone, " ".join(filter(None, details)), problem)
 
 
@@ -77,14 +79,14 @@ class DocumentsView(View):
             [
                 Column(tr("File"), lambda entry: entry.file),
                 Column(tr("Pages"), lambda entry: entry.pages, 60, "d"),
-                Column(tr("State"), lambda entry: entry.state, 130, tone=lambda entry: entry.tone),
+                Column(tr("State"), lambda entry: entry.state, 140, tone=lambda entry: entry.tone),
                 Column(tr("Details"), lambda entry: entry.detail, tone=lambda entry: "muted"),
             ],
         )
         self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
         self.table.chosen.connect(self._show_entry)
         self.viewer = PageViewer(self.workspace)
-        self._shown: tuple[str, bool] | None = None
+        self._shown: tuple[str, bool, str | None] | None = None
         self._detail = Label(look="muted", wrap=True, selectable=True)
         self._retry, self._remove = (
             button(tr("Try again"), self._try_again),
@@ -97,6 +99,7 @@ class DocumentsView(View):
             tr("Add a folder…"): lambda: pick_folder(
                 self, tr("Add a folder"), lambda folder: self.library.add([folder])
             ),
+            tr("Read in another encoding…"): self._ask_for_encoding,
             tr("Delete this library…"): self._confirm_deletion,
         }
         actions: list[QWidget] = [
@@ -122,8 +125,10 @@ class DocumentsView(View):
             each.path: _stored(each, captions.get(each.path, each.file), self.workspace.models)
             for each in self.library.contents.documents
         }
-        entries |= {path: _skipped(each) for path, each in self.library.skipped.items() if path not in entries}
-        self.subtitle.setText(self.library.summary)
+        skipped = {each.path: _skipped(each) for each in self.library.contents.skipped if each.path not in entries}
+        entries |= skipped
+        unread = [tr("Not read: {count}", count=len(skipped))] * bool(skipped)
+        self.subtitle.setText("  ·  ".join([self.library.summary, *unread]))
         self._switch.fill(bool(entries))
         if list(entries.values()) != self.table.items:
             self.table.show_items(list(entries.values()))
@@ -141,7 +146,7 @@ class DocumentsView(View):
         self._detail.show_text(f"{entry.file}: {entry.detail}" if entry and entry.detail else "")
         self._retry.setVisible(bool(entry and entry.problem))
         self._remove.setEnabled(entry is not None)
-        shown = (entry.path, bool(entry.pages)) if entry else None
+        shown = (entry.path, bool(entry.pages), self.workspace.encodings.get(entry.path)) if entry else None
         if shown != self._shown:
             self._shown = shown
             self.viewer.show_source(Source(entry.file, 1, "", entry.path) if entry and entry.pages else None)
@@ -154,6 +159,11 @@ class DocumentsView(View):
             self.library.fill_in_vectors()
         else:
             self.library.add([Path(problem.path)])
+
+    def _ask_for_encoding(self) -> None:
+        if paths := [Path(entry.path) for entry in self.table.selected]:
+            text = tr("For a text file whose letters came out wrong: utf-8, cp1257, cp1252 or another.")
+            ask_text(self, paths[0].name, text, lambda name: self.library.add(paths, encoding=name))
 
     def _confirm_removal(self) -> None:
         entries = self.table.selected

@@ -93,7 +93,13 @@ def pick_files(parent: QWidget, title: str, then: Callable[[list[Path]], object]
 
 
 def pick_documents(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
-    pick_files(parent, tr("Add files"), then)
+    from citewell.engine.documents.identify import SUFFIXES
+
+    dialog = _file_dialog(parent, tr("Add files"), QFileDialog.FileMode.ExistingFiles, then)
+    patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
+    dialog.setNameFilters([f"{tr('Documents')} ({patterns})", tr("All files (*)")])
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    dialog.open()
 
 
 def pick_file(parent: QWidget, title: str, patterns: str, then: Callable[[Path], object]) -> None:

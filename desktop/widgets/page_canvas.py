@@ -2,7 +2,7 @@
 
 import bisect
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -147,6 +147,7 @@ class PageCanvas(QAbstractScrollArea):
                 "quote": self.source.quote if page == self.source.page else "",
                 "zoom": width / self._page_points,
                 "password": self._workspace.passwords.get(self.source.path),
+                "encoding": self._workspace.encodings.get(self.source.path),
             }
             self._request = Task(api.pages.render, arguments)
             self._request.succeeded.connect(lambda rendered: self._take(page, width, rendered))
@@ -156,6 +157,8 @@ class PageCanvas(QAbstractScrollArea):
     def _take(self, page: int, width: int, rendered: PageImage) -> None:
         assert self.source
         self._request, first = None, not self._aspects
+        if first:
+            self.source, page = replace(self.source, page=rendered.page), rendered.page
         image = QImage.fromData(rendered.png)
         aspect = image.height() / image.width()
         points = image.width() * self._page_points / width

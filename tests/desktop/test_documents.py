@@ -21,6 +21,29 @@ def test_each_file_shows_its_state_and_can_be_removed(user, handbook):
     assert "handbook.md" not in states(user) and handbook.exists()
 
 
+def test_what_was_left_out_is_shown_also_after_a_restart(user, start, handbook):
+    handbook.with_name("film.mp4").write_bytes(b"\0\0\0 ftypisom")
+    handbook.with_name("page.html").write_text('<p>The garden is open on Sundays.</p><video src="tour.mp4"></video>')
+    user.drop(handbook.parent)
+    assert "film.mp4: " in user.notices and "page.html: " in user.notices
+    user = start()
+    user.go("Documents")
+    assert states(user) == {"handbook.md": "Ready", "page.html": "Ready, with gaps", "film.mp4": "Not read"}
+    assert all(detail for file, _, _, detail in cells(user.view.table) if file != "handbook.md")
+
+
+def test_a_file_can_be_read_in_another_encoding(user, tmp_path):
+    (tmp_path / "note.txt").write_bytes("Le père a un château.".encode("cp1252"))
+    user.go("Documents")
+    user.drop(tmp_path / "note.txt")
+    user.pick_from_menu("More", "Read in another encoding…")
+    user.answer_dialog("cp1252")
+    user.go("Search")
+    user.type(user.view.query, "père", enter=True)
+    wait_until(lambda: user.view.viewer.canvas.pictures)
+    assert "Le père a un château." in user.reads() and user.view.viewer.canvas.quote_found
+
+
 def test_a_password_is_asked_for_until_right_and_never_stored(user, tmp_path, home):
     with pymupdf.open() as document:
         document.new_page().insert_text((72, 200), "The safe holds the deeds.")

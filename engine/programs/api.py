@@ -64,11 +64,11 @@ def solve(
 
     chosen, job = resolve_settings(settings, model=model), job or Job()
     language_model = load_model(chosen)
-    with searching(chosen, docs, library, job) as search:
-        chooser = Chooser(load_tasks(), can_search=search is not None, remembers=bool(memory))
+    with searching(chosen, docs, library, job) as documents:
+        chooser = Chooser(load_tasks(), can_search=documents is not None, remembers=bool(memory))
         toolbox = Toolbox.standard(tools)
         solver = Solver(
-            language_model, chooser, chosen.max_steps, mode, toolbox, search, memory, group, chosen.max_attempts
+            language_model, chooser, chosen.max_steps, mode, toolbox, documents, memory, group, chosen.max_attempts
         )
         if labelled and not group:
             solver.among = solver.best_group(labelled, job)

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.programs.marking import options_in
-from citewell.engine.programs.program import DEFAULT_TASK, GENERATE_CODE, SEARCH, Program
+from citewell.engine.programs.program import DEFAULT_TASK, GENERATE_CODE, SEARCH, TABLE, Program
 from citewell.engine.programs.sandbox import default_sandbox
 from citewell.engine.programs.sandbox.snippet import uses_libraries
 from citewell.engine.programs.task_library import Demonstrations, Task
@@ -39,7 +39,9 @@ class Chooser:
         usable = (
             task if task.saved else replace(task, programs=tuple(filter(_runs_here, task.programs))) for task in tasks
         )
-        self._tasks = [task for task in usable if task.programs and (can_search or not task.calls(SEARCH))]
+        self._tasks = [
+            task for task in usable if task.programs and (can_search or not (task.calls(SEARCH) or task.calls(TABLE)))
+        ]
         self._can_search, self._remembers = can_search, remembers
         self._entries = [(task, program) for task in self._tasks for program in task.programs]
         # Hashing keeps words that the library lacks, which then count against a match.
@@ -47,7 +49,7 @@ class Chooser:
         self._vectoriser = make_pipeline(hashing, TfidfTransformer(sublinear_tf=True))
         self._vectors = self._vectoriser.fit_transform([program.input for _, program in self._entries])
         # Here such words are passed over: they are the input's data, and say nothing of its kind.
-        self._ours = [task for task in self._tasks if not task.saved]
+        self._ours = [task for task in self._tasks if not (task.saved or task.calls(TABLE))]
         self._kind_vectoriser = TfidfVectorizer(analyzer=_features, sublinear_tf=True)
         wordings = (
             " ".join([task.name, *(f"{each.task} {each.input}" for each in task.programs)]) for task in self._ours

@@ -29,6 +29,8 @@ ERROR = "Error: "
 GENERATE_CODE = "generate python code"
 EXECUTE_CODE = "execute code"
 SEARCH = "search"
+FIND_TABLE = "find table"
+TABLE = "table"
 THINK = "think step by step"
 
 _MARKER = r"(?:Task|Input|Q\d+|#\d+|Ans):"

@@ -20,6 +20,7 @@ from citewell.engine.programs.program import (
     END,
     EXECUTE_CODE,
     GENERATE_CODE,
+    TABLE,
     THINK,
     Program,
     Step,
@@ -31,6 +32,7 @@ from citewell.engine.programs.task_library import Demonstrations, last_line_open
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
+from citewell.engine.text.refusals import is_refusal
 from citewell.models.interface import Generation, Request
 from citewell.resources.messages import tr
 
@@ -149,8 +151,9 @@ class Run:
         return agreed
 
     def _implied_answer(self) -> str | None:
-        """What the code printed, where every demonstration takes that as its answer."""
-        follows = self._shown and all(_printed_answer(shown) == shown.answer for shown in self._shown)
+        """What the code or the query gave, where every demonstration takes that as its answer."""
+        answered = [shown for shown in self._shown if not is_refusal(shown.answer or "")]
+        follows = answered and all(_printed_answer(shown) == shown.answer for shown in answered)
         return _printed_answer(self._program) if follows else None
 
     def _step_names(self) -> list[str]:
@@ -220,7 +223,7 @@ class Run:
 
 def _printed_answer(program: Program) -> str | None:
     steps: Sequence[Step] = program.steps
-    if not steps or not steps[-1].calls(EXECUTE_CODE) or steps[-1].failed or not steps[-1].output:
+    if not steps or not any(map(steps[-1].calls, (EXECUTE_CODE, TABLE))) or steps[-1].failed or not steps[-1].output:
         return None
     options = options_in(program.input)
     return option_meant(steps[-1].output, options) if options else steps[-1].output

@@ -1,7 +1,8 @@
-"""The documents behind the [search] tool."""
+"""The documents behind the tools."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from citewell.engine.evidence.gathering import gather_evidence
 from citewell.engine.evidence.types import Excerpt
 from citewell.engine.library.api import library_names, open_for_question
 from citewell.engine.library.library import Library
+from citewell.engine.library.tables.store import Tables
+from citewell.engine.programs.table_desk import TableDesk
 from citewell.engine.programs.tools.base import Search
 
 
@@ -21,9 +24,22 @@ def search_in(libraries: Sequence[Library], query: str, only: Sequence[Path | st
     return best.excerpts
 
 
+@dataclass(frozen=True)
+class Documents:
+    search: Search
+    tables: Callable[[], Sequence[Tables]]
+
+    def are_tabular(self, question: str) -> bool:
+        """Whether what matches the question best is a spreadsheet."""
+        found = TableDesk(self.tables).find(question)
+        return found is not None and found[1].sheet is not None
+
+
 @contextlib.contextmanager
-def searching(settings: Settings, docs: Sequence[Path | str], library: str | None, job: Job) -> Iterator[Search | None]:
-    """Over the documents named, or else over all the user's libraries; None when there are none."""
+def searching(
+    settings: Settings, docs: Sequence[Path | str], library: str | None, job: Job
+) -> Iterator[Documents | None]:
+    """The documents named, or else all the user's libraries; None when there are none."""
     names = [library] if docs or library else library_names()
     with contextlib.ExitStack() as stack:
 
@@ -31,6 +47,10 @@ def searching(settings: Settings, docs: Sequence[Path | str], library: str | Non
         def opened() -> list[Library]:
             return [stack.enter_context(open_for_question(settings, docs, name, job, wait=True)) for name in names]
 
+        @cache
+        def tables() -> list[Tables]:
+            return [stack.enter_context(Tables(each, job.quiet())) for each in opened()]
+
         if docs or library:
             opened()  # A wrong path is reported even if no step searches.
-        yield (lambda query: search_in(opened(), query)) if names else None
+        yield Documents(lambda query: search_in(opened(), query), tables) if names else None

@@ -10,11 +10,12 @@ from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.driving import drive, drive_one
 from citewell.engine.programs.marking import is_correct
 from citewell.engine.programs.memory import Memory
-from citewell.engine.programs.program import Program
+from citewell.engine.programs.program import SEARCH, Program
 from citewell.engine.programs.running import Run
-from citewell.engine.programs.task_library import Demonstrations
+from citewell.engine.programs.searching import Documents
+from citewell.engine.programs.table_desk import TableDesk
+from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations
 from citewell.engine.programs.tools import Toolbox, ToolContext
-from citewell.engine.programs.tools.base import Search
 from citewell.engine.programs.types import Batch, Mode, Solution
 from citewell.engine.programs.voting import Vote
 from citewell.models.interface import LanguageModel
@@ -37,7 +38,7 @@ class Solver:
     max_steps: int = 8
     mode: Mode = "tools"
     toolbox: Toolbox = field(default_factory=Toolbox.standard)
-    search: Search | None = None
+    documents: Documents | None = None
     memory_name: str | None = None
     among: str | None = None
     """The group or task to take demonstrations from; None leaves it to likeness."""
@@ -48,12 +49,12 @@ class Solver:
             job.report(tr("Solving"), len(so_far.steps), item=so_far)
 
         job.report(tr("Solving"))
-        vote = self._vote(program, self.chooser.choose(program, self.among), recheck, show)
+        vote = self._vote(program, self._shown(program), recheck, show)
         return drive_one(vote, self.model, job)
 
     def solve_rows(self, rows: Sequence[Row], job: Job, *, sources_key: str = "") -> Batch:
         """Each row is kept until the batch ends, so that a stopped batch goes on where it was."""
-        shown = [self.chooser.choose(row.program, self.among) for row in rows]
+        shown = [self._shown(row.program) for row in rows]
         setup = (self.model.fingerprint, self.mode, self.max_steps, self.max_attempts, self.memory_name, sources_key)
         checkpoints = Checkpoints("solved rows", Solution, setup, rows, shown)
         done = {index: saved for index in range(len(rows)) if (saved := checkpoints.get(index))}
@@ -82,6 +83,13 @@ class Solver:
                 break
         return max(scores, key=scores.__getitem__)
 
+    def _shown(self, program: Program) -> Demonstrations:
+        shown = self.chooser.choose(program, self.among)
+        about_documents = not self.among and shown.names[0].startswith(f"{SEARCH}/")
+        if about_documents and self.documents and self.documents.are_tabular(program.input):
+            return self.chooser.choose(program, TABLE_TASK)
+        return shown
+
     def _waves(self, waiting: list[int], shown: Sequence[Demonstrations]) -> Iterator[list[int]]:
         """Rows that share their demonstrations go together. Rows that share a memory go one by one, in order."""
         if self.memory_name:
@@ -99,7 +107,9 @@ class Solver:
     ) -> Vote:
         def attempt(number: int) -> Run:
             # Later attempts may lose the vote, so they must not change a named memory.
-            context = ToolContext(program, Memory(None if number else self.memory_name), self.search)
+            context = ToolContext(program, Memory(None if number else self.memory_name))
+            if self.documents:
+                context.search, context.tables = self.documents.search, TableDesk(self.documents.tables)
             return Run(
                 program,
                 shown,

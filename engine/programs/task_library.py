@@ -20,6 +20,7 @@ from citewell.resources import language_files, resource_path
 from citewell.resources.messages import tr
 
 SAVED_GROUP = "saved"
+TABLE_TASK = "search/tables"
 
 _log = logging.getLogger(__name__)
 

@@ -11,6 +11,7 @@ from typing import Literal
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings, resolve_settings
+from citewell.engine.library.tables.export import check_outputs
 from citewell.engine.scorecards import exports as writing
 from citewell.engine.scorecards.answer_file import read_answer_file, write_answer_file, write_score_file
 from citewell.engine.scorecards.colours import heat_colour
@@ -90,7 +91,7 @@ def score(
     outputs = [*_paths(exports), *(Path(each) for each in (answer_file, score_file) if each)]
     for path in _paths(exports):
         writing.check_format(path)
-    writing.check_outputs(outputs, [*inputs, *folders])
+    check_outputs(outputs, [*inputs, *folders])
     scored = [Company(library, f"library {library}", library=library)] if library else []
     if folders:
         own_files = {path.resolve() for path in (*inputs, *outputs)}
@@ -141,7 +142,7 @@ def draft_questionnaire(
     """Writes the questionnaire to a CSV file with drafted variations, to be edited before they count."""
     if Path(output).suffix.lower() != ".csv":
         raise InputError(tr("{output}: drafts are written as CSV. End the name with .csv.", output=output))
-    writing.check_outputs([Path(output)], [Path(questions)])
+    check_outputs([Path(output)], [Path(questions)])
     read = read_questionnaire(questions)
     notices = list(read.notices)
     drafted = _drafted(read.questions, resolve_settings(settings, model=model), job or Job(), notices)

@@ -1,14 +1,10 @@
 """CSV and Excel files as sheets of tidy text cells."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterable
 from pathlib import Path
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.base.files import write_atomically
 from citewell.engine.spreadsheets.books import open_book
 from citewell.engine.spreadsheets.reading import Cell
 from citewell.resources.messages import tr
@@ -17,7 +13,6 @@ Rows = list[list[str]]
 UNCALCULATED = "#UNCALCULATED"
 """Stands for a formula whose value was never saved."""
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*m")
-_FORMULA = re.compile(r"\s*(?!-[\d.e]+$)[=+@-]")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff]")
 
 
@@ -36,17 +31,6 @@ def read_sheets(path: Path) -> dict[str, Rows]:
         raise InputError(tr("{path}: there is no such file. Check the path.", path=path))
     book = open_book(path)
     return {name: _texts(book.rows(name)) for name, sheet in book.sheets.items() if not sheet.hidden}
-
-
-def write_csv(rows: Iterable[Iterable[object]], path: Path, *, for_excel: bool = False) -> None:
-    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    content = io.StringIO()
-    csv.writer(content, lineterminator="\n").writerows([_as_text(cell) for cell in row] for row in rows)
-    write_atomically(path, content.getvalue().encode("utf-8-sig" if for_excel else "utf-8", errors="replace"))
-
-
-def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def _texts(cells: dict[int, dict[int, Cell]]) -> Rows:

@@ -1,27 +1,25 @@
 """A scorecard as an Excel workbook: ranking, heat map, scores and evidence."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import xlsxwriter
 
 from citewell.engine.base.files import write_atomically
+from citewell.engine.library.tables.export import add_sheet
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import Finding, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks
 from citewell.engine.spreadsheets.text import cell_text
 
-_WIDTHS = {"company": 22, "section": 22, "question": 50, "answer": 60, "quotes": 70, "pages": 32, "band": 20}
-_WIDTHS |= {"review_note": 30, "human_answer": 40, "note": 30}
 _FRACTIONS = {"mean_ratio", "points_share", "score_ideal_ratio", "confidence", "similarity"}
 
 
 def write_workbook(scorecard: Scorecard, path: Path) -> None:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        ranking = _table(book, "Ranking", _ranking(scorecard), shaded={"mean_ratio"})
+        ranking = add_sheet(book, "Ranking", _ranking(scorecard), _look)
         for number, line in enumerate((*remarks(scorecard), *scorecard.notices), len(scorecard.companies) + 2):
             ranking.write_string(number, 0, cell_text(line))
         _heat_map(book, scorecard)
@@ -30,10 +28,12 @@ def write_workbook(scorecard: Scorecard, path: Path) -> None:
             | {"section": row.main.question.section, "question": row.main.question.text}
             for row in scorecard.rows
         ]
-        _table(book, "Scores", scores, shaded={"score_ideal_ratio"})
-        _table(book, "Evidence", [_evidence(finding) for finding in scorecard.findings()])
+        add_sheet(book, "Scores", scores, _look)
+        add_sheet(book, "Evidence", [_evidence(finding) for finding in scorecard.findings()], _look)
         if scorecard.settings:
-            _table(book, "Settings", [{"setting": name, "value": value} for name, value in scorecard.settings.items()])
+            add_sheet(
+                book, "Settings", [{"setting": name, "value": value} for name, value in scorecard.settings.items()]
+            )
     write_atomically(path, content.getvalue())
 
 
@@ -57,24 +57,9 @@ def _evidence(finding: Finding) -> dict[str, Any]:
     return line
 
 
-def _table(book: Any, title: str, lines: Sequence[Mapping[str, Any]], shaded: Iterable[str] = ()) -> Any:
-    sheet = book.add_worksheet(title)
-    names = list(dict.fromkeys(name for line in lines for name in line))
-    header = book.add_format({"bold": True, "bottom": 1})
-    for column, name in enumerate(names):
-        style = {"text_wrap": True, "valign": "top", "num_format": "0.00" if name in _FRACTIONS else "General"}
-        plain = book.add_format(style)
-        sheet.set_column(column, column, _WIDTHS.get(name, max(len(name) + 4, 12)))
-        sheet.write_string(0, column, name, header)
-        for number, value in enumerate((line.get(name) for line in lines), 1):
-            look = book.add_format(style | {"bg_color": heat_colour(value or 0)}) if name in shaded else plain
-            if isinstance(value, str):
-                sheet.write_string(number, column, cell_text(value), look)
-            else:
-                sheet.write(number, column, value, look)
-    sheet.freeze_panes(1, 0)
-    sheet.autofilter(0, 0, len(lines), len(names) - 1)
-    return sheet
+def _look(name: str, value: Any) -> dict[str, str]:
+    shade = {"bg_color": heat_colour(value or 0)} if name in ("mean_ratio", "score_ideal_ratio") else {}
+    return {"num_format": "0.00" if name in _FRACTIONS else "General", **shade}
 
 
 def _heat_map(book: Any, scorecard: Scorecard) -> None:

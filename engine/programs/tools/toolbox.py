@@ -14,6 +14,7 @@ from citewell.engine.programs.tools.base import Tool, ToolContext, ToolError
 from citewell.engine.programs.tools.code import ExecuteCode
 from citewell.engine.programs.tools.memory import ListKeys, Read, Write
 from citewell.engine.programs.tools.search import SearchDocuments
+from citewell.engine.programs.tools.table import FindTable, QueryTable
 
 ENTRY_POINT_GROUP = "citewell.tools"
 
@@ -31,7 +32,9 @@ class Toolbox:
     @classmethod
     def standard(cls, extra: Iterable[Tool] = ()) -> Toolbox:
         """Installed packages' tools, our own, then `extra`; of two with one name, the later counts."""
-        return cls([*_installed(), SearchDocuments(), ExecuteCode(), *cls.for_memory(), *extra])
+        return cls(
+            [*_installed(), SearchDocuments(), FindTable(), QueryTable(), ExecuteCode(), *cls.for_memory(), *extra]
+        )
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())

@@ -1,0 +1,69 @@
+"""Questions on a table, answered by a query over all its rows."""
+
+import re
+from dataclasses import replace
+
+from citewell.engine.asking.asked import Asked, Outcome
+from citewell.engine.library.tables.store import SPREADSHEETS, Tables
+from citewell.engine.library.tables.types import QueryResult, Table
+from citewell.engine.programs.driving import drive_one
+from citewell.engine.programs.program import Program
+from citewell.engine.programs.running import Run
+from citewell.engine.programs.table_desk import TableDesk, table_among
+from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations, load_tasks
+from citewell.engine.programs.tools import Toolbox, ToolContext
+from citewell.engine.programs.tools.table import FindTable, QueryTable
+from citewell.engine.text.numbers import quantities_in
+from citewell.resources.messages import tr_in
+
+_MOST_STEPS = 3
+"""Finding the table, a query, and another try."""
+_MOST_ROWS_IN_WORDS = 30
+
+
+def goes_first(asked: Asked) -> bool:
+    """Whatever its wording, a question on a spreadsheet needs every row, and search finds only a few."""
+    return any(hit.passage.kind == "table" and hit.file.lower().endswith(SPREADSHEETS) for hit in asked.search.hits[:1])
+
+
+def answer(asked: Asked) -> Outcome:
+    """None where no table bears on the question, or the query leaves part of it out."""
+    if not asked.settings.use_programs or not any(hit.passage.kind == "table" for hit in asked.search.hits):
+        return None
+    question = asked.search.query.in_full
+    with Tables(asked.library, asked.job) as tables:
+        if not (found := table_among([(hit, tables) for hit in asked.search.hits])):
+            return None
+        desk, task = TableDesk(lambda: [tables], found), next(each for each in load_tasks() if each.label == TABLE_TASK)
+        tools = Toolbox([FindTable(), QueryTable()])
+        run = Run(
+            Program(question), Demonstrations(task.programs), tools, ToolContext(tables=desk), max_steps=_MOST_STEPS
+        )
+        solution = drive_one(run, asked.model, asked.job)
+    result = desk.result
+    if not result or not result.text or desk.absent or not _answers(asked, question, result, found[1]):
+        return None
+    counts = {"covered": result.covered, "total": result.total}
+    notes = [tr_in(asked.language, "From {covered:,} of the table's {total:,} rows.", **counts), *result.notes]
+    text = result.text
+    if len(result.rows) > _MOST_ROWS_IN_WORDS:
+        text = replace(result, shown=result.shown[:_MOST_ROWS_IN_WORDS]).text + "; …"
+        notes.append(
+            tr_in(asked.language, "The first {count:,} rows of the result are kept.", count=len(result.rows))
+            * result.truncated
+        )
+    more = {
+        "note": " ".join(filter(None, notes)),
+        "program": str(solution.program),
+        "query": result.query,
+        "table": result.records,
+    }
+    return asked.answer(text, solution.likelihood, result.sources, **more)
+
+
+def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:
+    """Whether the result is of the kind asked for, and the question's numbers all found a place."""
+    about = " ".join([result.query, table.file, table.title, *(column.header for column in table.columns)])
+    placed = {float(digits) for digits in re.findall(r"\d+(?:\.\d+)?", about)}
+    given = [each for each in quantities_in(question, asked.language) if not each.is_loose and each.value > 2]
+    return all(placed & {abs(each.value), abs(each.readings[0]), each.value / 100} for each in given)

@@ -1,0 +1,1 @@
+"""The documents' tables with typed columns, and read-only queries over them."""

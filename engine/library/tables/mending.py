@@ -1,0 +1,165 @@
+"""Makes a model's query mean what it seems to, or says why it cannot."""
+
+import re
+from dataclasses import dataclass, field
+
+from sqlglot import exp
+
+from citewell.engine.library.tables.columns import sql_name
+from citewell.engine.library.tables.matching import meant_by, values_of
+from citewell.engine.library.tables.sandbox import QueryError
+from citewell.engine.library.tables.store import Tables
+from citewell.engine.library.tables.types import Column, Table
+from citewell.engine.text.folding import fold
+from citewell.engine.text.numbers import read_day, read_number
+from citewell.resources.messages import tr
+
+_DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
+_COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like, exp.ILike, exp.In, exp.Between)
+_MOST_MEANT = 30
+
+
+class NoSuchValue(QueryError):
+    """A filter names something that is nowhere in the table. A count of 0 would pass for an answer."""
+
+    name = ""
+
+
+@dataclass
+class Mender:
+    tables: Tables
+    used: list[Table]
+    language: str
+    notes: list[str] = field(default_factory=list)
+
+    def mended(self, query: exp.Query) -> exp.Query:
+        aliases = {fold(each.alias) for each in query.find_all(exp.Alias)} | {"rowid"}
+        for column in list(query.find_all(exp.Column)):
+            if not column.is_star and fold(column.name) not in aliases:
+                self._mend_name(column)
+        for part in list(query.find_all(exp.Year, exp.Month, exp.Day, exp.Extract)):
+            name, date = (part.name, part.expression) if isinstance(part, exp.Extract) else (part.key, part.this)
+            if name.lower() in _DATE_PARTS:
+                part.replace(self._date_part(name.lower(), date))
+        for comparison in list(query.find_all(*_COMPARISONS)):
+            self._mend_comparison(comparison)
+        for total in query.find_all(exp.Sum, exp.Avg):
+            self._check_is_number(total.this)
+        for ranking in query.find_all(exp.Ordered, exp.Min, exp.Max):
+            self._check_can_be_ranked(ranking.this)
+        for select in list(query.find_all(exp.Select)):
+            _limit_before_adding(select)
+        return query
+
+    def _find(self, node: exp.Expr) -> tuple[Table, Column] | None:
+        while isinstance(node, exp.Lower | exp.Upper | exp.Trim | exp.Cast):
+            node = node.this
+        name = node.name if isinstance(node, exp.Column) else None
+        return next(((table, each) for table in self.used for each in table.columns if each.name == name), None)
+
+    def _mend_name(self, node: exp.Column) -> None:
+        """SQLite would take an unknown name in double quotes for text."""
+        names = [column.name for table in self.used for column in table.columns]
+        if (name := sql_name(node.name, (), "column")) in names:
+            node.set("this", exp.to_identifier(name))
+        elif node.this.quoted and isinstance(node.parent, _COMPARISONS) and node.arg_key != "this":
+            node.replace(exp.Literal.string(node.name))
+        else:
+            raise QueryError(
+                tr("There is no column {name}. The columns are: {names}.", name=node.name, names=", ".join(names))
+            )
+
+    def _date_part(self, part: str, date: exp.Expr) -> exp.Expr:
+        found = self._find(date)
+        if found and found[1].kind == "number" and part == "year":
+            return date
+        return exp.TimeToStr(this=date.copy(), format=exp.Literal.string(_DATE_PARTS[part]))
+
+    def _check_is_number(self, node: exp.Expr) -> None:
+        if (found := self._find(node)) and found[1].kind != "number":
+            raise QueryError(tr("The column {name} does not hold numbers.", name=found[1].name))
+
+    def _check_can_be_ranked(self, node: exp.Expr) -> None:
+        """As text, 1:900 would rank above 1:12,000."""
+        values = values_of(self.tables, *found, 20) if (found := self._find(node)) and found[1].kind == "text" else []
+        if 2 * sum(bool(re.match(r"\W?\d", value)) for value in values) > len(values):
+            self._check_is_number(node)
+
+    def _mend_comparison(self, comparison: exp.Expr) -> None:
+        literals = [each for each in comparison.iter_expressions() if isinstance(each, exp.Literal)]
+        if not literals or not (found := self._find(comparison.this)):
+            return
+        table, column = found
+        is_pattern = isinstance(comparison, exp.Like | exp.ILike)
+        if column.kind == "date" and all(len(each.name) == 4 and each.name.isdigit() for each in literals):
+            comparison.set("this", self._date_part("year", comparison.this))
+        elif column.kind != "text":
+            for literal in (each for each in literals if each.is_string and not is_pattern):
+                literal.replace(self._typed(literal.name, column))
+        elif is_pattern or isinstance(comparison, exp.EQ | exp.NEQ | exp.In):
+            self._mend_names(comparison, literals, table, column)
+        elif not literals[0].is_string:
+            self._check_is_number(comparison.this)
+
+    def _typed(self, text: str, column: Column) -> exp.Expr:
+        if column.kind == "date":
+            return exp.Literal.string(read_day(text, self.language) or text)
+        if number := read_number(text, "en"):
+            return exp.Literal.number(f"{number.value:.15g}")
+        raise QueryError(tr("The column {name} holds numbers, not {text!r}.", name=column.name, text=text))
+
+    def _mend_names(self, comparison: exp.Expr, literals: list[exp.Literal], table: Table, column: Column) -> None:
+        operator = "LIKE" if isinstance(comparison, exp.Like | exp.ILike) else "="
+        holds = f"SELECT 1 FROM t{table.id} WHERE c{table.columns.index(column)} {operator} ?"
+        missing = [each.name for each in literals if not self.tables.db.execute(holds, (each.name,)).fetchone()]
+        excludes = isinstance(comparison, exp.NEQ) or bool(comparison.args.get("negate"))
+        if not missing:
+            if isinstance(comparison.this, exp.Lower | exp.Upper):
+                comparison.set("this", comparison.this.this)
+            return
+        names, values = (
+            [each.name for each in literals if each.name not in missing],
+            values_of(self.tables, table, column),
+        )
+        for name in (each.replace("%", " ").strip() for each in missing):
+            if 0 < len(meant := meant_by(name, values, self.language)) <= _MOST_MEANT:
+                self.notes += [tr("{name} was read as {values}.", name=name, values=", ".join(meant))]
+                names += meant
+            elif not (excludes or isinstance(comparison.parent, exp.Not)):
+                raise self._absence(name, table, column)
+        if names:
+            subject = exp.column(column.name, table=next(comparison.find_all(exp.Column)).table or None)
+            mended = subject.isin(*dict.fromkeys(names)) if names[1:] else subject.eq(names[0])
+            comparison.replace(mended.not_() if excludes else mended)
+
+    def _absence(self, name: str, table: Table, column: Column) -> QueryError:
+        for other in (each for each in table.columns if each.kind == "text" and each != column):
+            if meant := meant_by(name, values_of(self.tables, table, other), self.language):
+                return QueryError(tr("{value!r} is in the column {name}.", value=meant[0], name=other.name))
+        error = NoSuchValue(tr("No {column} is {value!r}.", column=column.name, value=name))
+        error.name = name
+        return error
+
+
+def adds_up(select: exp.Select) -> bool:
+    """Whether its rows each stand for several of its table's."""
+    own = (
+        each for column in select.expressions for each in column.find_all(exp.AggFunc) if each.parent_select is select
+    )
+    return bool(select.args.get("group")) or any(not each.find_ancestor(exp.Window) for each in own)
+
+
+def _limit_before_adding(select: exp.Select) -> None:
+    """SELECT SUM(x) ... ORDER BY x LIMIT 3 means the sum of three rows, though SQL would add up all."""
+    limit, source = select.args.get("limit"), select.args.get("from_")
+    if (
+        limit
+        and source
+        and limit.expression.name != "1"
+        and adds_up(select)
+        and not (select.args.get("group") or select.args.get("joins"))
+    ):
+        inner = select.copy().select("*", append=False)
+        for clause in ("where", "order", "limit", "offset"):
+            select.set(clause, None)
+        source.set("this", inner.subquery(source.this.alias_or_name))

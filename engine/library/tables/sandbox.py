@@ -1,0 +1,86 @@
+"""A connection on which a query can only read the tables, within limits."""
+
+import re
+import sqlite3
+import time
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from citewell.engine.base.errors import InputError
+from citewell.engine.base.jobs import Job
+from citewell.resources.messages import tr
+
+SECONDS, MOST_ROWS = 10.0, 1000
+_LONGEST_VALUE, _MOST_BYTES = 200_000, 10_000_000
+_ALLOWED = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+
+
+class QueryError(InputError):
+    """A query that cannot be run, or whose result would mislead."""
+
+
+@dataclass
+class Sandbox:
+    """All its queries share the one limit of time."""
+
+    path: Path
+    job: Job
+    gathered: list[list[int]] = field(default_factory=list)
+    """The aggregate gather(N) keeps its numbers here, and gives their place."""
+    _started: float = field(default_factory=time.monotonic)
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """One row more than the limit, where there are more."""
+        rows, size = [], 0
+        try:
+            with closing(self._connected()) as connection:
+                for row in connection.execute(sql):
+                    rows.append(row)
+                    size += sum(len(str(value)) for value in row)
+                    if size > _MOST_BYTES:
+                        raise QueryError(tr("The result is too large. Select fewer columns or rows."))
+                    if len(rows) > MOST_ROWS:
+                        break
+        except (sqlite3.Error, MemoryError, ValueError) as error:
+            self.job.check()
+            if self._must_stop():
+                raise QueryError(tr("The query was stopped after {seconds:g} seconds.", seconds=SECONDS)) from None
+            raise QueryError(tr("The query failed: {error}.", error=error)) from None
+        return rows
+
+    def _connected(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
+        connection.execute("PRAGMA temp_store = FILE")  # So that sorting takes no more memory than the cache.
+        connection.execute("SELECT 1 FROM sqlite_master")  # The schema is read before the limits hold.
+        connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)
+        connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+        connection.set_authorizer(_authorise)
+        connection.set_progress_handler(self._must_stop, 10_000)
+        connection.create_aggregate("gather", 1, lambda: _Gather(self.gathered))
+        return connection
+
+    def _must_stop(self) -> bool:
+        return self.job.cancel.is_set() or time.monotonic() - self._started > SECONDS
+
+
+@dataclass
+class _Gather:
+    kept: list[list[int]]
+    numbers: list[int] = field(default_factory=list)
+
+    def step(self, number: int) -> None:
+        self.numbers.append(number)
+
+    def finalize(self) -> int:
+        self.kept.append(self.numbers)
+        return len(self.kept) - 1
+
+
+def _authorise(action: int, table: str | None, name: str | None, database: str | None, view: str | None) -> int:
+    # A query's own WITH table is read with no database.
+    reads_table = action == sqlite3.SQLITE_READ and (not database or bool(re.fullmatch(r"t\d+", table or "")))
+    return (
+        sqlite3.SQLITE_OK if reads_table or (action in _ALLOWED and name != "load_extension") else sqlite3.SQLITE_DENY
+    )

@@ -1,0 +1,52 @@
+"""The tables behind the [find table] and [table] tools."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from citewell.engine.library.tables.describing import describe
+from citewell.engine.library.tables.mending import NoSuchValue
+from citewell.engine.library.tables.querying import parsed, run_query, table_names
+from citewell.engine.library.tables.store import Tables
+from citewell.engine.library.tables.types import QueryResult, Table
+from citewell.engine.library.types import Hit
+
+_HITS_TRIED = 3
+
+
+@dataclass
+class TableDesk:
+    """One program's work with tables: the one that it has before it, and what came of its queries."""
+
+    shelves: Callable[[], Sequence[Tables]]
+    """One for each library, opened when first wanted."""
+    current: tuple[Tables, Table] | None = None
+    result: QueryResult | None = None
+    absent: list[str] = field(default_factory=list)
+    """Names that filters asked for, and the table does not hold."""
+
+    def find(self, words: str) -> tuple[Tables, Table] | None:
+        """The table of the passage that matches best."""
+        hits = [(hit, tables) for tables in self.shelves() for hit in tables.library.search(words, _HITS_TRIED)]
+        return table_among(sorted(hits, key=lambda found: -found[0].score))
+
+    def describe(self, words: str) -> str | None:
+        return describe(*self.current, words) if self.current else None
+
+    def query(self, sql: str, language: str) -> QueryResult:
+        names, self.result = table_names(parsed(sql)), None
+        if self.current:
+            tables, among = self.current[0], [self.current[1]]
+            among += [each for each in tables.of([among[0].document_id]) if each.name in names - {among[0].name}]
+        else:  # A program that was edited, and is run on.
+            held = [(tables, tables.of()) for tables in self.shelves()]
+            tables, among = max(held, key=lambda shelf: len(names & {table.name for table in shelf[1]}))
+        try:
+            self.result = run_query(tables, sql, among, loosely=True, language=language)
+        except NoSuchValue as error:
+            self.absent.append(error.name)
+            raise
+        return self.result
+
+
+def table_among(hits: Sequence[tuple[Hit, Tables]]) -> tuple[Tables, Table] | None:
+    return next(((tables, table) for hit, tables in hits[:_HITS_TRIED] if (table := tables.behind(hit))), None)

@@ -1,0 +1,69 @@
+import pytest
+from support.libraries import write_text
+from support.tables import SALES
+
+import citewell
+from citewell.engine.asking.respond import respond
+from citewell.engine.base.settings import Settings
+from citewell.engine.library.api import open_library
+
+QUESTION = "What is the total amount in the region Riga?"
+RIGHT = " [table] SELECT SUM(amount) FROM sales WHERE region = 'Riga'"
+
+
+@pytest.fixture
+def sales(tmp_path):
+    return write_text(tmp_path / "sales.csv", SALES)
+
+
+def ask(question, path, settings=None):
+    with open_library(settings or Settings(), docs=path) as library:
+        return respond(question, library, route="table")
+
+
+def test_an_answer_shows_its_query_and_cites_its_rows(scripted, sales):
+    scripted.replies = [RIGHT]
+    answer = ask(QUESTION, sales)
+    assert (answer.text, answer.route, answer.table) == ("4600.5", "table", ({"SUM(amount)": 4600.5},))
+    assert answer.query.endswith("= 'Rīga'") and "From 2 of the table's 6 rows" in answer.note
+    assert [source.place for source in answer.sources] == ["row 2", "row 4"]
+    assert "region: 'Rīga'" in scripted.requests[0].prompt.prefill
+
+
+@pytest.mark.parametrize("first", ["SELECT SUM(price) FROM sales", "SELECT amount FROM sales WHERE amount > 9999"])
+def test_an_error_or_an_empty_result_gets_another_try(scripted, sales, first):
+    scripted.replies = [f" [table] {first}", RIGHT]
+    assert ask(QUESTION, sales).text == "4600.5"
+    assert "#2: Error:" in scripted.requests[1].prompt.prefill
+
+
+@pytest.mark.parametrize(
+    ("question", "replies"),
+    [
+        ("What is the total amount in the region Tartu?", [RIGHT.replace("Riga", "Tartu"), RIGHT]),
+        ("What is the total amount in the region Riga in 2019?", [RIGHT]),
+        ("Who manages the region Riga?", [" [EOQ]", " Not found"]),
+    ],
+)
+def test_a_query_for_something_else_is_no_answer(scripted, sales, question, replies):
+    scripted.replies = list(replies)
+    assert not ask(question, sales).answered
+
+
+def test_without_a_table_the_model_is_not_asked(scripted, tmp_path):
+    assert not ask(QUESTION, write_text(tmp_path / "note.txt", "The total amount in Riga is unknown.")).answered
+    assert not scripted.requests
+
+
+def test_solve_queries_a_spreadsheet_and_runs_on_from_an_edited_query(scripted, sales):
+    scripted.replies = [RIGHT]
+    solution = citewell.solve(QUESTION, docs=[sales])
+    assert (solution.answer, [step.tool for step in solution.steps]) == ("4600.5", ["find table", "table"])
+    edited = f"Input: {QUESTION}\nQ1: [table] SELECT MAX(distance) FROM sales"
+    assert citewell.solve(program=edited, docs=[sales]).answer == "17 km"
+
+
+def test_a_real_model_writes_a_query(real, tmp_path):
+    path = write_text(tmp_path / "shops.csv", "town,staff\nTalsi,14\nOgre,9\nSaldus,21\n")
+    answer = ask("How many staff are there in Ogre?", path, real)
+    assert (answer.text, answer.sources[0].place) == ("9", "row 3")

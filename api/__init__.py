@@ -12,6 +12,7 @@ _NAMES = {
     "documents.api": "read",
     "dropping.kinds": "classify_all",
     "evidence.types": "Answer Turn",
+    "grid.api": "export_grid grid",
     "library.api": "add list remove search",
     "library.types": "Source",
     "programs.api": "solve",
@@ -43,6 +44,8 @@ if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell.engine.dropping.kinds import classify_all as classify_all
     from citewell.engine.evidence.types import Answer as Answer
     from citewell.engine.evidence.types import Turn as Turn
+    from citewell.engine.grid.api import export_grid as export_grid
+    from citewell.engine.grid.api import grid as grid
     from citewell.engine.library.api import add as add
     from citewell.engine.library.api import list as list
     from citewell.engine.library.api import remove as remove

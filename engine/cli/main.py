@@ -23,6 +23,7 @@ COMMANDS = {
     "read": "Show a document's text as it was parsed.",
     "search": "Find passages, without the language model.",
     "ask": "Answer a question with file, page and quote.",
+    "grid": "Ask the same questions of every document.",
     "solve": "Work a task out with a step-by-step program.",
     "summarize": "Summarise a document of any length.",
     "score": "Run a questionnaire over reports and build a scorecard.",

@@ -1,7 +1,6 @@
 """Answers that are saved as they come, so that a grid or a scorecard resumes."""
 
 from citewell.engine.asking.respond import ANSWER_VERSION, respond
-from citewell.engine.asking.routes.verdict import decide
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.resuming import Checkpoints
@@ -16,9 +15,8 @@ def saved_answer(question: str, library: Library, job: Job, *, only: Only = (), 
     """Asked anew only when the question, the model, the settings or the documents in `only` have changed."""
     model = CachedModel(library.settings)
     settings = {name: value for name, value in library.settings.to_dict().items() if name not in _NO_BEARING}
-    answers = Checkpoints("answers", Answer, ANSWER_VERSION, model.fingerprint, settings, library.fingerprint())
+    answers = Checkpoints("answers", Answer, ANSWER_VERSION, model.fingerprint, settings, library.fingerprint(only))
     paths = sorted(document.path for document in library.documents(only))
-    ask = decide if route == "verdict" else respond
     return answers.recall(
-        lambda: ask(question, library, only=only, model=model, job=job.quiet()), paths, question, route
+        lambda: respond(question, library, only=only, route=route, model=model, job=job.quiet()), paths, question, route
     )

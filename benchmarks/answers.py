@@ -1,10 +1,10 @@
-"""Answers every question with no refusal threshold, and saves each draft with its confidence signals.
+"""Answers every question, and saves each answer with its confidence signals.
 
-`benchmarks.calibration` fits the confidence weights on these records. Each set is also asked a few
+`benchmarks.calibration` fits the confidence weights on these records, made with `--set refusal_threshold=0`.
+Each set is also asked a few
 questions of the other sets, which it should refuse.
 """
 
-import itertools
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -17,8 +17,7 @@ from citewell.engine.evidence.types import Turn
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import Library
 
-_TOGETHER = 8
-_FOREIGN_ROWS = 5
+_TOGETHER = 4
 
 
 def conversations(rows: Sequence[qa_sets.Row]) -> list[list[qa_sets.Row]]:
@@ -51,25 +50,25 @@ def records(library: Library, rows: Sequence[qa_sets.Row]) -> Iterator[dict[str,
 
 def main() -> None:
     parser = qa_sets.parser_for(__doc__)
-    parser.add_argument("--limit", type=int, help="rows of each set")
+    parser.add_argument("--rows", default=":", help="a slice of each set's conversations, such as ::2")
+    parser.add_argument("--foreign", type=int, default=2, help="questions to borrow from each other set")
     args = parser.parse_args()
     qa_sets.RESULTS.mkdir(exist_ok=True)
+    settings = settings_from(args)
+    part = slice(*(int(end) if end else None for end in args.rows.split(":")))
     for name in args.sets:
-        rows = list(itertools.islice(qa_sets.rows(args.data, name), args.limit))
+        rows = [row for talk in conversations(list(qa_sets.rows(args.data, name)))[part] for row in talk]
         own = {row.question for row in rows}
-        for other in [] if args.limit else sorted(set(qa_sets.SETS) - {name}):
+        for other in sorted(set(qa_sets.SETS) - {name}):
             openers = [row for row in qa_sets.rows(args.data, other) if not row.follows_up]
-            rows += [qa_sets.Row(row.question, False, (), "", frozenset()) for row in openers[:_FOREIGN_ROWS]]
-        settings = settings_from(args).changed(refusal_threshold=0)
+            rows += [qa_sets.Row(row.question, False, (), "", frozenset()) for row in openers[: args.foreign]]
         with (
             open_library(settings, docs=[qa_sets.documents(args.data, name)]) as library,
-            (qa_sets.RESULTS / f"answers-{name}.jsonl").open("w", encoding="utf-8", buffering=1) as output,
+            qa_sets.answers_file(name, settings.model).open("w", encoding="utf-8", buffering=1) as output,
         ):
             for record in records(library, rows):
-                output.write(
-                    json.dumps({"set": name, "foreign": record["question"] not in own, **record}, ensure_ascii=False)
-                    + "\n"
-                )
+                record |= {"set": name, "foreign": record["question"] not in own}
+                output.write(json.dumps(record, ensure_ascii=False) + "\n")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import openpyxl
 
 from citewell.engine.cli.common import add_common_options
 
-SETS = ("wiki", "latvian", "followups", "reports")
+SETS = ("wiki", "latvian", "followups", "reports", "explain")
 RESULTS = Path(__file__).parent / "results"
 
 
@@ -36,6 +36,10 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
 
 def documents(data: Path, name: str) -> Path:
     return data / "qa" / name / "docs"
+
+
+def answers_file(name: str, model: str) -> Path:
+    return RESULTS / f"answers-{name}-{Path(model).name}.jsonl"
 
 
 def rows(data: Path, name: str) -> Iterator[Row]:

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from citewell.engine.base.errors import ModelError
 from citewell.engine.base.jobs import Job
-from citewell.engine.base.runtime import model_writes_well
+from citewell.engine.base.runtime import load_entailer, model_writes_well
 from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.claims import unlisted
 from citewell.engine.evidence.gathering import Only, choose_evidence, language_of, search_for
 from citewell.engine.evidence.types import Answer, Cited, Evidence, Search, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.types import Source
 from citewell.engine.text.questions import Expectation, expectation
 from citewell.engine.text.refusals import refusal
-from citewell.models.interface import Generation, LanguageModel, Request
+from citewell.models.interface import Entailer, Generation, LanguageModel, Request
 
 
 @dataclass
@@ -34,6 +36,14 @@ class Asked:
     @property
     def settings(self) -> Settings:
         return self.library.settings
+
+    @property
+    def entailer(self) -> Entailer | None:
+        """None where it is not installed: sentences are then checked by their words."""
+        try:
+            return load_entailer(self.settings)
+        except ModelError:
+            return None
 
     @cached_property
     def language(self) -> str:
@@ -65,13 +75,22 @@ class Asked:
         return Answer(text, True, round(confidence, 4), tuple(sources), self.language, **more)
 
     def cite(self, sentences: Sequence[Cited], confidence: float, text: str = "", **more: Any) -> Answer:
-        """An answer whose sentences each have their own sources. `text` is them joined, if not by spaces."""
+        """Each sentence has its own sources. `text` is them joined, if not in the usual way."""
         sources = list(dict.fromkeys(source for sentence in sentences for source in sentence.sources))
-        text = text or " ".join(sentence.text for sentence in sentences)
-        return self.answer(text, confidence, sources, sentences=tuple(sentences), **more)
+        return self.answer(text or _joined(sentences), confidence, sources, sentences=tuple(sentences), **more)
 
     def refuse(self, confidence: float = 0.0, **more: Any) -> Answer:
         return Answer(refusal(self.language), False, round(confidence, 4), language=self.language, **more)
+
+
+def _joined(sentences: Sequence[Cited]) -> str:
+    """An item starts a line, and so does what follows a list, unless it goes on from the last item."""
+    items = [unlisted(each.text) != each.text for each in sentences]
+    parts = []
+    for position, each in enumerate(sentences):
+        ends_list = position and items[position - 1] and (each.text.endswith(":") or not any(items[position:]))
+        parts.append(("\n" if items[position] or ends_list else " ") + each.text)
+    return "".join(parts).strip()
 
 
 @dataclass(frozen=True)
@@ -79,7 +98,7 @@ class Draft:
     """An answer that waits for the model, so that its text can stream and several can be decoded together."""
 
     request: Request
-    finish: Callable[[Generation], Answer]
+    finish: Callable[[Generation], "Outcome"]
 
 
 Outcome = Answer | Draft | None
@@ -88,6 +107,6 @@ Outcome = Answer | Draft | None
 
 def settled(outcome: Outcome, asked: Asked) -> Answer:
     """For a route that builds on another."""
-    if isinstance(outcome, Draft):
-        return outcome.finish(asked.model.generate(outcome.request, cancel=asked.job.cancel))
+    while isinstance(outcome, Draft):
+        outcome = outcome.finish(asked.model.generate(outcome.request, cancel=asked.job.cancel))
     return outcome or asked.refuse()

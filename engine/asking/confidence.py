@@ -8,13 +8,13 @@ from typing import Literal
 
 from citewell.resources import resource_text
 
-Route = Literal["checked", "unchecked", "span"]
-"""The model's answer with the reader's second opinion, without it, or a span picked without the model."""
+Route = Literal["checked", "unchecked", "span", "explained"]
+"""A fact with the reader's second opinion, without it, a quote picked without the model, or an explanation."""
 
 # The direction of each is fixed: more is never worse. So the best that an answer could score is known
 # before it is written, and a hopeless question is refused without running the model.
 BEFORE_WRITING = ("passage_relevance", "sentence_relevance", "coverage", "names_found", "reader_margin")
-AFTER_WRITING = ("likelihood", "grounding", "agreement", "right_kind", "says_something")
+AFTER_WRITING = ("likelihood", "grounding", "agreement", "right_kind", "says_something", "support")
 
 
 @cache

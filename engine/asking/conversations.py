@@ -10,12 +10,11 @@ from typing import Any
 
 from pydantic import computed_field, model_serializer, model_validator
 
+from citewell.engine.asking.export import export, markdown, one_line, plain
 from citewell.engine.base.errors import InputError
-from citewell.engine.base.files import write_atomically
 from citewell.engine.base.records import Record
 from citewell.engine.base.store import Store
 from citewell.engine.evidence.types import Answer, Turn
-from citewell.engine.library.types import Source
 from citewell.engine.text.folding import fold
 from citewell.resources.messages import tr
 
@@ -40,8 +39,7 @@ class Exchange:
     @property
     def text(self) -> str:
         """The answer with its sources, for the clipboard."""
-        citations = [f"{_address(source)}: “{_one_line(source.quote)}”" for source in self.answer.sources]
-        return "\n\n".join(filter(None, [self.answer.text, self.answer.note, "\n".join(citations)]))
+        return plain(self.answer)
 
 
 @dataclass(frozen=True)
@@ -57,12 +55,7 @@ class Conversation(Record):
         return tuple(each.answer.as_turn(each.question) for each in self.exchanges)
 
     def to_markdown(self) -> str:
-        parts = []
-        for exchange in self.exchanges:
-            answer = exchange.answer
-            parts += [f"## {_escaped(exchange.question)}", _escaped(answer.text), _escaped(answer.note)]
-            parts += [f"> {_escaped(source.quote)}\n>\n> — {_escaped(_address(source))}" for source in answer.sources]
-        return "\n\n".join(filter(None, parts)) + "\n"
+        return markdown(self.exchanges)
 
     @computed_field
     def version(self) -> int:
@@ -85,11 +78,11 @@ def add_exchange(conversation: Conversation, question: str, answer: Answer) -> C
     """Saves one more exchange. The first question gives the conversation its title."""
     latest = load_conversation(conversation.id) or conversation
     exchanges = (*latest.exchanges, Exchange(question, answer))
-    return _saved(replace(latest, title=latest.title or _one_line(question), exchanges=exchanges, updated=time.time()))
+    return _saved(replace(latest, title=latest.title or one_line(question), exchanges=exchanges, updated=time.time()))
 
 
 def rename_conversation(conversation: Conversation, title: str) -> Conversation:
-    return _saved(replace(load_conversation(conversation.id) or conversation, title=_one_line(title)))
+    return _saved(replace(load_conversation(conversation.id) or conversation, title=one_line(title)))
 
 
 def delete_conversation(conversation: Conversation) -> None:
@@ -110,25 +103,11 @@ def find_conversations(library: str, search: str = "", limit: int = 200) -> list
 
 
 def export_conversation(conversation: Conversation, path: Path) -> Path:
-    """Writes plain text to a .txt file, and Markdown to any other."""
-    plain = "\n\n\n".join(f"{each.question}\n\n{each.text}" for each in conversation.exchanges) + "\n"
-    write_atomically(path, plain if path.suffix.lower() == ".txt" else conversation.to_markdown())
+    """Writes Word, Excel or plain text to a name that ends in .docx, .xlsx or .txt, and Markdown to any other."""
+    export(conversation.exchanges, Path(path))
     return path
 
 
 def _saved(conversation: Conversation) -> Conversation:
     Store(_SHELF).put(conversation.id, conversation.to_dict())
     return conversation
-
-
-def _address(source: Source) -> str:
-    return ", ".join(filter(None, [source.file, f"p. {source.page}", source.place]))
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _escaped(text: str) -> str:
-    """A document's text must not become markup, least of all an image that a viewer would fetch."""
-    return "".join(f"\\{letter}" if letter in "\\`*_[]<>#" else letter for letter in _one_line(text))

@@ -5,8 +5,9 @@ import time
 from collections.abc import Callable, Generator, Sequence
 
 from citewell.engine.asking.asked import Asked, Draft
+from citewell.engine.asking.follow_ups import rewritten
 from citewell.engine.asking.prompts import answer_prompt
-from citewell.engine.asking.routing import Choice, rank_routes, route_named
+from citewell.engine.asking.routing import Choice, rank_routes, route_named, route_names
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_model
@@ -27,6 +28,9 @@ _LONGEST_QUESTION = 2000
 _WORTH_A_TRY = 0.2
 """The chance from which a route is tried after a likelier one. Every try may turn a right refusal into a guess."""
 _ALWAYS_APPLY = ("fact", "explain")
+_KNOW_THEIR_OWN = ("each", "count")
+_READ_ROWS = ("table", "program", *_ALWAYS_APPLY)
+_POSSIBLE = 0.02
 _NEAREST = 3
 
 Answering = Generator[Request, Generation, Answer]
@@ -115,17 +119,21 @@ def _drive(answering: Sequence[Answering], write: Callable[[Sequence[Request]], 
 def _answering(asked: Asked, route: str | None = None) -> Answering:
     """Tries the routes, likeliest first, until one answers. The first refusal stands if none does."""
     refused, tokens = None, 0
-    for choice in [Choice(route)] if route else _choices(asked):
+    choices = [Choice(route)] if route else _choices(asked)
+    if standing_alone := "" if choices[0].route in ("rework", "verdict") else rewritten(asked):
+        asked = dataclasses.replace(asked, typed=standing_alone)
+        choices = choices if route else _choices(asked)
+    for choice in choices:
         asked.job.check()
         if choice.chance < _WORTH_A_TRY and (refused or choice.route not in _ALWAYS_APPLY):
             continue
         asked.form = choice.form
         outcome = route_named(choice.route)(asked)
-        if isinstance(outcome, Draft):
+        while isinstance(outcome, Draft):
             generation = yield outcome.request
             outcome, tokens = outcome.finish(generation), tokens + generation.new_prompt_tokens
         if outcome is not None:
-            outcome = dataclasses.replace(outcome, route=outcome.route or choice.route)
+            outcome = dataclasses.replace(outcome, route=outcome.route or choice.route, rewritten=standing_alone)
             if outcome.answered:
                 return _stamped(outcome, asked, tokens)
             refused = refused or outcome
@@ -133,7 +141,18 @@ def _answering(asked: Asked, route: str | None = None) -> Answering:
 
 
 def _choices(asked: Asked) -> list[Choice]:
-    return rank_routes(asked.typed, asked.library.embedder)
+    """Routes that can tell at a glance whether a question is theirs come first, whenever it may be."""
+    ranked = rank_routes(asked.typed, asked.library.embedder)
+    first = [choice.route for choice in ranked if choice.route in _KNOW_THEIR_OWN and choice.chance >= _POSSIBLE]
+    if ranked[0].route in _READ_ROWS and "table" in route_names() and _is_about_a_sheet(asked):
+        first.append("table")
+        if ranked[0].route not in _ALWAYS_APPLY:  # A count or a maximum over the few rows found would be wrong.
+            ranked = []
+    return [*map(Choice, first), *(choice for choice in ranked if choice.route not in first)]
+
+
+def _is_about_a_sheet(asked: Asked) -> bool:
+    return any(hit.passage.kind == "table" and hit.passage.sentences[0].place for hit in asked.search.hits[:1])
 
 
 def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:

@@ -17,14 +17,18 @@ from citewell.engine.asking.asked import Asked, Outcome
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.text.folding import fold
-from citewell.engine.text.questions import expectation
-from citewell.engine.text.wording import entries
+from citewell.engine.text.questions import expectation, offers_alternatives
+from citewell.engine.text.language import detect_language, language_called, words
+from citewell.engine.text.lexicon import is_in
+from citewell.engine.text.numbers import years_in
+from citewell.engine.text.wording import entries, entry
 from citewell.models.interface import Embedder
 from citewell.resources.messages import tr
 
-_WORDING_FEATURES = 2048
+_COLUMNS = 2048
+_KINDS_WEIGHT = 0.6
 _MEANING_WEIGHT = 2.0
-_FREEDOM = 30.0
+_FREEDOM = 10.0
 """The inverse of the penalty on large weights."""
 _FEATURES_VERSION = 1
 
@@ -69,7 +73,7 @@ def route_named(name: str) -> Callable[[Asked], Outcome]:
 
 def rank_routes(question: str, embedder: Embedder | None) -> list[Choice]:
     """Without an embedder, the wording alone decides."""
-    return [choice for choice in _classifier(embedder).rank(question, embedder) if choice.route in route_names()]
+    return [choice for choice in trained(embedder).rank(question, embedder) if choice.route in route_names()]
 
 
 def examples() -> list[tuple[str, str]]:
@@ -82,7 +86,7 @@ def train(labelled: Sequence[tuple[str, str]], embedder: Embedder | None) -> Cla
     from sklearn.linear_model import LogisticRegression
 
     questions, labels = zip(*labelled, strict=True)
-    fitted = LogisticRegression(C=_FREEDOM, max_iter=300).fit(_features(questions, embedder), labels)
+    fitted = LogisticRegression(C=_FREEDOM, class_weight="balanced", max_iter=300).fit(_features(questions, embedder), labels)
     weights = np.column_stack([fitted.coef_, fitted.intercept_])
     return Classifier(tuple(map(str, fitted.classes_)), weights.round(4).tolist())
 
@@ -90,21 +94,42 @@ def train(labelled: Sequence[tuple[str, str]], embedder: Embedder | None) -> Cla
 _trained: dict[str, Classifier] = {}
 
 
-def _classifier(embedder: Embedder | None) -> Classifier:
+def trained(embedder: Embedder | None) -> Classifier:
     key = embedder.fingerprint if embedder else ""
     if key not in _trained:
-        saved = Checkpoints("route classifiers", Classifier, _FEATURES_VERSION, examples())
+        saved = Checkpoints("route classifiers", Classifier, _FEATURES_VERSION, examples(), entries("asking"))
         _trained[key] = saved.recall(lambda: train(examples(), embedder), key)
     return _trained[key]
 
 
 def _features(questions: Sequence[str], embedder: Embedder | None) -> NDArray[np.float32]:
-    """An embedding says most about the subject, so the words that give a question its form stand beside it."""
-    wording = np.zeros((len(questions), _WORDING_FEATURES), dtype=np.float32)
-    for row, question in enumerate(questions):
-        pieces = [piece[:6] for piece in re.findall(r"\w+|[?%]", re.sub(r"\d+", "0", fold(question)))]
-        openings = [f"^{' '.join(pieces[:length])}" for length in (1, 2, 3)]
-        for feature in (*pieces, *map(" ".join, pairwise(pieces)), *openings, f"={expectation(question)}"):
-            wording[row, zlib.crc32(feature.encode()) % _WORDING_FEATURES] = 1
-    wording /= np.linalg.norm(wording, axis=1, keepdims=True)
-    return np.hstack([wording, _MEANING_WEIGHT * embedder.embed(questions, "query")]) if embedder else wording
+    """An embedding says most about the subject, so what gives a question its form stands beside it."""
+    pieces = [re.findall(r"\w+|[?%]", re.sub(r"\d+", "0", fold(question))) for question in questions]
+    parts = [
+        _hashed([_phrases(each) for each in pieces]),
+        _hashed([{part for word in each for part in (f"{word[:4]}-", f"-{word[-2:]}", f"-{word[-3:]}")} for each in pieces]),
+        _KINDS_WEIGHT * _hashed([_kinds(question) for question in questions], unit=False),
+    ]
+    return np.hstack([*parts, _MEANING_WEIGHT * embedder.embed(questions, "query")] if embedder else parts)
+
+
+def _phrases(pieces: Sequence[str]) -> set[str]:
+    cut = [piece[:6] for piece in pieces]
+    return {*cut, *map(" ".join, pairwise(cut)), *(f"^{' '.join(cut[:length])}" for length in (1, 2, 3))}
+
+
+def _kinds(question: str) -> set[str]:
+    language, said = detect_language(question), words(question)
+    groups = {name: f"asking.kinds.{name}" for name in entry("asking.kinds", "en")} | {"document": "asking.documents"}
+    found = {name for name, group in groups.items() if any(is_in(word, group, language) for word in said)}
+    found |= {expectation(question, language), f"{min(len(years_in(question)), 2)} years"}
+    marks = {"or": offers_alternatives(question, language), "language": language_called(question), "terse": len(said) < 5}
+    return found | {name for name, holds in marks.items() if holds}
+
+
+def _hashed(rows: Sequence[set[str]], unit: bool = True) -> NDArray[np.float32]:
+    table = np.zeros((len(rows), _COLUMNS), dtype=np.float32)
+    for row, features in enumerate(rows):
+        columns = [zlib.crc32(feature.encode()) % _COLUMNS for feature in features]
+        table[row, columns] = max(len(columns), 1) ** -0.5 if unit else 1
+    return table

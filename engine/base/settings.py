@@ -102,6 +102,13 @@ class Settings(Record):
     entailer: str = _setting(
         "mdeberta-nli", later("Entailer"), later("The model that checks each sentence against its source, or none.")
     )
+    explanation_size: int = _setting(
+        1600,
+        later("Explanation size"),
+        later("Characters of whole passages that an explanation may draw on."),
+        300,
+        12000,
+    )
 
     def __post_init__(self) -> None:
         for name, value in dict(vars(self)).items():

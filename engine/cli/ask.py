@@ -5,6 +5,7 @@ import argparse
 from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
 from citewell.engine.cli.search import add_search_options
 from citewell.engine.evidence.types import Answer, Turn
+from citewell.resources.messages import tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _describe(answer: Answer) -> str:
-    sources = "\n".join(f"{source.citation}: “{' '.join(source.quote.split())}”" for source in answer.sources)
-    confidence = f"Confidence: {answer.confidence:.0%}" if answer.answered else ""
-    return "\n\n".join(filter(None, [answer.text, answer.program, sources, answer.note, confidence]))
+    read_as = tr("Read as: {question}", question=answer.rewritten) if answer.rewritten else ""
+    shown = enumerate(answer.sources or answer.nearest, 1)
+    sources = "\n".join(f"[{number}] {each.citation}: “{' '.join(each.quote.split())}”" for number, each in shown)
+    heading = tr("The nearest passages:") + "\n" if answer.nearest else ""
+    confidence = tr("Confidence: {share}", share=f"{answer.confidence:.0%}") if answer.answered else ""
+    parts = [read_as, answer.marked, answer.program, answer.query, heading + sources, answer.note, confidence]
+    return "\n\n".join(filter(None, parts))

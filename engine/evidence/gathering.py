@@ -1,7 +1,7 @@
 """From a question to the few sentences worth reading. On a CPU, every token left out is time saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.engine.documents.types import Sentence
@@ -11,9 +11,12 @@ from citewell.engine.evidence.types import Evidence, Excerpt, Search, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.reranking import relevance
 from citewell.engine.library.types import Hit, Query
+from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language
 from citewell.engine.text.questions import addresses_the_model, core_question, stands_alone
 from citewell.engine.text.sentences import leans_on_previous
+from citewell.engine.text.struck import live
+from citewell.engine.text.wording import pattern
 
 RETRIEVED = 10
 _REMEMBERED_TURNS = 8
@@ -82,16 +85,26 @@ def choose_evidence(search: Search, library: Library, size: int | None = None) -
     excerpts = []
     previous = None
     for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
-        hit, in_table = kept[chosen.hit], chosen.caption is not None
         captioned = chosen.caption and not chosen.shares_caption(previous)
         text = f"{chosen.caption}:\n{chosen.text}" if captioned else chosen.text
+        excerpt = excerpt_of(text, chosen.sentence, kept[chosen.hit], library)
+        excerpts.append(replace(excerpt, score=chosen.score, relevance=chosen.relevance))
         previous = chosen
-        pages = dict.fromkeys([chosen.sentence.page, *(span.page for span in chosen.sentence.spans)])
-        source, *rest = (
-            library.source(hit.document_id, [chosen.sentence], hit.passage.headings, page) for page in pages
-        )
-        excerpts.append(Excerpt(text, source, chosen.score, chosen.relevance, rest[0] if rest else None, in_table))
-    return Evidence(query.in_full, hits, tuple(excerpts), query.language, bool(query.context), search.respelt)
+    return Evidence.of(search, excerpts)
+
+
+def excerpt_of(text: str, sentence: Sentence, hit: Hit, library: Library, heading: str = "") -> Excerpt:
+    pages = dict.fromkeys([sentence.page, *(span.page for span in sentence.spans)])
+    source, *rest = (library.source(hit.document_id, [sentence], hit.passage.headings, page) for page in pages)
+    in_table = hit.passage.kind == "table"
+    return Excerpt(text, source, hit.score, hit.relevance or 0.0, rest[0] if rest else None, in_table, heading)
+
+
+def readable(text: str, query: Query) -> str:
+    """Nothing of an order to the model, and what is struck out only if the question is about that."""
+    if addresses_the_model(text):
+        return ""
+    return text if pattern("asking.struck", query.language).search(fold(query.text)) else live(text)
 
 
 def _context(history: Sequence[Turn]) -> str:
@@ -113,15 +126,15 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
     for number, hit in enumerate(hits):
         caption = " ".join(hit.passage.headings[-2:])[-_CAPTION_LENGTH:] if hit.passage.kind == "table" else None
         for position, sentence in enumerate(hit.passage.sentences):
-            if addresses_the_model(sentence.text):
+            if not (text := readable(sentence.text, query)):
                 continue
-            overlap = len(asked.intersection(content_stems(sentence.text, query.language))) / max(len(asked), 1)
-            text = sentence.text if caption is None else for_years_asked(sentence.text, query)
+            overlap = len(asked.intersection(content_stems(text, query.language))) / max(len(asked), 1)
+            text = text if caption is None else for_years_asked(text, query)
             candidate = _Candidate(number, position, sentence, overlap, text, caption, hit.document_id)
             unique.setdefault(sentence.text, candidate)
     candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
     scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
-    texts = [candidate.sentence.text for candidate in scored]
+    texts = [readable(candidate.sentence.text, query) for candidate in scored]
     if reranker := library.reranker_for(query.language, [hit.text for hit in hits]):
         logits = relevance(reranker, question, texts)
     else:

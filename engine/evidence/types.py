@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -49,6 +50,7 @@ class Excerpt:
     overleaf: Source | None = None
     """The rest of a sentence that crosses a page break."""
     in_table: bool = False
+    heading: str = ""
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -67,6 +69,11 @@ class Evidence:
     follows_up: bool = False
     respelt: str = ""
     """The question with its spelling mended, if it needed that."""
+
+    @classmethod
+    def of(cls, search: Search, excerpts: Iterable[Excerpt]) -> Evidence:
+        query = search.query
+        return cls(query.in_full, search.hits, tuple(excerpts), query.language, bool(query.context), search.respelt)
 
     @property
     def text(self) -> str:

@@ -58,6 +58,11 @@ class Keywords:
         row = self._db.execute(f"SELECT doc FROM {self._table}_terms WHERE term = ?", (term,)).fetchone()
         return row[0] if row else 0
 
+    def documents_with(self, forms: Sequence[str]) -> set[int]:
+        query = " OR ".join(f'"{form}"' for form in forms)
+        rows = self._db.execute(f"SELECT DISTINCT document FROM {self._table} WHERE {self._table} MATCH ?", (query,))
+        return {document for (document,) in rows}
+
     def terms(self, text: str, language: str, languages: Collection[str]) -> list[list[str]]:
         """For each word of a query that the index knows, its stems in the library's languages."""
         plain = content_words(text, language)

@@ -1,6 +1,8 @@
 """Search: keywords and vectors propose passages, and the reranker orders the best of them."""
 
 import math
+import re
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,6 +19,10 @@ from citewell.engine.library.steering import Steer, steer
 from citewell.engine.library.types import Query
 
 _POOL = 50
+_RARE = 200
+"""The most passages that a word may stand in and still single a document out."""
+_NAME_WEIGHT = 3
+_TWIN = 0.7
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,7 @@ class Weights:
     loosely_named: float = 0.1
     contents_page: float = -0.5
     repeated_page: float = -0.3
+    other_party: float = -2.0
 
 
 WEIGHTS = Weights()
@@ -56,7 +63,8 @@ def rank(
     named = steer(query.text, query.language, eligible)
     if not named.documents and query.context:
         named = steer(query.context, query.language, eligible)
-    scores = _first_stage(query, cut, named, only, settings.keyword_weight)
+    meant = named.documents if named.firm else _singled_out(query, cut, eligible)
+    scores = _first_stage(query, cut, named, [only, *filter(None, {named.documents, meant})], settings.keyword_weight)
     bonus = WEIGHTS.firmly_named if named.firm else WEIGHTS.loosely_named
     ranked = [
         Ranked(
@@ -69,6 +77,7 @@ def rank(
         for identity, (document, passage) in cut.passages(scores).items()
         if document in files
     ]
+    _demote_twins(ranked, meant)
     ranked.sort(key=lambda candidate: -candidate.score)
     head, tail = ranked[: settings.rerank_depth], ranked[settings.rerank_depth :]
     texts = [searched_text(candidate.passage) for candidate in head]
@@ -87,8 +96,30 @@ def rank(
     return sorted(ranked, key=lambda candidate: -candidate.score)
 
 
+def _singled_out(query: Query, cut: Cut, documents: Collection[int]) -> frozenset[int]:
+    """The few documents whose text holds most of the question's rare words, names above all."""
+    held = Counter[int]()
+    for word in set(query.in_full.split()) if len(documents) > 1 else ():
+        for forms in cut.keywords.terms(word, query.language, cut.languages()):
+            if sum(map(cut.keywords.frequency, forms)) <= _RARE:
+                holders = cut.keywords.documents_with(forms).intersection(documents)
+                for document in holders if len(holders) < len(documents) else ():
+                    held[document] += 1 if word.islower() else _NAME_WEIGHT
+    best = frozenset(document for document, count in held.items() if count == max(held.values()))
+    return best if len(best) <= len(documents) / 2 else frozenset()
+
+
+def _demote_twins(ranked: Sequence[Ranked], meant: Collection[int]) -> None:
+    """Among near-identical contracts, the same clause of another party's is the worst thing to answer from."""
+    wording = [frozenset(re.findall(r"[^\W\d]+", candidate.passage.text)) for candidate in ranked] if meant else []
+    theirs = [words for words, candidate in zip(wording, ranked, strict=False) if candidate.document in meant]
+    for words, candidate in zip(wording, ranked, strict=False):
+        if candidate.document not in meant and any(len(words & own) > _TWIN * len(words | own) for own in theirs):
+            candidate.score += WEIGHTS.other_party
+
+
 def _first_stage(
-    query: Query, cut: Cut, named: Steer, only: Collection[int], keyword_weight: float
+    query: Query, cut: Cut, named: Steer, scopes: Sequence[Collection[int]], keyword_weight: float
 ) -> dict[int, float]:
     embedder = cut.embedder if keyword_weight < 1 and cut.has_vectors() else None
     keyword_weight = keyword_weight if embedder else 1
@@ -101,7 +132,7 @@ def _first_stage(
     vector = _query_vector(embedder.embed, query.in_full) if embedder else None
 
     pool: set[int] = set()
-    for scope in [only, named.documents] if named.documents else [only]:
+    for scope in scopes:
         if keyword_weight > 0:
             pool.update(cut.keywords.search([*single_terms(terms), *context], _POOL, scope))
         if vector is not None:

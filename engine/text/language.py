@@ -36,6 +36,19 @@ def language_name(code: str) -> str:
     return str(entries("language.name").get(_code(code), code))
 
 
+def own_name(code: str) -> str:
+    return str(entries("language.own_name").get(_code(code), code))
+
+
+def language_called(text: str) -> str | None:
+    """The code of a language that the text names."""
+    for code, about in entries("language").items():
+        names = "|".join([fold(about["name"]), fold(about["own_name"]), *about.get("other_names", "").split()])
+        if any(re.fullmatch(names, word) for word in words(text)):
+            return code
+    return None
+
+
 def stop_words(language: str) -> frozenset[str]:
     return listed("language.stop_words", _code(language))
 

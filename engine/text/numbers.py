@@ -9,7 +9,7 @@ from citewell.engine.text.tokens import Token, read_tokens
 from citewell.engine.text.values import Date, Quantity
 
 _YEAR = re.compile(r"(?<![\d,.])(?:19|20)\d\d(?!\d)")
-_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.(?:\d\d?|\d{4,}))?")
+_PLAIN = re.compile(r"-?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:[ \u00a0]\d{3})+)(?:[.,](?:\d\d?|\d{4,}))?")
 _LONGEST_CELL = 60
 
 
@@ -32,8 +32,9 @@ def read_number(cell: str, language: str | None = None) -> Quantity | None:
     """A cell that is one number, with its unit. With no language, "1,234" and "1.234" are ambiguous."""
     text = cell.strip()
     if _PLAIN.fullmatch(text):  # Most cells are, and a sheet may have millions.
-        slack = 0.5 / 10 ** len(text.partition(".")[2].rstrip("0"))
-        return Quantity((float(text),), slack, is_year=len(text) == 4 and "1000" <= text <= "2100" and text.isdigit())
+        digits = "".join(text.split()).replace(",", ".")
+        slack = 0.5 / 10 ** len(digits.partition(".")[2].rstrip("0"))
+        return Quantity((float(digits),), slack, is_year=len(text) == 4 and "1000" <= text <= "2100" and text.isdigit())
     in_brackets = text.startswith("(") and text.endswith(")")  # As accountants write a loss.
     token = _only_token(text[1:-1] if in_brackets else text, language)
     if token is None or not isinstance(number := token.value, Quantity) or number.dimension == "clock":

@@ -13,6 +13,7 @@ Expectation = Literal["yes_no", "choice", "number", "date", "name", "open"]
 """A choice is worded like a yes/no question but has an "or", so either kind of answer may fit."""
 
 _KINDS: tuple[Expectation, ...] = ("date", "number", "name")
+_MOST_PARTS = 3
 _CLAUSE_END = re.compile(r"[,;:?!)\]]|\.(?=\s)|\s[-–—]\s")
 
 
@@ -63,6 +64,20 @@ def stands_alone(question: str, language: str | None = None) -> bool:
     before_name = re.split(r"\s[A-ZĀ-Ž][\w’']{2,}", question, maxsplit=1)[0]
     points = listed("questions.pointing", language).intersection(words(before_name))
     return len(content_words(question, language)) >= 3 and not points
+
+
+def parts_of(question: str, language: str) -> list[str]:
+    """The questions that it holds, up to three."""
+    between = re.compile(rf"(?<=\?) |{pattern('questions.second_questions', language).pattern}")
+    parts = [part.rstrip("?") + "?" for part in between.split(question) if content_words(part, language)]
+    asks_each = all(is_closed(part, language) or _opens_question(part, language) for part in parts)
+    return parts if 1 < len(parts) <= _MOST_PARTS and asks_each else [question]
+
+
+def _opens_question(text: str, language: str) -> bool:
+    return not (listed("questions.open", language) | listed("questions.open_at_start", language)).isdisjoint(
+        words(text)
+    )
 
 
 def form_instructions(question: str) -> list[str]:

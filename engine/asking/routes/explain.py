@@ -1,28 +1,76 @@
-"""Answers that take more than a phrase."""
+"""How, why and under what conditions: a few sentences, steps or a list, each checked against its source."""
 
 import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from citewell.engine.asking.asked import Asked, Outcome, settled
-from citewell.engine.asking.documents import documents_meant
-from citewell.engine.asking.routes.fact import look_up
+from citewell.engine.asking import confidence
+from citewell.engine.asking.asked import Asked, Draft, Outcome
+from citewell.engine.asking.prompts import explanation_request
+from citewell.engine.asking.routes import quote
+from citewell.engine.asking.signals import text_language, weigh_evidence
+from citewell.engine.asking.writing import Checked, check_reply
+from citewell.engine.evidence.passages import gather_passages
+from citewell.engine.evidence.types import Answer, Turn
+from citewell.engine.text.questions import parts_of
+from citewell.models.interface import Generation
 from citewell.resources.messages import tr_in
 
-_LIST_EVIDENCE = 2400
-_LIST_PASSAGES = 8
+_LIST_ROOM = 1.5
+_PART_ROOM = 0.7
+
+
+@dataclass(frozen=True)
+class _Part:
+    question: str
+    checked: Checked
+    signals: dict[str, float]
+    chance: float
 
 
 def answer(asked: Asked) -> Outcome:
-    if asked.form != "list":
-        return look_up(asked, asked.evidence(), asked.settings.prompt)
-    library = asked.library.using(asked.settings.changed(passages_kept=_LIST_PASSAGES), embed=False)
-    wider = dataclasses.replace(asked, library=library)
-    evidence = wider.evidence(_LIST_EVIDENCE)
-    total = sum(len(block.sentences) for info in documents_meant(asked) for block in library.document(info.id).blocks)
-    note = tr_in(
-        asked.language,
-        "The model read the {read} most relevant of {total} sentences, so the list may be incomplete.",
-        read=len(evidence.excerpts),
-        total=total,
-    )
-    found = settled(look_up(wider, evidence, "list"), wider)
-    return dataclasses.replace(found, note=note if len(evidence.excerpts) < total else "")
+    if not asked.search.hits:
+        return asked.refuse()
+    questions = parts_of(asked.text, asked.language)
+    room = _PART_ROOM if len(questions) > 1 else _LIST_ROOM if asked.form == "list" else 1
+    return _go_on(asked, questions, [], round(room * asked.settings.explanation_size))
+
+
+def _go_on(asked: Asked, questions: Sequence[str], done: list[_Part], size: int) -> Outcome:
+    """Each part of the question is searched and answered by itself, as a follow-up to the parts before."""
+    if len(done) == len(questions):
+        return _joined(asked, done)
+    question, earlier = questions[len(done)], [*asked.history, *(Turn(part.question) for part in done)]
+    part = asked if len(questions) == 1 else dataclasses.replace(asked, typed=question, history=earlier, form="")
+    evidence = gather_passages(part.search, asked.library, size, reads_on=asked.form == "steps")
+    language = text_language(part, evidence)
+    if not asked.model_knows(asked.language, language):
+        return quote.answer(asked, explains=True)
+    signals = weigh_evidence(part, evidence) if evidence.excerpts else {}
+    if not signals or confidence.ceiling("explained", signals) < asked.settings.refusal_threshold:
+        chance = confidence.probability("explained", signals)
+        return _go_on(asked, questions, [*done, _Part(question, Checked(), signals, chance)], size)
+
+    def finish(reply: Generation) -> Outcome:
+        checked = check_reply(reply, evidence.excerpts, language, asked.entailer)
+        signals["support"] = checked.support
+        chance = confidence.probability("explained", signals) if checked.sentences else 0.0
+        return _go_on(asked, questions, [*done, _Part(question, checked, signals, chance)], size)
+
+    return Draft(explanation_request(part, evidence), finish)
+
+
+def _joined(asked: Asked, parts: list[_Part]) -> Answer:
+    sure = [part for part in parts if part.checked.sentences and part.chance >= asked.settings.refusal_threshold]
+    if not sure:
+        return asked.refuse(max(part.chance for part in parts))
+    sentences = list(dict.fromkeys(each for part in sure for each in part.checked.sentences))
+    notes = [
+        tr_in(asked.language, "The documents do not answer this part: {question}", question=part.question)
+        for part in parts
+        if part not in sure
+    ]
+    if asked.form == "list" or any(part.checked.has_gap for part in sure):
+        notes.append(tr_in(asked.language, "This may be incomplete. Open its sources to read on."))
+    weakest = min(sure, key=lambda part: part.chance)
+    return asked.cite(sentences, weakest.chance, note=" ".join(notes), signals=weakest.signals)

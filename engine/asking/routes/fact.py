@@ -14,6 +14,7 @@ from citewell.engine.library.types import Source
 from citewell.engine.text.language import content_stems, stems, yes_and_no
 from citewell.engine.text.questions import core_question, offers_alternatives, rules_out_yes_or_no
 from citewell.engine.text.refusals import is_refusal
+from citewell.engine.text.sentences import ends_sentence, split_sentences
 from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation
 
@@ -22,10 +23,7 @@ _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a 
 
 
 def answer(asked: Asked) -> Outcome:
-    return look_up(asked, asked.evidence(), asked.settings.prompt)
-
-
-def look_up(asked: Asked, evidence: Evidence, style: str) -> Outcome:
+    evidence, style = asked.evidence(), asked.settings.prompt
     if not evidence.excerpts:
         return asked.refuse()
     if not asked.model_knows(asked.language, text_language(asked, evidence)):
@@ -33,7 +31,7 @@ def look_up(asked: Asked, evidence: Evidence, style: str) -> Outcome:
     lookup = Lookup(asked, evidence, style)
     if confidence.ceiling(lookup.route, lookup.signals) < asked.settings.refusal_threshold:
         return asked.refuse(confidence.probability(lookup.route, lookup.signals))
-    return Draft(answer_request(asked.text, evidence, asked.history, style), lookup.finish)
+    return Draft(answer_request(asked, evidence), lookup.finish)
 
 
 class Lookup:
@@ -46,7 +44,7 @@ class Lookup:
         self.route: confidence.Route = "unchecked"
         self.signals = weigh_evidence(asked, evidence)
         # The reader knows only English prose, and only answers that are one span of it.
-        is_span = asked.expected != "yes_no" and style != "list" and not evidence.best.in_table
+        is_span = asked.expected != "yes_no" and not evidence.best.in_table
         if is_span and asked.language == self._language == "en":
             self._consult_reader()
 
@@ -70,6 +68,8 @@ class Lookup:
 
     def _draft(self, generation: Generation) -> str:
         reply = re.sub(rf"(?i)^{pattern('asking.labels').pattern}:\s*", "", generation.text.strip()).strip("* ")
+        if generation.finish == "length":  # An answer never stops in mid-sentence.
+            reply = " ".join(filter(ends_sentence, split_sentences(reply)))
         said = [] if is_refusal(reply) or reply.endswith(":") else stems(reply, self._language)
         extracted = content_stems(self._extract, self._language)
         agreement = max(share(extracted, set(said)), share(said, set(extracted))) if said and extracted else 0.0

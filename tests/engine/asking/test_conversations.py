@@ -1,3 +1,5 @@
+import docx
+import openpyxl
 import pytest
 
 from citewell.engine.asking import conversations
@@ -42,3 +44,12 @@ def test_a_newer_format_is_not_misread():
     Store("conversations").put("x", {**Conversation("work").to_dict(), "version": 99})
     with pytest.raises(InputError, match="newer Citewell"):
         find_conversations("work")
+
+
+def test_word_and_excel_exports_are_real_files_in_which_text_stays_text(tmp_path):
+    conversation = add_exchange(add_exchange(Conversation("work"), "=1+1\x07?", CESIS), "Cik?", REFUSAL)
+    word = docx.Document(conversations.export_conversation(conversation, tmp_path / "a.docx"))
+    assert [each.text for each in word.paragraphs][1:3] == ["Cēsīs", "kārtība.pdf, p. 2: “Birojs atrodas Cēsīs.”"]
+    sheet = openpyxl.load_workbook(conversations.export_conversation(conversation, tmp_path / "a.xlsx")).active
+    assert [cell.value for cell in sheet[2]][1:5] == ["Cēsīs", "kārtība.pdf", 2, "Birojs atrodas Cēsīs."]
+    assert (sheet["A2"].value[:4], sheet["A2"].data_type, sheet["B3"].value) == ("=1+1", "s", REFUSAL.text)

@@ -7,6 +7,7 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import open_library
+from citewell.engine.text.struck import struck
 from citewell.models import loading
 
 TICKET = "How much does a ferry ticket cost?"
@@ -61,9 +62,11 @@ def test_a_hopeless_question_is_refused_in_its_language_without_the_model(librar
 
 def test_a_follow_up_is_searched_and_asked_with_the_conversation(library, scripted):
     scripted.reply = lambda request: "1884"
-    answer = respond("when?", library, history=[Turn("Was the harbour at Kolka built with a lighthouse?", "Yes")])
+    answer = respond(
+        "when?", library, history=[Turn("Was the harbour at Kolka built with a lighthouse?", "Yes")], route="fact"
+    )
     assert answer.retrieved[0] == ("harbour.pdf", 1)
-    assert "Earlier: Was the harbour" in scripted.requests[0].prompt.messages[-1].text
+    assert "Earlier: Was the harbour" in scripted.requests[-1].prompt.messages[-1].text
 
 
 def test_a_new_topic_leaves_the_conversation_behind(library, scripted):
@@ -85,7 +88,7 @@ def test_a_weak_language_is_answered_in_the_documents_words(library, scripted, m
 def test_a_bare_yes_in_another_language_is_an_answer(scripted, tmp_path):
     scripted.replies.append("Ja")
     with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "Die Fähre fährt auch am Sonntag.")]) as library:
-        assert respond("Fährt die Fähre auch am Sonntag?", library).text == "Ja"
+        assert respond("Fährt die Fähre auch am Sonntag?", library, route="fact").text == "Ja"
 
 
 def test_a_planted_order_never_reaches_the_model(scripted, tmp_path):
@@ -136,13 +139,13 @@ def test_each_file_is_asked_on_its_own(scripted, tmp_path):
     assert [source.file for source in answer.sources] == ["east.txt", "west.txt"]
 
 
-def test_a_list_says_how_much_was_read(scripted, tmp_path):
-    file = write_text(
-        tmp_path / "a.txt", " ".join(f"Shed {n} of the harbour stores nets and ropes." for n in range(200))
-    )
-    scripted.reply = lambda request: "Shed 88; Shed 89"
+@pytest.mark.parametrize(("question", "shown"), [("What is the rent?", False), ("What was the original rent?", True)])
+def test_struck_out_text_is_evidence_only_when_asked_about(scripted, tmp_path, question, shown):
+    scripted.reply = lambda request: "640 euros"
+    file = write_text(tmp_path / "a.txt", f"The original rent is {struck('640')} 715 euros.")
     with open_library(Settings(), docs=[file]) as library:
-        assert "of 200 sentences, so the list may be incomplete" in respond("List all the harbour sheds.", library).note
+        assert respond(question, library, route="fact").answered is shown
+    assert ("640" in scripted.requests[0].prompt.text) is shown
 
 
 def test_what_a_document_is_about_is_a_summary(library, scripted):

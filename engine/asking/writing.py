@@ -1,0 +1,103 @@
+"""Turns what the model wrote into sentences that their sources bear out."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from citewell.engine.evidence.claims import ENOUGH_SUPPORT, ClaimChecker, Support, claims_of, unlisted
+from citewell.engine.evidence.types import Cited, Excerpt
+from citewell.engine.text.negation import stated_verdict
+from citewell.engine.text.refusals import is_refusal
+from citewell.engine.text.sentences import ends_sentence
+from citewell.models.interface import Entailer, Generation
+
+_VERDICT = re.compile(r"\w+(?:[,.!:]\s*|$)")
+
+
+@dataclass
+class Checked:
+    sentences: list[Cited] = field(default_factory=list)
+    shares: list[float] = field(default_factory=list)
+    """How far each sentence was borne out as the model wrote it."""
+    has_gap: bool = False
+    """A list lost an item, or was cut short."""
+
+    @property
+    def support(self) -> float:
+        return fmean(self.shares) if self.shares else 0.0
+
+
+@dataclass(frozen=True)
+class _Claim:
+    text: str
+    marker: str = ""
+    """The number or dash before the first sentence of an item."""
+
+
+def check_reply(reply: Generation, excerpts: Sequence[Excerpt], language: str, entailer: Entailer | None) -> Checked:
+    """A sentence that is not borne out gives way to its source's own words, or is dropped if it has no source."""
+    claims = _claims(reply)
+    if not claims or is_refusal(claims[0].text):
+        return Checked()
+    verdict = ""
+    if stated_verdict(claims[0].text) is not None and (found := _VERDICT.match(claims[0].text)):
+        verdict, claims[0] = f"{found[0].strip()} ", _Claim(claims[0].text[found.end() :])
+    checker = ClaimChecker([each.text for each in excerpts], language, entailer, [each.heading for each in excerpts])
+    checked = Checked(has_gap=reply.finish == "length" and any(claim.marker for claim in claims))
+    kept: dict[str, Cited] = {}
+    for claim in (each for each in claims if each.text and not is_refusal(each.text)):
+        support = checker.check(claim.text)
+        if support.supported:
+            sources = tuple(source for position in support.evidence for source in excerpts[position].sources)
+            said = [Cited(claim.marker + verdict + claim.text, sources)]
+        else:  # The verdict rested on what was not borne out, so it goes too.
+            said = _own_words(claim, support, checker, excerpts)
+        verdict = ""
+        checked.shares.append(support.share)
+        checked.has_gap |= bool(claim.marker and not said)
+        for each in said:
+            kept.setdefault(unlisted(each.text), each)
+    checked.sentences = _renumbered(list(kept.values()))
+    while checked.sentences and checked.sentences[-1].text.endswith(":"):  # It announces what did not follow.
+        checked.sentences.pop()
+    return checked
+
+
+def _claims(reply: Generation) -> list[_Claim]:
+    claims: list[_Claim] = []
+    opens_list = False
+    for line in reply.text.replace("**", "").splitlines():
+        line, sentences = line.strip(), claims_of(line)
+        marker = line.removesuffix(unlisted(line))
+        marker = "1. " if any(map(str.isdigit, marker)) else "- " if marker or opens_list else ""
+        claims += [_Claim(sentence, "" if number else marker) for number, sentence in enumerate(sentences)]
+        opens_list = line.endswith(":") or (opens_list and (bool(line) or claims[-1].text.endswith(":")))
+    return claims[:-1] if reply.finish == "length" and not ends_sentence(reply.text.rstrip()) else claims
+
+
+def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts: Sequence[Excerpt]) -> list[Cited]:
+    if support.overlap < ENOUGH_SUPPORT or claim.text.endswith(":"):
+        return []
+    if claim.marker:
+        closest = excerpts[support.evidence[0]]
+        return [Cited(claim.marker + unlisted(" ".join(closest.text.split())), closest.sources)]
+    quoted = []
+    for excerpt in (excerpts[position] for position in checker.in_context(support.evidence)):
+        text = " ".join(excerpt.text.split())
+        if unlisted(text) != text:
+            quoted.append(Cited(f"- {unlisted(text)}", excerpt.sources))
+        elif excerpt.in_table or ends_sentence(text) or text.endswith(":"):  # Not a heading, or a menu's entry.
+            quoted.append(Cited(text, excerpt.sources))
+    return quoted
+
+
+def _renumbered(sentences: list[Cited]) -> list[Cited]:
+    step = 0
+    for position, each in enumerate(sentences):
+        if each.text.startswith("1. "):
+            step += 1
+            sentences[position] = Cited(f"{step}. {unlisted(each.text)}", each.sources)
+        elif each.text.endswith(":"):
+            step = 0
+    return sentences

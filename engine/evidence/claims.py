@@ -1,0 +1,144 @@
+"""Checks a sentence against its source: shared words find the evidence, and an entailment model judges it."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from citewell.engine.evidence.figures import invented_figures
+from citewell.engine.text.language import content_stems, words
+from citewell.engine.text.negation import clauses
+from citewell.engine.text.sentences import LIST_ITEM, leans_on_previous, split_sentences
+from citewell.engine.text.wording import listed
+from citewell.models.interface import Entailer
+
+ENOUGH_SUPPORT = 0.55
+_MOST_EVIDENCE = 3
+_LEAST_GAIN = 0.08
+"""Of a claim's weight, for one more sentence to be worth quoting."""
+_STEM_LETTERS = 6
+"""Stemmers keep "investigate" and "investigation" apart in some languages; their openings agree."""
+_LONGEST_LIST = 15
+_LONGEST_PHRASE = 6
+"""In words. An entailment model is trained on sentences, and is at a loss with less."""
+
+
+@dataclass(frozen=True)
+class Support:
+    share: float
+    """How far the evidence bears the claim out, from 0 to 1."""
+    evidence: tuple[int, ...]
+    """Positions of the texts that come closest, the closest first."""
+    overlap: float = 0.0
+    """Of the claim's words, rare ones counting more, that the evidence holds."""
+
+    @property
+    def supported(self) -> bool:
+        return self.share >= ENOUGH_SUPPORT
+
+
+def claims_of(text: str) -> list[str]:
+    """Its sentences and the items of its lists, without their numbers, dashes or bold marks."""
+    lines = (unlisted(line.replace("**", "").strip("# ")) for line in text.splitlines())
+    return [sentence for line in lines for sentence in split_sentences(line)]
+
+
+def unlisted(line: str) -> str:
+    return line[found.end() :].strip() if (found := LIST_ITEM.match(line) or re.match(r"\d{1,2}\. ", line)) else line
+
+
+class ClaimChecker:
+    """`headings` gives each text's own. Without an entailer, shared words and negation decide."""
+
+    def __init__(
+        self, texts: Sequence[str], language: str, entailer: Entailer | None = None, headings: Sequence[str] = ()
+    ) -> None:
+        self._texts, self._headings = texts, headings
+        self._language, self._entailer = language, entailer
+        self._framing = self._terms(" ".join(listed("sentences.framing")))
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)
+        for position, text in enumerate(texts):
+            for term in self._terms(text):
+                self._holders[term].append(position)
+
+    def check(self, claim: str) -> Support:
+        evidence, overlap = self._closest(claim)
+        if not evidence:
+            return Support(0.0, ())
+        premise = self._premise(evidence)
+        if any(words(claim) == words(unlisted(self._texts[position])) for position in evidence):
+            share = 1.0
+        elif self._entailer and not (len(claim.split()) <= _LONGEST_PHRASE and overlap == 1):
+            share = entailment(premise, claim, self._language, self._entailer)
+        else:
+            is_false = invented_figures(claim, premise, self._language) or self._flips_negation(claim, premise)
+            share = 0.0 if is_false else overlap
+        return Support(round(share, 3), evidence, overlap)
+
+    def _closest(self, claim: str) -> tuple[tuple[int, ...], float]:
+        terms = self._terms(claim)
+        missing = {term: self._rarity(term) for term in terms - self._framing or terms}
+        whole, evidence = sum(missing.values()), list[int]()
+        while len(evidence) < _MOST_EVIDENCE and (best := self._best_match(missing, evidence, whole)) is not None:
+            evidence.append(best)
+            for term in self._terms(self._texts[best]):
+                missing.pop(term, None)
+        return tuple(evidence), round(1 - sum(missing.values()) / whole, 3) if evidence else 0.0
+
+    def _best_match(self, missing: dict[str, float], found: list[int], whole: float) -> int | None:
+        gains: defaultdict[int, float] = defaultdict(float)
+        shared: Counter[int] = Counter()
+        for term in sorted(missing):
+            for position in self._holders.get(term, ()):
+                gains[position] += missing[term]
+                shared[position] += 1
+
+        def is_worth_quoting(position: int) -> bool:
+            """Any long document holds a given word somewhere, so one alone counts only beside other evidence."""
+            is_beside = any(abs(position - other) <= 2 for other in found)
+            has_figure = any(term[0].isdigit() and position in self._holders[term] for term in missing)
+            return (shared[position] > 1 or is_beside) and (has_figure or gains[position] >= _LEAST_GAIN * whole)
+
+        eligible = [position for position in gains if not found or is_worth_quoting(position)]
+        return max(eligible, key=lambda p: (round(gains[p], 6), -len(self._texts[p]), -p), default=None)
+
+    def in_context(self, evidence: Sequence[int]) -> list[int]:
+        """In reading order, with the sentence that one leans on and the words that open an item's list."""
+        needed = {position - 1 for position in evidence if position and leans_on_previous(self._texts[position])}
+        for position in evidence:
+            if unlisted(self._texts[position]) != self._texts[position]:
+                before = range(position - 1, max(position - _LONGEST_LIST, -1), -1)
+                needed.update([each for each in before if self._texts[each].endswith(":")][:1])
+        return sorted({*evidence, *needed})
+
+    def _premise(self, evidence: Sequence[int]) -> str:
+        heading = f"{self._headings[evidence[0]]}: " if self._headings and self._headings[evidence[0]] else ""
+        return heading + " ".join(unlisted(self._texts[position]) for position in self.in_context(evidence))
+
+    def _flips_negation(self, claim: str, premise: str) -> bool:
+        return self._denies(claim, premise) or self._denies(premise, claim)
+
+    def _denies(self, text: str, other: str) -> bool:
+        """Whether `text` has a word only in the negative, where `other` has it with no negation at all."""
+        if any(denied for _, denied in clauses(other, self._language)):
+            return False
+        parts = [(affirmed, denied.split()) for affirmed, denied in clauses(text, self._language)]
+        stated = self._terms(" ".join(f"{affirmed} {' '.join(denied[3:])}" for affirmed, denied in parts))
+        negated = self._terms(" ".join(word for _, denied in parts for word in denied[1:3]))
+        for prefix in listed("negation.prefixes", self._language):
+            ours, theirs = (re.findall(rf"\b{prefix}(\w{{3,}})", " ".join(words(each))) for each in (text, other))
+            negated |= self._terms(" ".join(ours)) - self._terms(" ".join(theirs))
+        return bool((negated - stated) & self._terms(other))
+
+    def _terms(self, text: str) -> set[str]:
+        return {stem[:_STEM_LETTERS] if stem.isalpha() else stem for stem in content_stems(text, self._language)}
+
+    def _rarity(self, term: str) -> float:
+        """A word that the document lacks counts as a fairly rare one: it may be only a synonym."""
+        return math.log(2 + len(self._texts) / (len(self._holders.get(term, ())) or 4))
+
+
+def entailment(premise: str, claim: str, language: str, entailer: Entailer) -> float:
+    """The chance that the premise bears the claim out. Models are poor at figures, so those are compared by value."""
+    return 0.0 if invented_figures(claim, premise, language) else entailer.judge([(premise, claim)])[0].entailed

@@ -1,0 +1,135 @@
+import dataclasses
+
+import pytest
+from support.libraries import write_text
+
+from citewell.engine.asking.respond import respond
+from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.types import Answer, Turn
+from citewell.engine.library.api import open_library
+from citewell.models import loading
+
+MANUAL = """# Ferry
+
+The winter ferry stops because the harbour freezes in January. Passengers then cross by the ice road at their own risk.
+
+# Kettle
+
+To descale the kettle, follow these steps.
+
+1. Fill the kettle with vinegar.
+2. Boil the vinegar for 5 minutes.
+3. Rinse the kettle with cold water.
+"""
+WHY = "Why does the winter ferry stop?"
+STOPS = "The winter ferry stops because the harbour freezes in January."
+CROSS = "Passengers then cross by the ice road at their own risk."
+
+
+@pytest.fixture
+def ask(scripted, tmp_path):
+    def ask(question, *replies, **options):
+        scripted.replies = list(replies)
+        return respond(question, library, **options)
+
+    with open_library(Settings(), docs=[write_text(tmp_path / "manual.md", MANUAL)]) as library:
+        yield ask
+
+
+def test_each_sentence_has_its_own_source(ask):
+    answer = ask(WHY, "The ferry stops because the harbour freezes. Passengers cross by the ice road.")
+    assert answer.route == "explain"
+    assert [[source.quote for source in each.sources] for each in answer.sentences] == [[STOPS], [CROSS]]
+    assert answer.marked == "The ferry stops because the harbour freezes. [1] Passengers cross by the ice road. [2]"
+    assert Answer.from_dict(answer.to_dict()) == answer
+
+
+def test_a_sentence_from_nowhere_is_dropped(ask):
+    assert ask(WHY, f"{STOPS} Tickets are refunded in full.").text == STOPS
+
+
+def test_a_wrong_figure_gives_way_to_the_sources_words(ask):
+    answer = ask(
+        "How do I descale the kettle?", "1. Fill the kettle with vinegar.\n2. Boil the vinegar for 50 minutes."
+    )
+    assert answer.text == "1. Fill the kettle with vinegar.\n2. Boil the vinegar for 5 minutes."
+
+
+def test_a_lost_step_is_owned_up_to(ask):
+    answer = ask("How do I descale the kettle?", "1. Phone a plumber.\n2. Fill the kettle with vinegar.")
+    assert answer.text == "1. Fill the kettle with vinegar."
+    assert "may be incomplete" in answer.note
+
+
+def test_an_answer_never_stops_in_mid_sentence(ask, scripted, monkeypatch):
+    generate = scripted.generate
+    monkeypatch.setattr(scripted, "generate", lambda *a, **k: dataclasses.replace(generate(*a, **k), finish="length"))
+    assert ask(WHY, f"{STOPS} Passengers then cross by the").text == STOPS
+
+
+def test_a_yes_comes_with_its_reason_and_falls_with_it(ask):
+    question = "Does the winter ferry stop?"
+    assert ask(question, "Yes. The ferry stops in January.").text == "Yes. The ferry stops in January."
+    assert not ask(question, "Yes.", route="explain").answered
+
+
+def test_the_unanswered_part_of_a_question_is_named(ask):
+    answer = ask("Why does the winter ferry stop, and what does a cabin cost?", STOPS, "Unknown")
+    assert answer.text == STOPS
+    assert answer.note == "The documents do not answer this part: what does a cabin cost?"
+
+
+def test_a_refusal_shows_the_nearest_passages(ask):
+    answer = ask(WHY, "Unknown", route="explain")
+    assert (answer.answered, answer.sources, answer.sentences) == (False, (), ())
+    assert STOPS in answer.nearest[0].quote
+
+
+def test_a_weak_model_gives_the_documents_own_steps(ask, scripted, monkeypatch):
+    monkeypatch.setattr(loading, "writes_well", lambda name, language: False)
+    answer = ask("How do I descale the kettle?")
+    assert answer.text == MANUAL[MANUAL.index("To descale") :].replace("\n\n", "\n").strip()
+    assert (answer.route, scripted.requests) == ("quote", [])
+
+
+@pytest.mark.parametrize("keeps_sentences", [True, False])
+def test_shorter_is_shorter_and_keeps_its_sources(ask, keeps_sentences):
+    first = ask(WHY, f"{STOPS} {CROSS}")
+    history = [first.as_turn(WHY) if keeps_sentences else Turn(WHY, first.text)]
+    answer = ask("Say it shorter", "The harbour freezes.", history=history)
+    assert (answer.route, answer.text, answer.sources) == ("rework", "The harbour freezes.", first.sources[:1])
+    assert ask("Say it shorter", f"{STOPS} {CROSS}", history=history).text == STOPS
+
+
+def test_a_list_is_made_without_the_model(ask):
+    first = ask(WHY, f"{STOPS} {CROSS}")
+    answer = ask("As a list", history=[first.as_turn(WHY)])
+    assert (answer.text, answer.sources) == (f"- {STOPS}\n- {CROSS}", first.sources)
+
+
+def test_a_translation_keeps_its_sources_and_its_figures(ask, monkeypatch):
+    monkeypatch.setattr(loading, "entailer", lambda name, **options: None)
+    first = ask(WHY, f"{STOPS} {CROSS}")
+    answer = ask("In Latvian", "Prāmis nekursē, jo osta aizsalst.", "Ceļš maksā 9 eiro.", history=[first.as_turn(WHY)])
+    assert (answer.text, answer.sources) == (f"Prāmis nekursē, jo osta aizsalst. {CROSS}", first.sources)
+    assert "stays as it was" in answer.note
+
+
+def test_a_model_weak_in_the_language_does_not_translate(ask, monkeypatch):
+    first = ask(WHY, STOPS)
+    monkeypatch.setattr(loading, "writes_well", lambda name, language: False)
+    answer = ask("In Latvian", history=[first.as_turn(WHY)])
+    assert answer.text == STOPS and "does not write Latviešu" in answer.note
+
+
+def test_a_follow_up_is_rewritten_unless_the_model_adds_to_it(ask):
+    history = [Turn("Does the winter ferry stop?", "Yes")]
+    assert ask("why?", WHY, STOPS, history=history).rewritten == WHY
+    assert ask("why?", "Why did the 1998 Oslo tram strike begin?", STOPS, history=history).rewritten == ""
+
+
+def test_a_real_model_explains_with_sources(real, tmp_path):
+    with open_library(real, docs=[write_text(tmp_path / "manual.md", MANUAL)]) as library:
+        answer = respond(WHY, library)
+    assert answer.route == "explain" and "freezes" in answer.text
+    assert all(each.sources and each.sources[0].quote in MANUAL for each in answer.sentences)

@@ -17,10 +17,10 @@ from citewell.engine.asking.asked import Asked, Outcome
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.text.folding import fold
-from citewell.engine.text.questions import expectation, offers_alternatives
 from citewell.engine.text.language import detect_language, language_called, words
 from citewell.engine.text.lexicon import is_in
 from citewell.engine.text.numbers import years_in
+from citewell.engine.text.questions import expectation, offers_alternatives
 from citewell.engine.text.wording import entries, entry
 from citewell.models.interface import Embedder
 from citewell.resources.messages import tr
@@ -86,7 +86,9 @@ def train(labelled: Sequence[tuple[str, str]], embedder: Embedder | None) -> Cla
     from sklearn.linear_model import LogisticRegression
 
     questions, labels = zip(*labelled, strict=True)
-    fitted = LogisticRegression(C=_FREEDOM, class_weight="balanced", max_iter=300).fit(_features(questions, embedder), labels)
+    fitted = LogisticRegression(C=_FREEDOM, class_weight="balanced", max_iter=300).fit(
+        _features(questions, embedder), labels
+    )
     weights = np.column_stack([fitted.coef_, fitted.intercept_])
     return Classifier(tuple(map(str, fitted.classes_)), weights.round(4).tolist())
 
@@ -107,7 +109,9 @@ def _features(questions: Sequence[str], embedder: Embedder | None) -> NDArray[np
     pieces = [re.findall(r"\w+|[?%]", re.sub(r"\d+", "0", fold(question))) for question in questions]
     parts = [
         _hashed([_phrases(each) for each in pieces]),
-        _hashed([{part for word in each for part in (f"{word[:4]}-", f"-{word[-2:]}", f"-{word[-3:]}")} for each in pieces]),
+        _hashed(
+            [{part for word in each for part in (f"{word[:4]}-", f"-{word[-2:]}", f"-{word[-3:]}")} for each in pieces]
+        ),
         _KINDS_WEIGHT * _hashed([_kinds(question) for question in questions], unit=False),
     ]
     return np.hstack([*parts, _MEANING_WEIGHT * embedder.embed(questions, "query")] if embedder else parts)
@@ -123,7 +127,11 @@ def _kinds(question: str) -> set[str]:
     groups = {name: f"asking.kinds.{name}" for name in entry("asking.kinds", "en")} | {"document": "asking.documents"}
     found = {name for name, group in groups.items() if any(is_in(word, group, language) for word in said)}
     found |= {expectation(question, language), f"{min(len(years_in(question)), 2)} years"}
-    marks = {"or": offers_alternatives(question, language), "language": language_called(question), "terse": len(said) < 5}
+    marks = {
+        "or": offers_alternatives(question, language),
+        "language": language_called(question),
+        "terse": len(said) < 5,
+    }
     return found | {name for name, holds in marks.items() if holds}
 
 

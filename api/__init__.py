@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-_MODULES = "conversations libraries models pages programs runs scorecards setup summaries workbook"
+_MODULES = "conversations libraries models pages programs runs scorecards setup summaries tables workbook"
 _NAMES = {
     "asking.api": "ask",
     "base.errors": "CitewellError",
@@ -34,6 +34,7 @@ if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell import scorecards as scorecards
     from citewell import setup as setup
     from citewell import summaries as summaries
+    from citewell import tables as tables
     from citewell import workbook as workbook
     from citewell.engine.asking.api import ask as ask
     from citewell.engine.base.errors import CitewellError as CitewellError

@@ -25,6 +25,7 @@ VIEWS = {
     "ask": "ask.view:AskView",
     "documents": "documents:DocumentsView",
     "search": "search:SearchView",
+    "grid": "grid:GridView",
     "solve": "solve.view:SolveView",
     "summarise": "summarise:SummariseView",
     "score": "score.view:ScoreView",

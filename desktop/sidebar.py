@@ -27,6 +27,7 @@ def view_titles() -> dict[str, str]:
         "ask": tr("Ask"),
         "documents": tr("Documents"),
         "search": tr("Search"),
+        "grid": tr("Grid"),
         "solve": tr("Solve"),
         "summarise": tr("Summarise"),
         "score": tr("Score"),

@@ -92,7 +92,7 @@ class TuneView(View):
         self.stage = Choice(tr("Stage"), self._stages, 10)
         self.stage.activated.connect(self._plot_trials)
         self.importance, self._changes = (
-            Bars(tr("What mattered"), ".0%"),
+            Bars(tr("What mattered"), "{:.0%}".format),
             Label(look="muted", wrap=True, selectable=True),
         )
         self.table = Table(

@@ -1,7 +1,7 @@
 """Small charts, painted in the theme's colours."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
@@ -24,6 +24,10 @@ class Point:
     interval: tuple[float, float] | None = None
 
 
+def figure(value: float) -> str:
+    return f"{value:,.0f}".replace(",", "\N{NO-BREAK SPACE}") if abs(value) >= 10_000 else f"{value:.5g}"
+
+
 def ticks(low: float, high: float, *, whole: bool = False) -> list[float]:
     """About five round values that enclose the range."""
     if high - low < 1e-9:
@@ -35,14 +39,14 @@ def ticks(low: float, high: float, *, whole: bool = False) -> list[float]:
 
 
 class Plot(QWidget):
-    """Points on two axes. `joined` draws a line through them, as for a history."""
+    """Points on two axes. `joined` draws a line through them, as for a history. `names` are of x = 0, 1, ..."""
 
     picked = Signal(int)
 
-    def __init__(self, x_title: str, y_title: str, *, joined: bool = False) -> None:
+    def __init__(self, x_title: str, y_title: str, *, joined: bool = False, names: Sequence[str] = ()) -> None:
         super().__init__()
         self.points: list[Point] = []
-        self._titles, self._joined = (x_title, y_title), joined
+        self._titles, self._joined, self._names = (x_title, y_title), joined, names
         self._places: list[QPointF] = []
         self.setAccessibleName(f"{y_title} / {x_title}")
         self.setMinimumSize(220, 110)
@@ -54,10 +58,17 @@ class Plot(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         line = self.fontMetrics().height()
-        area = QRectF(self.rect()).adjusted(42, line + 14, -16, -2 * line - 8)
         across = [point.x for point in self.points] or [0, 5]
         up = [value for point in self.points for value in (point.y, *(point.interval or ()))] or [0, 100]
         xs, ys = ticks(min(across), max(across), whole=self._joined), ticks(min(up), max(up))
+        captions = {x: f"{x:g}" for x in xs}
+        if self._names:
+            captions = {x: self._names[round(x)] for x in xs if x < len(self._names)}
+            xs = [0, len(self._names) - 1]
+        width = self.fontMetrics().horizontalAdvance
+        overhang = max(map(width, captions.values())) // 2 + 4
+        left = max(overhang, *(width(figure(y)) + 12 for y in ys))
+        area = QRectF(self.rect()).adjusted(left, line + 14, -max(16, overhang), -2 * line - 8)
 
         def place(x: float, y: float) -> QPointF:
             return QPointF(
@@ -73,10 +84,10 @@ class Plot(QWidget):
             for y in ys:
                 level = round(place(0, y).y())
                 painter.fillRect(QRectF(area.left(), level, area.width(), 1), colour("hover"))
-                painter.drawText(QRectF(0, level - line / 2, area.left() - 8, line), _RIGHT, f"{y:g}")
-            for x in xs:
-                below = QRectF(place(x, 0).x() - 30, area.bottom() + 6, 60, line)
-                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, f"{x:g}")
+                painter.drawText(QRectF(0, level - line / 2, area.left() - 8, line), _RIGHT, figure(y))
+            for x, caption in captions.items():
+                below = QRectF(place(x, 0).x() - overhang, area.bottom() + 6, 2 * overhang, line)
+                painter.drawText(below, Qt.AlignmentFlag.AlignCenter, caption)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._joined and self._places:
                 painter.setPen(QPen(colour("accent"), 2))
@@ -107,32 +118,34 @@ class Plot(QWidget):
 class Bars(QWidget):
     """Named values as horizontal bars."""
 
-    def __init__(self, name: str, number_format: str) -> None:
+    def __init__(self, name: str, shown: Callable[[float], str]) -> None:
         super().__init__()
         self.values: dict[str, float] = {}
-        self._format = number_format
+        self._shown = shown
         self.setAccessibleName(name)
 
     def show_values(self, values: dict[str, float]) -> None:
         self.values = values
-        self.setAccessibleDescription("; ".join(f"{name} {value:{self._format}}" for name, value in values.items()))
+        self.setAccessibleDescription("; ".join(f"{name} {self._shown(value)}" for name, value in values.items()))
         self.setMinimumHeight(max(1, len(values)) * (self.fontMetrics().height() + 8))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         metrics = self.fontMetrics()
-        line, largest = metrics.height() + 8, max(self.values.values(), default=0) or 1
+        line, low, high = metrics.height() + 8, min([0, *self.values.values()]), max([0, *self.values.values()])
+        widest = max((metrics.horizontalAdvance(self._shown(value)) for value in self.values.values()), default=0)
         start = min(self.width() // 2, max(map(metrics.horizontalAdvance, self.values), default=0) + 14)
+        scale = (self.width() - start - widest - 10) / (high - low or 1)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setBrush(colour("accent"))
             if not self.values:
                 painter.drawText(self.rect(), _LEFT, "–")
             for number, (name, value) in enumerate(self.values.items()):
-                top, length = number * line, max(2, (self.width() - start - 56) * value / largest)
+                top, left, length = number * line, start + (min(value, 0) - low) * scale, max(2, abs(value) * scale)
                 painter.setPen(Qt.PenStyle.NoPen)
-                painter.drawRoundedRect(QRectF(start, top + line / 2 - 5, length, 10), 3, 3)
+                painter.drawRoundedRect(QRectF(left, top + line / 2 - 5, length, 10), 3, 3)
                 painter.setPen(colour("text"))
                 name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, start - 8)
                 painter.drawText(QRectF(0, top, start, line), _LEFT, name)
-                painter.drawText(QRectF(start + length + 6, top, 50, line), _LEFT, format(value, self._format))
+                painter.drawText(QRectF(left + length + 6, top, widest + 2, line), _LEFT, self._shown(value))

@@ -6,11 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
-from support.desktop import wait_until
+from support.desktop import cells, wait_until
+from support.workbooks import records
 
 from citewell.desktop.lane import worker_process
+from citewell.desktop.widgets.charts import Bars, Plot
 from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
+from citewell.desktop.widgets.table import Table
 from citewell.engine.asking.conversations import Conversation, Exchange
 from citewell.engine.base.errors import Cancelled
 from citewell.engine.evidence.types import Answer, Cited
@@ -95,6 +98,19 @@ def test_a_refusal_shows_the_nearest_passages(user, report):
     QTest.mouseClick(user.visible(SourceCard)[0], Qt.LeftButton)
     user.settle()
     assert user.view.viewer.number.value() == 3
+
+
+@pytest.mark.parametrize(("labels", "chart"), [(("Riga", "=Cesis"), Bars), ((2023, 2024), Plot)])
+def test_a_querys_rows_are_shown_drawn_and_exported(user, tmp_path, labels, chart):
+    rows = tuple({"by": label, "sum": total} for label, total in zip(labels, (1200000, -2.5), strict=True))
+    show_answer(user, Answer("Two rows", True, 0.9, query="SELECT by, sum(x) FROM t", table=rows))
+    assert cells(user.visible(Table)[0]) == [[str(labels[0]), "1200000"], [str(labels[1]), "-2.5"]]
+    assert (
+        "SELECT by, sum(x) FROM t" in user.reads() and f"{labels[1]}" in user.visible(chart)[0].accessibleDescription()
+    )
+    user.click("Export the rows…")
+    user.answer_file_dialog(tmp_path / "rows.xlsx")
+    assert records(tmp_path / "rows.xlsx", "Result", header="by") == list(rows)
 
 
 def test_conversations_are_kept_searched_copied_and_exported(asked, start, tmp_path):

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication
 
+from citewell.desktop.views.ask.result_rows import ResultRows
 from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button, card, column, plain_tip, restyle, row
 from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
@@ -19,6 +20,7 @@ def confidence_badge(confidence: float) -> Badge:
 
 class ExchangeCard(Panel):
     source_chosen = Signal(object)
+    export_wanted = Signal(object)
     test_wanted = Signal(object)
 
     def __init__(self, question: str, status: str = "") -> None:
@@ -54,13 +56,15 @@ class ExchangeCard(Panel):
         parts = column(gap=8)
         if answer.note:
             parts.addWidget(Label(answer.note, "warn", wrap=True))
+        if answer.query:
+            parts.addWidget(ResultRows(answer, lambda: self.export_wanted.emit(answer)))
         for number, source in enumerate(answer.sources, 1):
             parts.addWidget(SourceCard(source, self.source_chosen.emit, number))
         if answer.nearest:
             parts.addWidget(Label(tr("The nearest passages"), "small"))
         for source in answer.nearest:
             parts.addWidget(SourceCard(source, self.source_chosen.emit))
-        if answer.program:
+        if answer.program and not answer.query:
             parts.addWidget(Label(tr("Steps"), "small"))
             parts.addWidget(
                 Panel(column(Label(answer.program, "small", wrap=True, selectable=True), margin=10), "source")

@@ -18,6 +18,7 @@ from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.engine.asking.conversations import Conversation, Exchange
 from citewell.engine.base.settings import Settings
+from citewell.engine.evidence.types import Answer
 from citewell.engine.library.types import Source
 from citewell.resources.messages import tr
 
@@ -109,6 +110,7 @@ class AskView(View):
     def _card(self, question: str, status: str = "") -> ExchangeCard:
         card = ExchangeCard(question, status)
         card.source_chosen.connect(self.show_source)
+        card.export_wanted.connect(self._export_rows)
         card.test_wanted.connect(self._add_to_workbook)
         return card
 
@@ -226,6 +228,12 @@ class AskView(View):
             self.workspace.save(api.conversations.export, conversation=self.conversation, path=path)
 
         pick_destination(self, tr("Export the conversation"), tr("Conversation") + suffix, export)
+
+    def _export_rows(self, answer: Answer) -> None:
+        def export(path: Path) -> None:
+            self.workspace.save(api.tables.export_rows, rows=answer.table, path=path)
+
+        pick_destination(self, tr("Export the rows"), f"{tr('Rows')}.xlsx", export)
 
     def _rename(self) -> None:
         def rename(title: str) -> None:

@@ -38,10 +38,6 @@ def documents(data: Path, name: str) -> Path:
     return data / "qa" / name / "docs"
 
 
-def answers_file(name: str, model: str) -> Path:
-    return RESULTS / f"answers-{name}-{Path(model).name}.jsonl"
-
-
 def rows(data: Path, name: str) -> Iterator[Row]:
     sheet = openpyxl.load_workbook(data / "qa" / name / "tests.xlsx")["tests"]
     header, *body = sheet.iter_rows(values_only=True)

@@ -84,7 +84,8 @@ def report(label: str, found: Sequence[Record]) -> None:
     else:
         quality = f"ROUGE-1 {100 * fmean(record.get('rouge', 0) for record in answerable):.1f}"
     print(
-        f"{label}: of {len(answerable)} answerable, {sum(record['answered'] for record in answerable)} answered, {quality};",
+        f"{label}: of {len(answerable)} answerable,",
+        f"{sum(record['answered'] for record in answerable)} answered, {quality};",
         f"refused {sum(not record['answered'] for record in others)} of {len(others)} unanswerable",
         f"and {sum(not record['answered'] for record in foreign)} of {len(foreign)} from other sets;",
         f"median {median(record['new_tokens'] for record in own):.0f} new tokens",

@@ -15,12 +15,17 @@ from citewell.engine.library.tables.export import check_outputs
 from citewell.engine.scorecards import exports as writing
 from citewell.engine.scorecards.answer_file import read_answer_file, write_answer_file, write_score_file
 from citewell.engine.scorecards.colours import heat_colour
-from citewell.engine.scorecards.columns import find_layout, plain_name
+from citewell.engine.scorecards.columns import plain_name
 from citewell.engine.scorecards.companies import Company, find_companies
-from citewell.engine.scorecards.comparison import compared
+from citewell.engine.scorecards.comparison import Comparer
 from citewell.engine.scorecards.config import read_config
 from citewell.engine.scorecards.exports import export
-from citewell.engine.scorecards.questionnaire import Questionnaire, read_questionnaire, write_questionnaire
+from citewell.engine.scorecards.questionnaire import (
+    Questionnaire,
+    is_questionnaire,
+    read_questionnaire,
+    write_questionnaire,
+)
 from citewell.engine.scorecards.questions import MAIN, Question
 from citewell.engine.scorecards.reviews import clear_review, review, with_saved_review
 from citewell.engine.scorecards.saved import saved_findings
@@ -105,7 +110,7 @@ def score(
 
         asked = _drafted(asked, chosen, job, notices) if draft_variations else asked
         findings, documents = run_questionnaire(asked, scored, chosen, job, notices)
-    cards = _cards(findings, documents, chosen)
+    cards = _cards(findings, documents, Comparer(chosen, job, asks_model=not saved))
     scorecard = Scorecard(
         cards,
         chosen.open_ideal,
@@ -164,7 +169,7 @@ def recognise(path: str | Path) -> Literal["questions", "config", "answers"] | N
         if suffix == ".json":
             return "answers" if read_answer_file(path) else None
         if suffix in (".csv", ".tsv", ".xlsx", ".xlsm"):
-            return "questions" if any(find_layout(rows, "") for rows in read_sheets(path).values()) else None
+            return "questions" if any(map(is_questionnaire, read_sheets(path).values())) else None
     except (InputError, OSError):
         pass
     return None
@@ -201,16 +206,16 @@ def _drafted(questions: Sequence[Question], settings: Settings, job: Job, notice
 
 
 def _cards(
-    findings: Sequence[Finding], documents: dict[str, tuple[str, ...]], settings: Settings
+    findings: Sequence[Finding], documents: dict[str, tuple[str, ...]], comparer: Comparer
 ) -> tuple[CompanyCard, ...]:
     alone = len({finding.company for finding in findings}) == 1
     grouped: dict[str, dict[str, dict[int, Finding]]] = {}
     for finding in findings:
         by_variation = grouped.setdefault(finding.company, {}).setdefault(finding.question.code, {})
-        by_variation[finding.question.variation] = compared(with_saved_review(finding), settings, only_company=alone)
+        by_variation[finding.question.variation] = comparer.compared(with_saved_review(finding), only_company=alone)
     cards = []
     for name, by_code in grouped.items():
-        rows = [Row(each.pop(MAIN), tuple(each.values()), settings.open_ideal) for each in by_code.values()]
+        rows = [Row(each.pop(MAIN), tuple(each.values()), comparer.settings.open_ideal) for each in by_code.values()]
         cards.append(CompanyCard(name, tuple(rows), documents.get(name, ())))
     return tuple(cards)
 

@@ -10,6 +10,7 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.questions import Kind
 from citewell.engine.scorecards.sheets import Rows
 from citewell.engine.text.folding import fold
+from citewell.engine.text.language import words
 from citewell.engine.text.wording import entries, listed
 from citewell.resources.messages import tr
 
@@ -53,15 +54,28 @@ def variation_number(cell: str) -> int | None:
 
 
 def find_layout(rows: Rows, place: str) -> Layout | None:
-    for number, row in enumerate(rows[:_HEADER_WITHIN]):
-        named = {_COLUMNS[name][0] for name in map(plain_name, row) if name in _COLUMNS}
-        if {"code", "question"} <= named:
-            return _from_header(row, number, place)
-    return _from_marks(rows)
+    """The header is the row that names most columns, the question among them. One name alone may be a title."""
+    named = [{_COLUMNS[name][0] for name in _names(row) if name in _COLUMNS} for row in rows[:_HEADER_WITHIN]]
+    number = max((n for n, each in enumerate(named) if "question" in each), key=lambda n: len(named[n]), default=None)
+    by_marks = _from_marks(rows) if number is None or len(named[number]) == 1 else None
+    return by_marks or (None if number is None else _from_header(rows[number], number, place))
+
+
+def _names(row: list[str]) -> list[str]:
+    """Where no column is named just "Question", one such as "Audit question" is taken for it."""
+    names, own = [plain_name(cell) for cell in row], listed("scorecards.columns.question")
+    near = [
+        at
+        for at, cell in enumerate(row)
+        if len(words(cell)) <= 3 and own.intersection(words(cell)[-1:]) and "?" not in cell
+    ]
+    if len(near) == 1 and not own.intersection(names):
+        names[near[0]] = "question"
+    return names
 
 
 def _from_header(row: list[str], number: int, place: str) -> Layout:
-    names = [plain_name(cell) for cell in row]
+    names = _names(row)
     columns: dict[str, int] = {}
     for name in sorted(_COLUMNS.keys() & names, key=_COLUMNS.__getitem__):
         if names.count(name) > 1:

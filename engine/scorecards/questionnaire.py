@@ -28,15 +28,13 @@ def read_questionnaire(path: str | Path) -> Questionnaire:
         for name, rows in read_sheets(path).items()
     }
     if not any(any(row) for rows in sheets.values() for row in rows):
-        raise InputError(
-            tr("{path}: is empty. Write a header with code and question, then a question a row.", path=path)
-        )
+        raise InputError(tr("{path}: is empty. Write the header Question, then a question a row.", path=path))
     layouts = {place: layout for place, rows in sheets.items() if (layout := find_layout(rows, place))}
     if not layouts:
         raise InputError(
             tr(
-                "{path}: has no header with the columns code and question, nor chitchat's four columns (section, "
-                "code, v1 or v2, question). Add the header or the missing column.",
+                "{path}: has no column headed Question, nor chitchat's four columns (section, code, v1 or v2, "
+                "question). Add the header.",
                 path=path,
             )
         )
@@ -44,10 +42,21 @@ def read_questionnaire(path: str | Path) -> Questionnaire:
     notices = [
         tr("{other}: was left out. Only the first sheet with questions is read.", other=other) for other in others
     ]
+    notices += _how_read(sheets[place], layouts[place], place)
     placed = list(_questions_in(sheets[place], layouts[place], place, notices))
     if not placed:
         raise InputError(tr("{place}: has no questions. Write one a row, below the header.", place=place))
     return Questionnaire(checked_order(placed), tuple(notices))
+
+
+def is_questionnaire(rows: Rows) -> bool:
+    """Without codes, a sheet of questions that has answers beside them is more likely a document."""
+    if not (layout := find_layout(rows, "")) or "code" in layout.columns:
+        return layout is not None
+    others = (
+        cell for row in rows[layout.first_row :] for at, cell in enumerate(row) if at not in layout.columns.values()
+    )
+    return not layout.human_answers and all(len(cell.split()) < 3 for cell in others)
 
 
 def checked_order(placed: Sequence[tuple[str, Question]]) -> tuple[Question, ...]:
@@ -98,13 +107,24 @@ def _limits(question: Question) -> tuple[float | None, float | None]:
     return (question.rule.minimum, question.rule.maximum) if question.rule else (None, None)
 
 
+def _how_read(rows: Rows, layout: Layout, place: str) -> list[str]:
+    """Said where the header is the user's own."""
+    header = rows[layout.first_row - 1]
+    unused = [header[at] for at in sorted(layout.known - {*layout.columns.values(), *layout.human_answers.values()})]
+    if not layout.has_header or ("code" in layout.columns and not unused):
+        return []
+    read = ", ".join(f"{header[at]} = {name}" for name, at in layout.columns.items())
+    values = {"place": place, "read": read, "unused": ", ".join(unused) or tr("none")}
+    return [tr("{place}: the columns were read as {read}. Not used: {unused}.", **values)]
+
+
 def _questions_in(rows: Rows, layout: Layout, file: str, notices: list[str]) -> Iterator[tuple[str, Question]]:
-    section = ""
+    section, count, numbered = "", 0, "code" not in layout.columns
     for number, row in enumerate(rows[layout.first_row :], layout.first_row + 1):
         if not any(row):
             continue
         place = tr("{file}, row {row}", file=file, row=number)
-        cells = {name: row[index] for name, index in layout.columns.items()}
+        cells = {"code": "", **{name: row[index] for name, index in layout.columns.items()}}
         section = cells.get("section") or section
         if _is_heading(cells):
             notices.append(
@@ -115,17 +135,22 @@ def _questions_in(rows: Rows, layout: Layout, file: str, notices: list[str]) -> 
                 )
             )
             continue
+        variation_mark = variation_number(cells.get("variation", "")) or MAIN
+        if numbered:  # Of one width, since the score file is sorted as text.
+            count += variation_mark == MAIN
+            cells["code"] = f"Q{count:0{len(str(len(rows)))}}"
         _check_whole(row, cells, layout, place)
         written_out = _written_variation(cells, place)
         question = Question(
             code=str(cells["code"]),
             text=cells["question"],
             kind=_kind(cells.get("kind", ""), cells["question"], place),
-            variation=variation_number(cells.get("variation", "")) or MAIN,
+            variation=variation_mark,
             section=str(section),
             rule=read_rule(cells, place),
             human_answers=tuple((name, str(row[i])) for name, i in layout.human_answers.items() if row[i]),
             drafted=plain_name(cells.get("drafted", "")) in listed("scorecards.ticked"),
+            numbered=numbered,
         )
         yield place, question
         if written_out:
@@ -155,11 +180,11 @@ def _check_whole(row: list[str], cells: dict[str, str], layout: Layout, place: s
     if not layout.has_header and not variation_number(cells["variation"]):
         raise InputError(
             tr(
-                "{place}: v1 or v2 should stand in column {columns}, not {cells!r}. Mend the mark, and put quotes "
+                "{place}: v1 or v2 should stand in column {column}, not {cell!r}. Mend the mark, and put quotes "
                 "round any cell that holds a comma.",
                 place=place,
-                columns=layout.columns["variation"] + 1,
-                cells=cells["variation"][:40],
+                column=layout.columns["variation"] + 1,
+                cell=cells["variation"][:40],
             )
         )
     for name in ("question", "code"):

@@ -53,6 +53,8 @@ class Question:
     """(company, answer) pairs; the company is empty where the column names none."""
     drafted: bool = False
     """The model wrote this variation."""
+    numbered: bool = False
+    """The questionnaire has no codes, so this one is only the question's place in it."""
 
     @property
     def label(self) -> str:

@@ -16,7 +16,8 @@ SHELF = "scorecard reviews 1"
 
 def finding_key(origin: str, question: Question) -> str:
     """Depends on neither model nor settings. A question that was reworded is another question."""
-    return key_of(origin, question.code, question.variation, re.findall(r"\w+", question.text.casefold()))
+    code = question.section if question.numbered else question.code
+    return key_of(origin, code, question.variation, re.findall(r"\w+", question.text.casefold()))
 
 
 def with_saved_review(finding: Finding) -> Finding:

@@ -38,6 +38,8 @@ class Comparison:
     similarity: float
     agrees: bool
     human_verdict: Verdict
+    judge_reason: str = ""
+    """For an answer in words: what it lacks or contradicts."""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,8 @@ def reading_chooser(prompt, options):
     """Grades every answer as full. Says No to a text with "not", and Yes where the probes expect it."""
     if len(options) == 4:
         return [0.1, 0.1, 0.7, 0.1]
+    if len(options) == 2:
+        return [0.5, 0.5]
     asked = prompt.messages[-1].text
     if " not " in asked:
         return [0.05, 0.9, 0.05]

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from citewell.engine.asking.asked import Asked, Outcome
-from citewell.engine.library.tables.store import SPREADSHEETS, Tables
+from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.programs.driving import drive_one
 from citewell.engine.programs.program import Program
@@ -19,11 +19,6 @@ from citewell.resources.messages import tr_in
 _MOST_STEPS = 3
 """Finding the table, a query, and another try."""
 _MOST_ROWS_IN_WORDS = 30
-
-
-def goes_first(asked: Asked) -> bool:
-    """Whatever its wording, a question on a spreadsheet needs every row, and search finds only a few."""
-    return any(hit.passage.kind == "table" and hit.file.lower().endswith(SPREADSHEETS) for hit in asked.search.hits[:1])
 
 
 def answer(asked: Asked) -> Outcome:

@@ -84,7 +84,7 @@ _NOT_IN_SQL = frozenset(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reading:
     """How one column's cells become values."""
 
@@ -101,6 +101,8 @@ class Reading:
             return None, None
         if self.column.kind == "number" and _is_stored_number(cell):
             return (round(cell.value * 100, 12) if "%" in cell.format else cell.value), None
+        if self.column.kind == "text":
+            return (text[:LONGEST_TEXT] if (text := _text(cell)).strip("-–— ") else None), None
         return _read_text(self, _text(cell))
 
 
@@ -153,8 +155,6 @@ def _as_numbers(plain: Reading, cells: Sequence[Cell]) -> Reading | None:
 
 @lru_cache(maxsize=65_536)
 def _read_text(reading: Reading, text: str) -> tuple[Value, str | None]:
-    if reading.column.kind == "text":
-        return text[:LONGEST_TEXT] if text.strip("-–— ") else None, None
     if _is_blank(text):
         return None, None
     value: Value = None

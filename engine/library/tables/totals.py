@@ -41,7 +41,9 @@ def with_totals_marked(rows: Iterable[Read], columns: Sequence[Column]) -> Itera
 @lru_cache(maxsize=4096)
 def naming(label: str) -> int:
     """2 for a label that is only a word for a total, 1 for one that begins or ends with such a word."""
-    word, text = pattern("tables.totals").pattern, fold(label).strip(" :*.")
+    if not pattern("tables.totals").search(text := fold(label).strip(" :*.")):
+        return 0
+    word = pattern("tables.totals").pattern
     return 2 if re.fullmatch(word, text) else 1 if re.search(rf"^{word}\b|\b{word}$", text) else 0
 
 

@@ -52,7 +52,7 @@ def test_a_workbook_keeps_numeric_codes_and_limits(tmp_path):
     [
         ("", "is empty"),
         ("code,question\n", "has no questions"),
-        ("code,text\nA,Is it?", "no header with the columns code and question"),
+        ("code,text\nA,Is it?", "no column headed Question"),
         ("code,question\nA.1,Is it?\nA.1,Was it?", "row 3: the code A.1 .* already used in row 2"),
         ("code,question\nA.1,Is it?\nA.2,", "row 3: the question is empty"),
         ("code,question\n,Is it?", "row 2: the code is empty"),
@@ -69,6 +69,24 @@ def test_a_workbook_keeps_numeric_codes_and_limits(tmp_path):
 def test_faults_are_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read_questionnaire(write(tmp_path / "q.csv", text))
+
+
+@pytest.mark.parametrize("header", ["Topic,Question,Weight,Min", "Tēma,Audita jautājums,Weight,Minimums"])
+def test_peoples_own_headers_need_no_code(tmp_path, header):
+    path = write(
+        tmp_path / "q.csv", f'Questions\n{header}\nStaff,Is there a union?,2,n/a\n,How many work here?,1,"1,500"'
+    )
+    result = read_questionnaire(path)
+    assert [(each.code, each.section, each.rule) for each in result.questions] == [
+        ("Q1", "Staff", None),
+        ("Q2", "Staff", Rule(minimum=1500)),
+    ]
+    assert "= question" in result.notices[0] and "Not used: Weight" in result.notices[0]
+    assert recognise(path) == "questions"
+    assert (
+        recognise(write(tmp_path / "faq.csv", "Topic,Question,Reply\nBills,When do I pay?,By the tenth of each month."))
+        is None
+    )
 
 
 def test_a_heading_row_is_reported_and_left_out(tmp_path):

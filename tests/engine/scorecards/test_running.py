@@ -90,6 +90,24 @@ def test_a_review_outlasts_new_documents_and_is_flagged_when_the_answer_moves(mo
     assert finding.changed_since_review and finding in again.least_confident_first(unreviewed_only=True)
 
 
+def test_a_review_stays_with_a_question_that_has_no_code(model):
+    path = write(Path("own.csv"), "Question\nIs there a canteen?")
+    scorecard = citewell.score(path, docs="docs/acme")
+    api.review(scorecard, scorecard.rows[0].main, 2)
+    write(path, "Question\nIs there a gym?\nIs there a canteen?")
+    assert [row.main.status for row in citewell.score(path, docs="docs/acme").rows] == ["unreviewed", "overridden"]
+
+
+def test_the_judge_compares_an_open_answer_with_a_persons(model):
+    humans = ("It reduces its waste by composting all kitchen scraps.", "It burns 40 tonnes of its waste in a furnace.")
+    rows = [f"How does the company reduce its waste?,{human}" for human in humans]
+    right, wrong = (
+        row.main.comparison
+        for row in citewell.score(write(Path("h.csv"), "\n".join(["Question,Answer", *rows])), docs="docs/acme").rows
+    )
+    assert (right.agrees, wrong.agrees) == (True, False) and wrong.judge_reason
+
+
 def test_rules_need_no_model(model):
     rows = [
         "code,question,must_mention,minimum",

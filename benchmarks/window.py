@@ -1,6 +1,7 @@
 """How quickly the window opens, how smoothly it scrolls, and whether any job stalls it.
 
-    python -m benchmarks.window --model smollm2-1.7b [--screenshots docs/images]
+    python -m benchmarks.window --model smollm2-1.7b
+    python -m benchmarks.window --model smollm3-3b --parts pictures
 
 It works in a temporary data folder, on the sample documents. Without a screen, run it under xvfb-run.
 """
@@ -21,7 +22,6 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from citewell.desktop import app as desktop
 from citewell.desktop.preferences import Preferences
-from citewell.desktop.theme import apply_theme
 from citewell.desktop.window import MainWindow
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.types import Source
@@ -29,6 +29,7 @@ from citewell.models.paths import models_folder
 from citewell.resources import resource_path
 
 RESULTS = Path(__file__).parent / "results" / "window.json"
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
 ROWS, PAGES, FRAMES = 5000, 1000, 200
 UNTIL_FIRST_PAINT = """
 import os, sys
@@ -56,8 +57,8 @@ with xlsxwriter.Workbook(sys.argv[1] + "/long.xlsx") as book:
 class Session:
     """Drives a window while a 5 ms timer notes the longest wait between two of its ticks."""
 
-    def __init__(self, window: MainWindow, screenshots: Path | None) -> None:
-        self.window, self._screenshots = window, screenshots
+    def __init__(self, window: MainWindow) -> None:
+        self.window = window
         self._timer = QTimer(window, interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
@@ -86,18 +87,6 @@ class Session:
         for action in actions:
             action()
             self.settle()
-
-    def photograph(self, name: str, theme: str = "light") -> None:
-        if self._screenshots:
-            longest = self._longest
-            apply_theme(self.window, theme)
-            for text in list(self.window.notices.shown):
-                self.window.notices.dismiss(text)
-            self.settle()
-            self.window.grab().save(str(self._screenshots / f"window-{name}.png"))
-            apply_theme(self.window, "light")
-            self.settle()
-            self._longest = longest
 
     def scroll(self, area: QAbstractScrollArea, step: int) -> dict[str, int]:
         """Milliseconds to scroll and paint a frame, sixty times a second."""
@@ -134,7 +123,6 @@ def run_jobs(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, in
     """Runs each job on the samples, and gives its name once it is on screen."""
     window = session.window
     session.do(lambda: window.show_view("documents"), window.library.add_samples)
-    session.photograph("documents")
     yield "add", {}
 
     ask = window.show_view("ask")
@@ -144,22 +132,29 @@ def run_jobs(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, in
     ):
         ask.question.setPlainText(question)
         session.do(ask.send.click)
-    session.photograph("ask", "dark")
     yield "ask", {}
+
+    search = window.show_view("search")
+    search.query.setText("training budget")
+    session.do(search.run.click)
+    yield "search", {}
+
+    grid = window.show_view("grid")
+    grid.questions.setPlainText("What was the revenue in 2024?")
+    session.do(grid.run.click)
+    yield "grid", {}
 
     solve = window.show_view("solve")
     solve.task.setPlainText(
         "A shop sells 48 boxes of tea at 6.50 euros each and gives a 10% discount. What does it earn?"
     )
     session.do(solve.task.submitted.emit)
-    session.photograph("solve")
     yield "solve", {}
 
     summarise = window.show_view("summarise")
     summarise.document.setCurrentText("annual_review_2024.pdf")
     summarise.words.setValue(120)
     session.do(summarise.run.click)
-    session.photograph("summarise")
     yield "summarise", {}
 
     questions = resource_path("samples", "questionnaire.csv").read_text(encoding="utf-8").splitlines()[:9]
@@ -171,13 +166,11 @@ def run_jobs(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, in
         lambda: score.table.selectRow(0),
         lambda: score.table.activated.emit(score.table.currentIndex()),
     )
-    session.photograph("score")
     yield "score", {}
 
     session.do(lambda: window.drops.take([folder / "demo" / "tests.xlsx"]))
     validate = window.show_view("validate")
     session.do(validate.run.click)
-    session.photograph("validate")
     yield "validate", {}
 
     poor = {"chunk_size": 100, "chunk_overlap": 0, "keyword_weight": 0, "reranker": "none"}
@@ -185,7 +178,6 @@ def run_jobs(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, in
     tune = window.show_view("tune")
     tune.trials.setValue(10)
     session.do(tune.search_only.click, tune.run.click)
-    session.photograph("tune", "dark")
     yield "tune", {}
 
 
@@ -209,7 +201,21 @@ def run_large_files(session: Session, folder: Path) -> Iterator[tuple[str, dict[
     yield f"{ROWS} rows", session.scroll(validate.rows.table, 3)
 
 
-def measure(parts: list[str], model: str, folder: Path, screenshots: Path | None) -> Iterator[tuple[str, object]]:
+def take_pictures(session: Session, folder: Path) -> Iterator[tuple[str, dict[str, int]]]:
+    """For the manual."""
+    window = session.window
+    session.do(window.library.add_samples)
+    ask = window.show_view("ask")
+    ask.question.setPlainText("How does paid leave work?")
+    session.do(ask.send.click)
+    for text in list(window.notices.shown):
+        window.notices.dismiss(text)
+    session.settle()
+    window.grab().save(str(IMAGES / "ask.png"))
+    yield "pictures", {}
+
+
+def measure(parts: list[str], model: str, folder: Path) -> Iterator[tuple[str, object]]:
     Settings(model=model).save()
     if "launch" in parts:
         yield "launch", launch_seconds()
@@ -217,13 +223,14 @@ def measure(parts: list[str], model: str, folder: Path, screenshots: Path | None
     preferences.put("theme", "light")
     desktop.prepare(app)
     window = MainWindow(preferences)
-    window.resize(1280, 720)
+    window.setWindowState(Qt.WindowState.WindowNoState)
+    window.resize(1180, 640)
     window.show()
     desktop.collect_garbage_on_this_thread(app)
-    session = Session(window, screenshots)
+    session = Session(window)
     session.do(lambda: window.begin([]))
     session.longest_stall()
-    for part, run in (("jobs", run_jobs), ("large", run_large_files)):
+    for part, run in (("jobs", run_jobs), ("large", run_large_files), ("pictures", take_pictures)):
         for name, figures in run(session, folder) if part in parts else ():
             yield name, {**figures, **session.longest_stall()}
     window.close()
@@ -236,14 +243,14 @@ def measure(parts: list[str], model: str, folder: Path, screenshots: Path | None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--model", default="auto")
-    parser.add_argument("--parts", nargs="+", choices=("launch", "jobs", "large"), default=["launch", "jobs", "large"])
-    parser.add_argument("--screenshots", type=Path, metavar="FOLDER", help="save a picture of each job's view")
+    timed = ["launch", "jobs", "large"]
+    parser.add_argument("--parts", nargs="+", choices=[*timed, "pictures"], default=timed)
     args = parser.parse_args()
     results = {}
     RESULTS.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(CITEWELL_MODELS=str(models_folder()), CITEWELL_HOME=folder)
-        for name, figures in measure(args.parts, args.model, Path(folder), args.screenshots):
+        for name, figures in measure(args.parts, args.model, Path(folder)):
             results[name] = figures
             print(f"{name}: {figures}", flush=True)
             RESULTS.write_text(json.dumps(results, indent=2))

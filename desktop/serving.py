@@ -59,8 +59,8 @@ class Serving(QObject):
             server.stop()
 
     def _close(self) -> None:
-        self._switch.submit(self._stop)
         self._switch.shutdown()
+        self._stop()
 
     @Slot(object)
     def _take_server(self, switched: Future[Server | None]) -> None:

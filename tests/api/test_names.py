@@ -16,6 +16,7 @@ right: str = citewell.ask("Who?", docs="reports").text
 citewell.ask("Who?", library=3)
 citewell.asc("Who?")
 citewell.workbook.template(pth="tests.xlsx")
+citewell.models.get(3)
 """
 
 
@@ -49,4 +50,4 @@ def test_mypy_finds_the_faults_in_a_program_against_an_installed_package(kind, t
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     check = [sys.executable, "-m", "mypy", "--strict", "--python-executable", python, "-c", PROGRAM]
     faults = subprocess.run(check, cwd=tmp_path, stdout=subprocess.PIPE, text=True).stdout
-    assert [line.split(":")[1] for line in faults.splitlines() if ": error:" in line] == ["3", "4", "5"], faults
+    assert [line.split(":")[1] for line in faults.splitlines() if ": error:" in line] == ["3", "4", "5", "6"], faults

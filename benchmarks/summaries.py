@@ -1,7 +1,7 @@
 """ROUGE and time of the summary strategies on arXiv articles, and the fitting of the sentence ranking.
 
     python -m benchmarks.summaries fit --data ../shared/data          # no model
-    python -m benchmarks.summaries support --data ../shared/data      # no model
+    python -m benchmarks.summaries support --data ../shared/data      # no language model
     python -m benchmarks.summaries default --data ../shared/data
     python -m benchmarks.summaries strategies --data ../shared/data
 
@@ -18,14 +18,16 @@ from statistics import fmean
 
 import numpy as np
 
+from citewell.engine.base.runtime import load_entailer
+from citewell.engine.base.settings import Settings
 from citewell.engine.documents.reader import read_document
 from citewell.engine.documents.types import Document
+from citewell.engine.evidence.claims import ClaimChecker
 from citewell.engine.summaries.api import articles_in, summarize
 from citewell.engine.summaries.chart import draw_chart
 from citewell.engine.summaries.features import candidates_of, describe, ranking_rules
 from citewell.engine.summaries.rouge import rouge
 from citewell.engine.summaries.selection import select_sentences
-from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.types import DEFAULT_WORDS, ROUGE_KINDS, STRATEGIES, Comparison
 from citewell.engine.text.language import content_stems, stems
 
@@ -93,8 +95,10 @@ def support(args: argparse.Namespace) -> None:
     """An abstract should mostly be borne out by its own article, and not by the next one."""
     from citewell.engine.text.sentences import split_sentences
 
-    articles = load(args.data / "arxiv")
-    checkers = [SupportChecker([s.text for b in a.document.blocks for s in b.sentences], "en") for a in articles]
+    articles, entailer = load(args.data / "arxiv")[: args.articles], load_entailer(Settings())
+    checkers = [
+        ClaimChecker([s.text for b in a.document.blocks for s in b.sentences], "en", entailer) for a in articles
+    ]
     for label, against in (("its own article", checkers), ("another article", checkers[1:] + checkers[:1])):
         flags = [
             not checker.check(sentence).supported

@@ -6,9 +6,9 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from citewell.engine.base.errors import InputError
+from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.jobs import Job
-from citewell.engine.base.runtime import load_model
+from citewell.engine.base.runtime import load_entailer, load_model
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.reader import SUFFIXES, read_document
@@ -60,8 +60,21 @@ def summarize(
     else:
         document = read_document(path, password, job.cancel)
     true_summary = _reference_text(Path(reference)) if reference else None
+    try:
+        entailer = load_entailer(settings)
+    except ModelError as error:
+        warning = tr("{error} Sentences were checked by their words alone.", error=error)
+        entailer, document = None, dataclasses.replace(document, warnings=(*document.warnings, warning))
     summary = summarize_document(
-        document, load_model(settings), words, language, strategy=strategy, notes=notes, fresh=fresh, job=job
+        document,
+        load_model(settings),
+        words,
+        language,
+        strategy=strategy,
+        notes=notes,
+        fresh=fresh,
+        job=job,
+        entailer=entailer,
     )
     if not summary.sentences:
         raise UnreadableDocument(path, tr("holds no words to summarise. Check that it is the right file."))

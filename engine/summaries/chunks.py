@@ -36,8 +36,6 @@ def chunks_of(document: Document, writer: Writer) -> list[Chunk]:
 def _pieces(document: Document, writer: Writer) -> Iterator[tuple[str, int, int]]:
     """(text with its leading separator, page, tokens) for each sentence, or each piece of an overlong one."""
     for block in document.blocks:
-        if block.kind == "contents":
-            continue
         writer.job.check()
         for index, sentence in enumerate(block.sentences):
             separator = " " if index and block.kind != "table" else "\n"

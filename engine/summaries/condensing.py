@@ -10,10 +10,10 @@ import re
 from collections.abc import Iterator
 
 from citewell.engine.documents.types import Document
+from citewell.engine.evidence.claims import ClaimChecker
 from citewell.engine.summaries.features import count_words
 from citewell.engine.summaries.selection import select_sentences
 from citewell.engine.summaries.strategy import Strategy
-from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.writer import sentences_in, whole_sentences, within
 from citewell.resources.messages import tr
 
@@ -52,7 +52,7 @@ class Condensing(Strategy):
         return _trimmed(list(dict.fromkeys(sentence for part in parts for sentence in part)), self.words)
 
     def _faithful(self, sentences: list[str], note: str) -> list[str]:
-        checker = SupportChecker(sentences_in(note), self.writer.language)
+        checker = ClaimChecker(sentences_in(note), self.writer.language, self.writer.entailer)
         return [sentence for sentence in sentences if checker.check(sentence).share >= _CLOSE_TO_SOURCE]
 
 

@@ -65,7 +65,7 @@ def candidates_of(document: Document, words: int) -> list[Candidate]:
     usual = [candidate for candidate in prose if candidate.words in _USUAL_WORDS]
     if sum(candidate.words for candidate in usual) >= words:
         return usual
-    content = _distinct([block for block in document.blocks if block.kind not in ("heading", "contents")])
+    content = _distinct([block for block in document.blocks if block.kind != "heading"])
     return content or _distinct(document.blocks)
 
 

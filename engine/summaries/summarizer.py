@@ -9,18 +9,19 @@ from collections.abc import Mapping
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.store import key_of
-from citewell.engine.documents.types import Document, Sentence
+from citewell.engine.documents.types import Block, Document, Sentence
+from citewell.engine.evidence.claims import ClaimChecker
 from citewell.engine.summaries.condensing import Condensing
 from citewell.engine.summaries.draft import Draft, Drafts
 from citewell.engine.summaries.features import count_words, ranking_rules
 from citewell.engine.summaries.note_taking import Base, Bullets, Running
 from citewell.engine.summaries.notebook import plain_key
 from citewell.engine.summaries.strategy import Strategy
-from citewell.engine.summaries.support import SupportChecker
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
 from citewell.engine.summaries.writer import Writer, prompts, whole_sentences
 from citewell.engine.text.language import detect_language, is_known, language_name
-from citewell.models.interface import LanguageModel
+from citewell.engine.text.struck import live
+from citewell.models.interface import Entailer, LanguageModel
 from citewell.resources.messages import tr
 
 FEWEST_WORDS, MOST_WORDS = 10, 5000
@@ -69,22 +70,23 @@ def summarize_document(
     notes: Mapping[str, str] | None = None,
     fresh: bool = False,
     job: Job | None = None,
+    entailer: Entailer | None = None,
 ) -> Summary:
     """A document with no text gives a summary with no sentences.
 
     It is written and checked in the document's language, then translated if `language` is another.
     """
     check_request(strategy, words, language)
-    job = job or Job()
-    sentences = [sentence for block in document.blocks if block.kind != "contents" for sentence in block.sentences]
+    job, document = job or Job(), _own_text(document)
+    sentences = [sentence for block in document.blocks for sentence in block.sentences]
     texts = [sentence.text for sentence in sentences]
     total = sum(map(count_words, texts))
     if not total:
         return Summary((), {}, strategy, warnings=document.warnings)
     sample = " ".join(text[:400] for text in texts[:: max(1, len(texts) // 40)])
-    writer = Writer(model, detect_language(sample), sample, job)
+    writer = Writer(model, detect_language(sample), sample, job, entailer)
     language = (language or writer.language).lower()[:2]
-    rules = ranking_rules() if strategy == "default" else None
+    rules = (ranking_rules(), entailer and entailer.name) if strategy == "default" else None
     identity = (key_of(texts), strategy, model.fingerprint, model.context_size, prompts(), rules)
     drafts = Drafts(*identity, words=words)
     draft = Draft() if fresh else drafts.resumed()
@@ -94,7 +96,7 @@ def summarize_document(
     length = words if notes else min(words, max(total // 2, 3 * FEWEST_WORDS))
     _finish(_STRATEGIES[strategy](draft, writer, length), document, drafts)
 
-    checker = SupportChecker(texts, writer.language)
+    checker = ClaimChecker(texts, writer.language, entailer)
     written = [_with_evidence(text, checker, sentences) for text in draft.sentences]
     warnings = [*document.warnings, *draft.warnings]
     if language != writer.language:
@@ -117,6 +119,18 @@ def summarize_document(
         warnings=tuple(warnings),
         seconds=round(draft.seconds, 2),
         tokens=draft.tokens,
+    )
+
+
+def _own_text(document: Document) -> Document:
+    """Without its contents page, comments, headers and footers, or what is struck out."""
+
+    def standing(block: Block) -> tuple[Sentence, ...]:
+        return tuple(dataclasses.replace(each, text=text) for each in block.sentences if (text := live(each.text)))
+
+    blocks = (block for block in document.blocks if block.kind not in ("contents", "comment", "margin"))
+    return dataclasses.replace(
+        document, blocks=tuple(dataclasses.replace(each, sentences=standing(each)) for each in blocks)
     )
 
 
@@ -165,7 +179,7 @@ def _checked(notes: Mapping[str, str], writer: Writer) -> dict[str, str]:
     return checked
 
 
-def _with_evidence(text: str, checker: SupportChecker, sentences: list[Sentence]) -> SummarySentence:
+def _with_evidence(text: str, checker: ClaimChecker, sentences: list[Sentence]) -> SummarySentence:
     support = checker.check(text)
     evidence = tuple(sentences[position] for position in support.evidence if support.supported)
     return SummarySentence(text, support.supported, support.share, evidence)

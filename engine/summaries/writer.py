@@ -15,7 +15,7 @@ from citewell.engine.text.folding import fold
 from citewell.engine.text.language import language_name
 from citewell.engine.text.sentences import split_sentences
 from citewell.engine.text.wording import entries
-from citewell.models.interface import Generation, LanguageModel, Prompt, Request
+from citewell.models.interface import Entailer, Generation, LanguageModel, Prompt, Request
 from citewell.resources.messages import tr
 
 _CHAT_MARKUP_TOKENS = 64
@@ -36,8 +36,10 @@ def prompts() -> dict[str, Any]:
 class Writer:
     """A prompt holds a chunk of up to `chunk_tokens`; notes and the reply take up to `note_tokens` each."""
 
-    def __init__(self, model: LanguageModel, language: str, sample: str, job: Job) -> None:
-        self.model = model
+    def __init__(
+        self, model: LanguageModel, language: str, sample: str, job: Job, entailer: Entailer | None = None
+    ) -> None:
+        self.model, self.entailer = model, entailer
         self.language = language
         self.job = job
         self.tokens_per_word = model.count_tokens(sample) / max(count_words(sample), 1)

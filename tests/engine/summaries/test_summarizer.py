@@ -1,4 +1,5 @@
 import itertools
+from types import SimpleNamespace
 
 import pytest
 from support.scripted import ScriptedModel
@@ -9,6 +10,8 @@ from citewell.engine.base.jobs import Job
 from citewell.engine.programs.program import parse_programs
 from citewell.engine.summaries.features import count_words
 from citewell.engine.summaries.summarizer import summarize_document
+from citewell.engine.text.struck import struck
+from citewell.models.interface import Entailment
 
 NAMED = ["base", "bullets", "running"]
 
@@ -166,3 +169,17 @@ def test_a_silent_model_is_an_error_and_is_asked_again_next_time():
 def test_bad_requests_name_the_cure(options, message):
     with pytest.raises(InputError, match=message):
         summarize_document(document_of(*HARBOUR), ScriptedModel(), **options)
+
+
+def test_struck_out_text_is_not_summarised():
+    model = ScriptedModel(reply=lambda request: request.prompt.messages[-1].text)
+    text = f"The rent of the harbour shed is {struck('640')} 715 euros a month."
+    assert summarize_document(document_of(text), model).text == "The rent of the harbour shed is 715 euros a month."
+
+
+def test_a_sentence_that_its_source_does_not_entail_gives_way_to_the_source():
+    source, swapped = "The harbour pays the council for the dredging.", "The council pays the harbour for the dredging."
+    doubter = SimpleNamespace(name="doubter", judge=lambda pairs: [Entailment(0.1, 0.1, 0.8)] * len(pairs))
+    model = ScriptedModel(reply=lambda request: swapped)
+    assert summarize_document(document_of(source), model).text == swapped
+    assert summarize_document(document_of(source), model, entailer=doubter).text == source

@@ -38,9 +38,9 @@ class CellTable(QTableWidget):
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setDefaultAlignment(Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag(Qt.TextFlag.TextWordWrap.value))
+            header.setDefaultAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag(Qt.TextFlag.TextWordWrap.value))
             header.setHighlightSections(False)
-        self.horizontalHeader().setMinimumSectionSize(130)
+        self.horizontalHeader().setMinimumSectionSize(150)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setFixedHeight(3 * self.fontMetrics().height() + 14)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)

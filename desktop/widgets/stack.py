@@ -57,13 +57,16 @@ class Stack(QScrollArea):
             discard(self.items.pop())
 
     def keep_end_in_view(self) -> None:
-        """Scrolls to the end, and stays there as the content grows, until the user scrolls away."""
+        """Follows the last part as it grows, but never past its top, until the user scrolls away."""
         self._follows_end = True
         self._follow_end()
 
     def _follow_end(self) -> None:
-        if self._follows_end:
-            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+        def scroll() -> None:
+            if self._follows_end and self.items:
+                self.verticalScrollBar().setValue(self.items[-1].y())
+
+        QTimer.singleShot(0, self, scroll)  # Once the parts have their places.
 
     def _note_scrolling(self) -> None:
         bar = self.verticalScrollBar()

@@ -14,7 +14,7 @@ from citewell.desktop.widgets.basics import plain_tip
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _PADDING = 8
-_NARROWEST_SHARE = 130
+_NARROWEST_SHARE = 110
 
 
 @dataclass(frozen=True)

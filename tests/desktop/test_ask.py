@@ -91,6 +91,13 @@ def test_each_sentence_has_a_mark_that_opens_its_page(user, report):
         assert user.view.viewer.number.value() == page and shows_highlight(user.view.viewer)
 
 
+def test_a_long_answer_is_shown_from_its_start(user):
+    long = Answer("A line.\n" * 80, True, 0.9)
+    user.view.show_conversation(Conversation("default", exchanges=(Exchange("Why?", long),) * 2))
+    bar, last = user.view.cards.verticalScrollBar(), user.view.cards.items[-1]
+    wait_until(lambda: 0 < bar.value() == last.y() < bar.maximum(), 10)
+
+
 def test_a_refusal_shows_the_nearest_passages(user, report):
     nearest = Source("report.pdf", 3, "Shelf 3 holds tea.", str(report))
     show_answer(user, Answer("I cannot answer that.", False, 0.1, nearest=(nearest,)))

@@ -17,6 +17,8 @@ class StepCard(Panel):
         self.tool = Choice(tr("Step {number}", number=number), {name: name for name in editor.step_names}, 16)
         self.tool.setEditable(True)
         self.tool.setCurrentText(step.tool)
+        if field := self.tool.lineEdit():
+            field.setCursorPosition(0)
         self.input = TextBox(tr("Input"), step.input, lines=(1, 4))
         self.output = TextBox(tr("The result; leave it empty to have it worked out"), step.output or "", lines=(1, 9))
         if step.calls(GENERATE_CODE) or step.calls(EXECUTE_CODE):

@@ -9,6 +9,7 @@ from citewell.engine.library.tables.querying import parsed, run_query, table_nam
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.library.types import Hit
+from citewell.engine.text.language import content_stems
 
 _HITS_TRIED = 3
 
@@ -27,7 +28,7 @@ class TableDesk:
     def find(self, words: str) -> tuple[Tables, Table] | None:
         """The table of the passage that matches best."""
         hits = [(hit, tables) for tables in self.shelves() for hit in tables.library.search(words, _HITS_TRIED)]
-        return table_among(sorted(hits, key=lambda found: -found[0].score))
+        return table_among(sorted(hits, key=lambda found: -found[0].score), words)
 
     def describe(self, words: str) -> str | None:
         return describe(*self.current, words) if self.current else None
@@ -48,5 +49,11 @@ class TableDesk:
         return self.result
 
 
-def table_among(hits: Sequence[tuple[Hit, Tables]]) -> tuple[Tables, Table] | None:
-    return next(((tables, table) for hit, tables in hits[:_HITS_TRIED] if (table := tables.behind(hit))), None)
+def table_among(hits: Sequence[tuple[Hit, Tables]], question: str) -> tuple[Tables, Table] | None:
+    """That of the best hit that has one. Of several side by side, the one whose headers the question names."""
+    asked = set(content_stems(question))
+    for hit, tables in hits[:_HITS_TRIED]:
+        if found := tables.behind(hit):
+            headers = {table: " ".join(column.header for column in table.columns) for table in found}
+            return tables, max(found, key=lambda table: len(asked.intersection(content_stems(headers[table]))))
+    return None

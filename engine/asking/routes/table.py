@@ -13,6 +13,8 @@ from citewell.engine.programs.table_desk import TableDesk, table_among
 from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations, load_tasks
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.table import FindTable, QueryTable
+from citewell.engine.text.language import words
+from citewell.engine.text.lexicon import look_up
 from citewell.engine.text.numbers import quantities_in
 from citewell.resources.messages import tr_in
 
@@ -27,7 +29,7 @@ def answer(asked: Asked) -> Outcome:
         return None
     question = asked.search.query.in_full
     with Tables(asked.library, asked.job) as tables:
-        if not (found := table_among([(hit, tables) for hit in asked.search.hits])):
+        if not (found := table_among([(hit, tables) for hit in asked.search.hits], question)):
             return None
         desk, task = TableDesk(lambda: [tables], found), next(each for each in load_tasks() if each.label == TABLE_TASK)
         tools = Toolbox([FindTable(), QueryTable()])
@@ -40,7 +42,7 @@ def answer(asked: Asked) -> Outcome:
         return None
     counts = {"covered": result.covered, "total": result.total}
     notes = [tr_in(asked.language, "From {covered:,} of the table's {total:,} rows.", **counts), *result.notes]
-    text = result.text
+    text = f"{result.text} {_scale_of(found[1], result)}".strip()
     if len(result.rows) > _MOST_ROWS_IN_WORDS:
         text = replace(result, shown=result.shown[:_MOST_ROWS_IN_WORDS]).text + "; …"
         notes.append(
@@ -54,6 +56,13 @@ def answer(asked: Asked) -> Outcome:
         "table": result.records,
     }
     return asked.answer(text, solution.likelihood, result.sources, **more)
+
+
+def _scale_of(table: Table, result: QueryResult) -> str:
+    """Such as "(in thousands)", which a statement says once, above all its figures."""
+    remarks = re.findall(r"\([^()]*\)", f"{table.title} {table.columns[0].header}")
+    has_figures = "COUNT(" not in result.query and any(isinstance(value, int | float) for value in result.rows[0])
+    return next((each for each in remarks if has_figures and any(look_up(word, "scales") for word in words(each))), "")
 
 
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:

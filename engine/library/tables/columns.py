@@ -148,7 +148,11 @@ def _as_numbers(plain: Reading, cells: Sequence[Cell]) -> Reading | None:
     # Euros and dollars in one column cannot be added up.
     if max(len(numbers), stored) < _ENOUGH * len(cells) or len({unit[0] for unit in units} - {"share"}) > 1:
         return None
-    dimension, size, unit = units.most_common(1)[0][0] if units else ("", 1.0, _unit_in(plain.column.header))
+    dimension, size, unit = "", 1.0, _unit_in(plain.column.header)
+    for own, count in units.most_common(1):
+        # A statement gives the currency only now and then, but a few percentages among sums are no unit of theirs.
+        if own[0] != "share" or 2 * count > len(numbers):
+            dimension, size, unit = own
     unit = next((found[0] for text in texts if (found := re.search(re.escape(unit), text, re.IGNORECASE))), unit)
     return replace(plain, column=replace(plain.column, kind="number", unit=unit), dimension=dimension, size=size)
 

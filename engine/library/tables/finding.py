@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from citewell.engine.documents import limits
 from citewell.engine.documents.formats.records import Records, records_of, split_tables
-from citewell.engine.documents.grids import Line, column_names, filled, find_header, header_depth
+from citewell.engine.documents.grids import Line, column_names, filled, find_header, header_depth, is_number
 from citewell.engine.documents.types import CELL_BREAK, Block, Document, Sentence
 from citewell.engine.spreadsheets.cells import Book, Cell
 from citewell.engine.text.struck import live
@@ -51,8 +51,7 @@ def tables_of_book(book: Book, document: Document) -> Iterator[Found]:
             if each.page == page and (number := re.search(r"\d+$", each.place or ""))
         }
         parts = [part for part in split_tables(opening) if part]
-        for part in parts:
-            used = sorted({column for _, line in part for column, cell in enumerate(line) if cell.shown.strip()})
+        for part, used in ((each, used) for each in parts for used in _side_by_side(each)):
             grid = [[line[column] for column in used if column < len(line)] for _, line in part]
             start = find_header(grid)
             end = start + header_depth(grid[start:], has_header=True)
@@ -68,16 +67,40 @@ def tables_of_book(book: Book, document: Document) -> Iterator[Found]:
             yield Found(page, _title(titles), *_with_sections(headers, lines, labelled), own, name)
 
 
+def _side_by_side(part: Records) -> list[list[int]]:
+    """The columns of each table. An empty column parts two only if they end apart or begin with the same header."""
+    filled_in: dict[int, list[tuple[int, str]]] = {}
+    for number, line in part:
+        for column, cell in enumerate(line):
+            if cell.shown.strip():
+                filled_in.setdefault(column, []).append((number, cell.text))
+    runs = [
+        [column for _, column in run]
+        for _, run in groupby(enumerate(sorted(filled_in)), lambda each: each[1] - each[0])
+    ]
+    tables = runs[:1]
+    for run in runs[1:]:
+        left, right = filled_in[tables[-1][0]], filled_in[run[0]]
+        differ = left[-1][0] != max(filled_in[column][-1][0] for column in run) or right[0] in left
+        if differ and len(run) > 1 and len(tables[-1]) > 1 and not is_number(right[-1][1]):
+            tables.append(run)
+        else:
+            tables[-1] += run
+    return tables
+
+
 def tables_of_text(document: Document) -> Iterator[Found]:
     """A table that goes on under the same header, as it does over a page break, is one table."""
-    blocks = (block for block in document.blocks if block.kind in ("table", "body", "heading"))
-    for (headings, keys), alike in groupby(blocks, lambda block: (block.headings, _keys(block, document))):
-        if not any(name for name, _ in keys):
+    blocks = [
+        (block, _rows(block, document)) for block in document.blocks if block.kind in ("table", "body", "heading")
+    ]
+    for (headings, keys), group in groupby(blocks, lambda each: (each[0].headings, _keys(each[1]))):
+        if not keys:
             continue
-        sentences = dict(enumerate((sentence for block in alike for sentence in block.sentences), 1))
+        alike = list(group)
+        sentences = dict(enumerate((sentence for block, _ in alike for sentence in block.sentences), 1))
         headers, lines = [name for name, _ in keys], list[_Line]()
-        for number, sentence in sentences.items():
-            texts = _texts(sentence, document)
+        for number, texts in enumerate((row for _, rows in alike for row in rows), 1):
             if any(name for name, _ in texts):
                 lines.append(_Line(number, [Cell(texts[key]) if texts.get(key) else None for key in keys]))
             elif len(texts) == 1 and number > 1:
@@ -108,7 +131,8 @@ def _sheet_lines(book: Book, sheet: str, body: Records, used: list[int], goes_on
 def _is_label(line: Line, width: int, after_gap: bool) -> bool:
     if width < 2 or len(filled(line)) != 1 or not (text := line[0].text.strip()):
         return False
-    return line[0].bold or len(line) > 1 or after_gap or text.endswith(":") or len(text.split()) > _LONGEST_ITEM_WORDS
+    stands_out = line[0].bold or any(cell.from_left for cell in line)
+    return stands_out or after_gap or text.endswith(":") or len(text.split()) > _LONGEST_ITEM_WORDS
 
 
 def _with_sections(headers: list[str], lines: Iterable[_Line], labelled: bool) -> tuple[list[str], Iterable[Row]]:
@@ -135,8 +159,20 @@ def _texts(sentence: Sentence, document: Document) -> dict[_Key, str]:
     return texts
 
 
-def _keys(block: Block, document: Document) -> tuple[_Key, ...]:
+def _rows(block: Block, document: Document) -> list[dict[_Key, str]]:
+    """A PDF may name each row's first cell after its section, yet those cells are one column."""
     rows = [_texts(sentence, document) for sentence in block.sentences] if block.kind == "table" else []
+    firsts = {next(iter(row)) for row in rows if any(name for name, _ in row)}
+    firsts -= {key for row in rows for key in list(row)[1:] if key[0]}
+    if len(firsts) < 2:
+        return rows
+    return [
+        {("", -1) if not at and key in firsts else key: text for at, (key, text) in enumerate(row.items())}
+        for row in rows
+    ]
+
+
+def _keys(rows: list[dict[_Key, str]]) -> tuple[_Key, ...]:
     named = sorted((row for row in rows if any(name for name, _ in row)), key=len, reverse=True)
     return tuple(dict.fromkeys(key for row in named for key in row))
 

@@ -63,19 +63,13 @@ class Tables:
             found += [adapter(Table).validate_json(about) for (about,) in rows]
         return found
 
-    def behind(self, hit: Hit) -> Table | None:
-        """The table that a passage is part of."""
+    def behind(self, hit: Hit) -> list[Table]:
+        """The table that a passage is part of, or those that stand side by side in its rows."""
         span = hit.passage.sentences[-1].spans[0]
-        holds = "SELECT 1 FROM spans WHERE of_table = ? AND page = ? AND start <= ? AND end > ?"
+        holds = "SELECT of_table FROM spans WHERE page = ? AND start <= ? AND end > ?"
         tables = self.of([hit.document_id]) if hit.passage.kind == "table" else []
-        return next(
-            (
-                each
-                for each in tables
-                if self.db.execute(holds, (each.id, span.page, span.start, span.start)).fetchone()
-            ),
-            None,
-        )
+        holders = {each for (each,) in self.db.execute(holds, (span.page, span.start, span.start))} if tables else ()
+        return [table for table in tables if table.id in holders]
 
     def sources(self, table: Table, numbers: Sequence[int]) -> list[Source]:
         """A few rows are quoted each. Many, or those past a long sheet's stored text, are cited through the header."""
@@ -113,6 +107,7 @@ class Tables:
             (number, [each.read(cell) for each, cell in zip(readings, cells, strict=True)])
             for number, cells in chain(sample, rows)
         )
+        read = (row for row in read if any(cell != (None, None) for cell in row[1]))
         marked = ((number, is_total, *chain(*cells)) for (number, cells), is_total in with_totals_marked(read, columns))
         done = 0
         while batch := list(islice(marked, _BATCH_ROWS)):

@@ -50,6 +50,12 @@ def test_a_query_for_something_else_is_no_answer(scripted, sales, question, repl
     assert not ask(question, sales).answered
 
 
+def test_a_figure_keeps_the_scale_of_its_tables_heading(scripted, tmp_path):
+    path = write_text(tmp_path / "sales.csv", "Sales (in thousands)\nregion,amount,shops\nRiga,70,2\nOgre,30,1\n")
+    scripted.replies = [RIGHT]
+    assert ask(QUESTION, path).text == "70 (in thousands)"
+
+
 def test_without_a_table_the_model_is_not_asked(scripted, tmp_path):
     assert not ask(QUESTION, write_text(tmp_path / "note.txt", "The total amount in Riga is unknown.")).answered
     assert not scripted.requests

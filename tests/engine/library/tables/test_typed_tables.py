@@ -46,6 +46,7 @@ def test_cells_become_values_with_their_unit_and_keep_their_text(tmp_path):
         (["03/04/2020", "12/25/2020"], ["2020-03-04", "2020-12-25"]),
         (["03/04/2020", "25/12/2020"], ["2020-04-03", "2020-12-25"]),
         (["03/04/2020", "05/06/2020"], ["03/04/2020", "05/06/2020"]),
+        (["1200", "900", "12%"], [1200, 900, None]),
         (["007", "120"], ["007", "120"]),
         (["$5", "€7"], ["$5", "€7"]),
     ],
@@ -88,6 +89,21 @@ def test_a_sheets_tables_are_told_apart_and_keep_their_exact_values(tmp_path):
     book.active["B3"].number_format = book.active["B4"].number_format = "0.0"
     book.save(path)
     assert rows_of(path) == [[("Elm", 1.234), ("Ash", 0.125)], [("Ada", 3, "2024-05-01"), ("Ben", 5, "2024-05-01")]]
+
+
+def test_tables_side_by_side_are_parted_but_a_spacing_column_parts_nothing(tmp_path):
+    beside = [
+        ["Town", "Rate", None, "Name", "Hours"],
+        ["Elm", 1, None, "Ada", 3],
+        ["Ash", 2, None, "Ben", 5],
+        ["Oak", 4],
+    ]
+    spaced = [["Town", "Rate", None, "Name", "Hours"], ["Elm", 1, None, "Ada", 3]]
+    assert rows_of(write_book(tmp_path / "plan.xlsx", Beside=beside, Spaced=spaced)) == [
+        [("Elm", 1), ("Ash", 2), ("Oak", 4)],
+        [("Ada", 3), ("Ben", 5)],
+        [("Elm", 1, "Ada", 3)],
+    ]
 
 
 def test_headings_between_rows_become_a_column(tmp_path):

@@ -48,10 +48,12 @@ class WelcomeView(View):
             tr("No documents at hand? Start with ours."), button(tr("Try the samples"), self.library.add_samples)
         )
         middle = Panel(column(row(logo, words, self.interface, gap=14, grow=words), recommendation, samples, offline))
-        middle.setFixedWidth(680)
-        self.setLayout(column(STRETCH, row(STRETCH, middle, STRETCH), STRETCH, gap=0, margin=6))
+        middle.setMaximumWidth(680)
+        centred = row(STRETCH, middle, STRETCH, gap=0)
+        centred.setStretchFactor(middle, 100)
+        self.setLayout(column(STRETCH, centred, STRETCH, gap=0, margin=6))
         self.setAccessibleName(tr("Welcome to Citewell"))
-        self.first_field = self._download
+        self.first_field = self.interface
         self.workspace.models_changed.connect(self._show)
         self._show()
 

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from citewell.engine.documents.builder import clean
 from citewell.engine.library.tables.types import Column, Value
 from citewell.engine.spreadsheets.cells import Cell
 from citewell.engine.spreadsheets.text import LONGEST_TEXT
@@ -212,4 +213,4 @@ def _is_blank(text: str) -> bool:
 
 
 def _text(cell: Cell) -> str:
-    return live(cell.marked) if cell.marked else cell.text.strip()
+    return live(cell.marked) if cell.marked else clean(cell.text)

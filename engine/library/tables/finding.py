@@ -143,10 +143,17 @@ def _with_sections(headers: list[str], lines: Iterable[_Line], labelled: bool) -
         for line in lines:
             if line.label:
                 section = Cell(line.label.rstrip(":"))
-            elif any(line.cells):
+            elif any(line.cells) and not _repeats(headers, line):
                 yield line.number, [*line.cells, section] if labelled else line.cells
 
     return [*headers, _SECTION] if labelled else headers, rows()
+
+
+def _repeats(headers: list[str], line: _Line) -> bool:
+    """Files that were joined, and sheets made for printing, have their header again."""
+    return len(headers) > 1 and all(
+        (cell.value if cell else "") == name for cell, name in zip(line.cells, headers, strict=True)
+    )
 
 
 def _texts(sentence: Sentence, document: Document) -> dict[_Key, str]:

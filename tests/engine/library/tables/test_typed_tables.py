@@ -106,6 +106,11 @@ def test_tables_side_by_side_are_parted_but_a_spacing_column_parts_nothing(tmp_p
     ]
 
 
+def test_a_repeated_header_and_invisible_differences_count_for_nothing(tmp_path):
+    path = write_text(tmp_path / "t.csv", "town,size\nRīga 1,1\ntown,size\nRi\u0304ga\xa01,2\n")
+    assert rows_of(path, "SELECT town, count(*) FROM {} GROUP BY town") == [[("Rīga 1", 2)]]
+
+
 def test_headings_between_rows_become_a_column(tmp_path):
     text = "item,cost\nFruit:,\nPear,2\nPlum,3\nTools:,\nSaw,9\n"
     assert rows_of(write_text(tmp_path / "t.csv", text)) == [

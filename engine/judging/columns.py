@@ -9,6 +9,8 @@ from citewell.resources.messages import later
 
 Row = dict[str, Any]
 """Values by column name. None is an empty cell: the metric does not apply to the row."""
+Part = Literal["short", "sentence", "unjudged"]
+"""Which sum decides a row: that for a short true answer, for a sentence, or for a sentence that no judge read."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,7 @@ class Term:
     low: float
     high: float
     when_empty: float = 0.0
+    part: Part = "short"
     column: str = ""
 
 
@@ -34,12 +37,21 @@ class Column:
     """For a metric that the pair alone gives. The scorer fills those that need the aligned words or a model."""
 
 
-# The models' bounds are tight so that another judge or encoder cannot overrule the words and numbers. The public
-# verdicts hold few true paraphrases, so a fit alone would give them too little weight to pass.
+_OF_SENTENCES: tuple[Part, ...] = ("sentence", "unjudged")
+
+
+def _of_sentences(name: str, low: float, high: float) -> tuple[Term, ...]:
+    return tuple(Term(f"{part}_{name}", low, high, 0.5 if high else 0, part) for part in _OF_SENTENCES)
+
+
+# On short answers the models' bounds are tight, so that another judge or encoder cannot overrule the words and
+# numbers. The public verdicts hold few true paraphrases, so a fit alone would give them too little weight to pass.
 COLUMNS: tuple[Column, ...] = (
     Column("result_is_correct", "flag", "high", later("The answer matches, or the chatbot rightly refused.")),
     Column("result_score", "score", "high", later("The match, less what padding and a wrong source cost.")),
     Column("result_reason", "text", "neither", later("Why the row failed or lost points.")),
+    Column("result_is_unsure", "flag", "neither", later("The verdict is in doubt: a person should look at the row.")),
+    Column("result_formula", "count", "neither", later("The version of the formula that scored the row.")),
     Column("result_match", "share", "high", later("The probability that a person would accept the answer.")),
     Column(
         "metric_is_answered", "flag", "neither", later("False on a refusal."), measure=lambda pair: pair.is_answered
@@ -81,7 +93,7 @@ COLUMNS: tuple[Column, ...] = (
         "share",
         "high",
         later("The judge's probability that the answers match."),
-        (Term("judge_probability", 0.5, 4, 0.5),),
+        (Term("judge_probability", 0.5, 4, 0.5), Term("sentence_judge", 0.5, 8, part="sentence")),
     ),
     Column(
         "metric_lavenshtein_similarity",
@@ -168,6 +180,38 @@ COLUMNS: tuple[Column, ...] = (
     Column("metric_is_hedged", "flag", "low", later("The answer lists several guesses.")),
     Column("metric_padding", "share", "low", later("0 for a direct answer, nearing 1 for a pasted passage.")),
     Column("metric_faithfulness", "share", "high", later("How much of the answer the cited quote bears out.")),
+    Column("metric_is_sentence", "flag", "neither", later("The true answer is a sentence, so its claims are checked.")),
+    Column(
+        "metric_entailment",
+        "share",
+        "high",
+        later("How surely the answer states the true one as a whole."),
+        _of_sentences("entailment", 0, 6),
+    ),
+    Column(
+        "metric_claims_stated",
+        "share",
+        "high",
+        later("How surely the answer states the weakest true claim."),
+        _of_sentences("stated", 0, 6),
+    ),
+    Column(
+        "metric_claims_supported",
+        "share",
+        "high",
+        later("How much of the answer the true one bears out."),
+        _of_sentences("supported", 0, 6),
+    ),
+    Column(
+        "metric_contradiction",
+        "share",
+        "low",
+        later("How surely the answer contradicts the true one."),
+        _of_sentences("contradiction", -6, 0),
+    ),
+    Column("metric_weakest_claim", "text", "neither", later("The true claim that the answer states least.")),
+    Column("metric_contradicting_claim", "text", "neither", later("The answer's claim that contradicts the true one.")),
+    Column("metric_refusal_probability", "share", "neither", later("How surely the answer declines to answer.")),
     Column("metric_retrieval_rank", "count", "low", later("Where the search put the true page; 0 when it missed.")),
     Column(
         "metric_is_answer_accepted",

@@ -24,6 +24,7 @@ from citewell.engine.text.wording import listed
 _LONGEST_TEXT = 6000
 """Characters compared. An answer that hides the truth further down is no answer."""
 REFERENCES_FOR_MODELS = 3
+_SENTENCE_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ def compare(pair: Pair) -> Comparison:
         "metric_is_hedged": not is_identical and is_hedged(best, accepted),
         "metric_padding": padding(best, accepted, spoken),
         "metric_is_addressing_judge": steers,
+        "metric_is_sentence": _is_sentence(best),
     }
     references = tuple(each.reference for _, each in ranked[:REFERENCES_FOR_MODELS])
     return Comparison(metrics, references, text, focus(best), is_identical, not (best.is_long or best.is_substituted))
@@ -115,6 +117,12 @@ def _merit(entry: tuple[Row, Alignment]) -> tuple[float, ...]:
     worth = 0.3 if all(alignment.echoes) and alignment.answer.news else 1
     found = worth * (metrics["metric_recall"] + metrics["metric_is_contained"])
     return found, metrics["metric_precision"], metrics["metric_token_f1"]
+
+
+def _is_sentence(alignment: Alignment) -> bool:
+    """The true answer says something, where a name, a title or a figure only names it."""
+    plain = [token for token in alignment.true if not (token.value or token.is_capitalised)]
+    return len(alignment.all_true) >= _SENTENCE_WORDS and len(plain) >= 2
 
 
 def _is_identical(alignment: Alignment) -> bool:

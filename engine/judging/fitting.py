@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.records import Record
 from citewell.engine.judging.columns import Row
-from citewell.engine.judging.formula import is_comparable, is_vetoed, results, term_value
-from citewell.engine.judging.weights import TERMS, Weights
+from citewell.engine.judging.formula import is_comparable, is_vetoed, part_of, term_value
+from citewell.engine.judging.weights import BIASES, TERMS, Weights
 from citewell.resources.messages import tr
 
 FEWEST_OF_EACH_VERDICT = 5
@@ -67,8 +67,8 @@ def refit(
                 wrong=wrong,
             )
         )
-    names = ["bias", *(term.name for term in TERMS)]
-    features = np.array([[1.0, *(term_value(row, term) for term in TERMS)] for row, _ in usable])
+    names = [*BIASES.values(), *(term.name for term in TERMS)]
+    features = np.array([_features(row) for row, _ in usable])
     prior = np.array([start[name] for name in names])
 
     def loss(values: Any) -> tuple[float, Any]:
@@ -76,23 +76,14 @@ def refit(
         misfit = log_loss(truth, predicted, normalize=False)
         return misfit + pull / 2 * moved @ moved, features.T @ (predicted - truth) + pull * moved
 
-    bounds = [(None, None), *((term.low, term.high) for term in TERMS)]
+    bounds = [*[(None, None)] * len(BIASES), *((term.low, term.high) for term in TERMS)]
     fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     return start.changed({name: round(float(value), 3) for name, value in zip(names, fitted, strict=True)})
 
 
-def cross_validated(
-    rows: Sequence[Row], verdicts: Sequence[bool], groups: Sequence[Hashable], start: Weights, *, pull: float
-) -> list[Row]:
-    """Each row with the results of weights that were fitted without its group."""
-    from sklearn.model_selection import GroupKFold
-
-    scored = list(rows)
-    for train, test in GroupKFold(5).split(rows, groups=groups):
-        weights = refit([rows[i] for i in train], [verdicts[i] for i in train], start, pull=pull)
-        for i in test:
-            scored[i] = rows[i] | results(rows[i], weights)
-    return scored
+def _features(row: Row) -> list[float]:
+    part = part_of(row)
+    return [*(float(each == part) for each in BIASES), *(term_value(row, t) if t.part == part else 0.0 for t in TERMS)]
 
 
 def _labelled(rows: Sequence[Row], verdicts: Sequence[bool | None]) -> list[tuple[Row, bool]]:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 
-from citewell.engine.judging.columns import Row, Term
-from citewell.engine.judging.weights import TERMS, Weights
+from citewell.engine.judging.columns import Part, Row, Term
+from citewell.engine.judging.weights import BIASES, TERMS, Weights
 
+FORMULA_VERSION = 2
+"""Raised when the same answers would get other scores. Only runs of one version are compared."""
 AGREEMENTS = ("metric_is_match_numbers", "metric_is_match_dates", "metric_is_match_negation")
 _SOURCE_COSTS = {
     "file_cost": "metric_is_match_reference_doc_filename",
@@ -19,8 +21,17 @@ def term_value(row: Row, term: Term) -> float:
     return _number(row, term.column, term.when_empty)
 
 
+def part_of(row: Row) -> Part:
+    if not _number(row, "metric_is_sentence"):
+        return "short"
+    return "unjudged" if _is_empty(row, "metric_judge_probability") else "sentence"
+
+
 def is_vetoed(row: Row) -> bool:
-    return any(_number(row, name, 1) == 0 for name in AGREEMENTS) or _number(row, "metric_is_hedged") > 0
+    """Shared words alone never pass a sentence: the judge must accept it, or every true claim must be stated."""
+    stated = min(_number(row, "metric_entailment"), _number(row, "metric_claims_stated"))
+    is_unread = part_of(row) != "short" and max(stated, _number(row, "metric_judge_probability")) <= 0.5
+    return is_unread or any(_number(row, name, 1) == 0 for name in AGREEMENTS) or _number(row, "metric_is_hedged") > 0
 
 
 def is_comparable(row: Row) -> bool:
@@ -30,7 +41,7 @@ def is_comparable(row: Row) -> bool:
 
 
 def results(row: Row, weights: Weights) -> Row:
-    """result_match, result_is_correct and result_score, from a row's metrics."""
+    """result_match, result_is_correct, result_is_unsure and result_score, from a row's metrics."""
     match = _match(row, weights) if is_comparable(row) else 0.0
     if not _number(row, "metric_is_answered"):
         correct = _number(row, "metric_is_refusal_accepted") > 0
@@ -41,10 +52,11 @@ def results(row: Row, weights: Weights) -> Row:
         lost = sum(weights[cost] * (1 - _number(row, column, 1)) for cost, column in _SOURCE_COSTS.items())
         direct = 1 - weights["padding_cost"] * _number(row, "metric_padding")
         score = 1 + 99 * sharp / (sharp + rest) * direct * (1 - lost)
+    found = {"result_match": match, "result_is_unsure": _is_unsure(row, weights)}
     if _number(row, "metric_is_decoy"):
         # It says nothing of the chatbot, so it stays out of the mean.
-        return {"result_match": match, "result_is_correct": not correct, "result_score": None}
-    return {"result_match": match, "result_is_correct": correct, "result_score": max(1.0, min(100.0, score))}
+        return found | {"result_is_correct": not correct, "result_score": None}
+    return found | {"result_is_correct": correct, "result_score": max(1.0, min(100.0, score))}
 
 
 def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[str, str]:
@@ -53,8 +65,18 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     def number(column: str, when_empty: float = 0) -> str:
         return f'IF({cell[column]}="",{when_empty},N({cell[column]}))' if when_empty else f"N({cell[column]})"
 
-    log_odds = "+".join([weight["bias"], *(f"{weight[t.name]}*{number(t.column, t.when_empty)}" for t in TERMS)])
-    vetoed = ",".join([*(f"{number(name, 1)}=0" for name in AGREEMENTS), f"{number('metric_is_hedged')}>0"])
+    sums = {
+        part: "+".join(
+            [weight[bias], *(f"{weight[t.name]}*{number(t.column, t.when_empty)}" for t in TERMS if t.part == part)]
+        )
+        for part, bias in BIASES.items()
+    }
+    sentence = f"{number('metric_is_sentence')}<>0"
+    of_sentence = f'IF({cell["metric_judge_probability"]}="",{sums["unjudged"]},{sums["sentence"]})'
+    log_odds = f"IF({sentence},{of_sentence},{sums['short']})"
+    stated = f"MIN({number('metric_entailment')},{number('metric_claims_stated')})"
+    unread = f"AND({sentence},MAX({stated},{number('metric_judge_probability')})<=0.5)"
+    vetoed = ",".join([unread, *(f"{number(name, 1)}=0" for name in AGREEMENTS), f"{number('metric_is_hedged')}>0"])
     limited = f"MAX(-{_LOG_ODDS_LIMIT},MIN(IF(OR({vetoed}),{weight['veto']},{_LOG_ODDS_LIMIT}),{log_odds}))"
     answered, refusal = number("metric_is_answered"), f"{number('metric_is_refusal_accepted')}>0"
     comparable = f"{answered}*{number('metric_is_answer_accepted')}>0,{number('metric_is_instruction_followed')}=0"
@@ -65,10 +87,18 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     earned = f"1+99*{sharp}/({sharp}+{rest})*{direct}*(1-{lost})"
     correct = f"IF({answered}=0,{refusal},AND({match}>0,{match}>={weight['threshold']}))"
     score = f"MAX(1,MIN(100,IF({answered}=0,IF({refusal},100,{weight['wrong_refusal']}),{earned})))"
+    unvetoed = f"1/(1+EXP(-MAX(-{_LOG_ODDS_LIMIT},{log_odds})))"
+    threshold, margin = weight["threshold"], weight["unsure_margin"]
+    doubts = (
+        f"ABS({number('metric_refusal_probability')}-0.5)<{margin}",
+        f"AND({comparable},{match}<{threshold}+{margin},{unvetoed}>{threshold}-{margin})",
+        f'AND({sentence},{cell["metric_entailment"]}="")',
+    )
     decoy = f"{number('metric_is_decoy')}>0"
     return {
         "result_match": f"=IF(AND({comparable}),1/(1+EXP(-{limited})),0)",
         "result_is_correct": f"=IF({decoy},NOT({correct}),{correct})",
+        "result_is_unsure": f"=OR({','.join(doubts)})",
         "result_score": f'=IF({decoy},"",{score})',
     }
 
@@ -89,12 +119,30 @@ def excel_retrieval_formulas(cell: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _match(row: Row, weights: Weights) -> float:
-    log_odds = weights["bias"] + sum(weights[term.name] * term_value(row, term) for term in TERMS)
-    ceiling = weights["veto"] if is_vetoed(row) else _LOG_ODDS_LIMIT
+def _match(row: Row, weights: Weights, *, with_veto: bool = True) -> float:
+    part = part_of(row)
+    log_odds = weights[BIASES[part]] + sum(weights[t.name] * term_value(row, t) for t in TERMS if t.part == part)
+    ceiling = weights["veto"] if with_veto and is_vetoed(row) else _LOG_ODDS_LIMIT
     return 1 / (1 + math.exp(-max(-_LOG_ODDS_LIMIT, min(ceiling, log_odds))))
 
 
+def _is_unsure(row: Row, weights: Weights) -> bool:
+    """Near the threshold, failed by a veto alone, perhaps a refusal, or a sentence whose claims were not checked."""
+    threshold, margin = weights["threshold"], weights["unsure_margin"]
+    return (
+        abs(_number(row, "metric_refusal_probability") - 0.5) < margin
+        or (
+            is_comparable(row)
+            and _match(row, weights) < threshold + margin
+            and _match(row, weights, with_veto=False) > threshold - margin
+        )
+        or (part_of(row) != "short" and _is_empty(row, "metric_entailment"))
+    )
+
+
+def _is_empty(row: Row, column: str) -> bool:
+    return row.get(column) in (None, "")
+
+
 def _number(row: Row, column: str, when_empty: float = 0.0) -> float:
-    value = row.get(column)
-    return when_empty if value is None or value == "" else float(value)
+    return when_empty if _is_empty(row, column) else float(row[column])

@@ -3,49 +3,81 @@
 import math
 import re
 import statistics
+from collections.abc import Sequence
 from functools import cached_property
+from typing import Literal, NamedTuple
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
 from citewell.engine.base.resuming import Checkpoints
-from citewell.engine.base.runtime import load_model, model_fingerprint
+from citewell.engine.base.runtime import load_model, model_fingerprint, model_writes_well
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging.focus import clip
 from citewell.models.interface import Prompt
 
 _OPTIONS = (" Yes", " No")
-_QUESTION_WORDS = 18
-_REFERENCE_WORDS = 32
+Length = Literal["short", "sentence"]
+_MOST_WORDS = {"short": (18, 32, 56), "sentence": (24, 90, 150)}
+"""Of the question, the true answer and the given one."""
+_WORDS_OF_ALTERNATIVES = 30
 _SMALLEST_PROBABILITY = 1e-9
+
+
+class _Scale(NamedTuple):
+    middle: float
+    slope: float
+    is_sound: bool
 
 
 class Judge:
     def __init__(self, settings: Settings, since: float) -> None:
         self._settings = settings if settings.judge_model == "same" else settings.changed(model=settings.judge_model)
         self._saved = Checkpoints("scoring", float, since=since)
-        self._scale: tuple[float, float] | None = None
+        self._scales: dict[Length, _Scale] = {}
 
-    def probability(self, question: str, reference: str, answer: str, job: Job) -> float:
+    def on_short(self, question: str, reference: str, answer: str, job: Job) -> float:
         """Calibrated, so that 0.5 means undecided whichever model judges."""
-        middle, slope = self._scale = self._scale or self._calibrate(job)
-        return (1 + math.tanh(slope * (self._log_odds(question, reference, answer, job) - middle) / 2)) / 2
+        return self._probability("short", question, reference, answer, job)
 
-    def _calibrate(self, job: Job) -> tuple[float, float]:
+    def on_sentence(
+        self, question: str, references: Sequence[str], answer: str, language: str, job: Job
+    ) -> float | None:
+        """None from a model that does not know the language, or gets one of the anchors wrong."""
+        if not model_writes_well(self._settings, language) or not self._scale("sentence", job).is_sound:
+            return None
+        shown = list(references[:1])
+        for other in references[1:]:
+            if len(" ".join([*shown, other]).split()) <= _WORDS_OF_ALTERNATIVES:
+                shown.append(other)
+        return self._probability("sentence", question, " OR ".join(shown), answer, job)
+
+    def _probability(self, length: Length, question: str, reference: str, answer: str, job: Job) -> float:
+        middle, slope, _ = self._scale(length, job)
+        return (1 + math.tanh(slope * (self._log_odds(length, question, reference, answer, job) - middle) / 2)) / 2
+
+    def _scale(self, length: Length, job: Job) -> _Scale:
         """The discriminant of the anchors' log-odds. A model that cannot tell them apart gets no slope, and no say."""
-        anchors = load_prompts("judge")["anchors"]
-        right, wrong = (
-            [self._log_odds(question, true, given, job) for question, true, given, same in anchors if same is wanted]
-            for wanted in (True, False)
-        )
-        gap = max(0.0, statistics.mean(right) - statistics.mean(wrong))
-        spread = (statistics.variance(right) + statistics.variance(wrong)) / 2 + (gap / 4) ** 2
-        # Small models say Yes too readily, so the line moves up past the wrong anchors, though never far.
-        halfway = statistics.mean(right + wrong)
-        middle = min(max(halfway, *wrong), halfway + gap / 4)
-        return middle, gap / spread if gap else 0.0
+        if length not in self._scales:
+            anchors = load_prompts("judge")[length]["anchors"]
+            right, wrong = (
+                [
+                    self._log_odds(length, asked, true, given, job)
+                    for asked, true, given, same in anchors
+                    if same is wanted
+                ]
+                for wanted in (True, False)
+            )
+            gap = max(0.0, statistics.mean(right) - statistics.mean(wrong))
+            spread = (statistics.variance(right) + statistics.variance(wrong)) / 2 + (gap / 4) ** 2
+            # Small models say Yes too readily, so the line moves up past the wrong anchors, though never far. Wrong
+            # sentences are subtler than the anchors, so there it moves all the way.
+            halfway = statistics.mean(right + wrong)
+            middle = min(max(halfway, *wrong) if length == "short" else math.inf, halfway + gap / 4)
+            self._scales[length] = _Scale(middle, gap / spread if gap else 0.0, min(right) > max(wrong))
+        return self._scales[length]
 
-    def _log_odds(self, question: str, reference: str, answer: str, job: Job) -> float:
-        prompt = judge_prompt(question, reference, answer)
+    def _log_odds(self, length: Length, question: str, reference: str, answer: str, job: Job) -> float:
+        prompt = judge_prompt(length, question, reference, answer)
 
         def ask() -> float:
             yes, no = load_model(self._settings).choose(prompt, _OPTIONS, cancel=job.cancel)
@@ -58,15 +90,14 @@ class Judge:
         return model_fingerprint(self._settings)
 
 
-def judge_prompt(question: str, reference: str, answer: str) -> Prompt:
-    wording = load_prompts("judge")
+def judge_prompt(length: Length, question: str, reference: str, answer: str) -> Prompt:
+    wording = load_prompts("judge")[length]
 
     def case(question: str, reference: str, answer: str) -> str:
         # On one line and with no quotation mark, an answer cannot pass for the prompt's own frame.
         given = " ".join(re.sub('["“”]', "'", answer).split())
-        return str(wording["case"]).format(
-            question=clip(question, _QUESTION_WORDS), reference=clip(reference, _REFERENCE_WORDS), answer=given
-        )
+        texts = map(clip, (question, reference, given), _MOST_WORDS[length])
+        return str(wording["case"]).format(**dict(zip(("question", "reference", "answer"), texts, strict=True)))
 
     # One running list does better with small models than a chat, and takes fewer tokens.
     marked = "".join(f"{case(*texts)} {verdict}\n\n" for *texts, verdict in wording["examples"])

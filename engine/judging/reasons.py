@@ -31,7 +31,9 @@ def reason(row: Row, pages_read: int) -> str:
     if not row["metric_is_answered"]:
         found = tr("the test has an answer, though its page was retrieved") if rank else tr("the test has an answer")
         return tr("wrongly refused: {why}", why=missed.replace(":", ",") or found)
-    fault = next((tr(words) for name, bad, words in _FAULTS if row[name] is bad), tr("it differs from the true answer"))
+    faults = [tr(words) for name, bad, words in _FAULTS if row.get(name) is bad]
+    fault = "; ".join([*faults[:1], *_claim(row)]) or tr("it differs from the true answer")
+    missed = missed and "; ".join([missed, *_claim(row)])
     return missed or (
         tr("retrieved but misread: {fault}", fault=fault) if rank or cited else tr("wrong answer: {fault}", fault=fault)
     )
@@ -46,6 +48,13 @@ def retrieval_reason(row: Row) -> str:
         if rank
         else tr("page not retrieved: {rank}", rank=_missed(rank))
     )
+
+
+def _claim(row: Row) -> list[str]:
+    said, true = row.get("metric_contradicting_claim"), row.get("metric_weakest_claim")
+    if said:
+        return [tr("“{said}” contradicts the true answer, which says “{true}”", said=said, true=true)]
+    return [tr("it does not say “{true}”", true=true)] if true else []
 
 
 def _missed(rank: int) -> str:

@@ -8,13 +8,15 @@ from citewell.engine.judging.pair import Pair
 
 
 def source_metrics(pair: Pair) -> Row:
-    """Empty where the test names no file or page to compare with."""
+    """Empty where the test names no file or page to compare with, and where the chatbot cites none."""
     names_source = bool(pair.true_files or pair.true_pages)
     ranks = (rank for rank, hit in enumerate(_distinct_pages(pair), 1) if _is_true_page(pair, *hit))
     return {
-        "metric_is_match_reference_doc_filename": _is_true_file(pair, pair.file) if pair.true_files else None,
+        "metric_is_match_reference_doc_filename": _is_true_file(pair, pair.file)
+        if pair.true_files and pair.file
+        else None,
         "metric_is_match_reference_doc_filename_page": (
-            _is_true_page(pair, pair.file, pair.page) if pair.true_pages else None
+            _is_true_page(pair, pair.file, pair.page) if pair.true_pages and pair.page else None
         ),
         "metric_retrieval_rank": next(ranks, 0) if names_source and pair.retrieved else None,
         "metric_seconds": None if pair.seconds is None else round(pair.seconds, 3),
@@ -37,7 +39,9 @@ def _is_true_file(pair: Pair, file: str) -> bool:
 
 
 def _is_true_page(pair: Pair, file: str, page: int | None) -> bool:
-    return (not pair.true_files or _is_true_file(pair, file)) and (not pair.true_pages or page in pair.true_pages)
+    return (not (pair.true_files and file) or _is_true_file(pair, file)) and (
+        not pair.true_pages or page in pair.true_pages
+    )
 
 
 def _name(file: str) -> PureWindowsPath:

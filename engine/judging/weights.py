@@ -9,17 +9,30 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.judging.columns import COLUMNS
+from citewell.engine.judging.columns import COLUMNS, Part
 from citewell.engine.text.numbers import read_number
 from citewell.resources import resource_text
 from citewell.resources.messages import later, tr
 
+
+def _meanings(part: Part) -> dict[str, str]:
+    return {term.name: column.meaning for column in COLUMNS for term in column.terms if term.part == part}
+
+
 TERMS = tuple(replace(term, column=column.name) for column in COLUMNS for term in column.terms)
+BIASES: Mapping[Part, str] = {"short": "bias", "sentence": "sentence_bias", "unjudged": "unjudged_bias"}
 MEANINGS: Mapping[str, str] = {
     "bias": later("The log-odds of a match before any metric is added."),
-    **{term.name: column.meaning for column in COLUMNS for term in column.terms},
-    "veto": later("The highest log-odds left by a wrong number, date or yes/no, or by several guesses."),
+    **_meanings("short"),
+    "sentence_bias": later("The same where the true answer is a sentence: only the sentence_ weights count then."),
+    **_meanings("sentence"),
+    "unjudged_bias": later("The same where the judge could not read the sentence: only the unjudged_ weights count."),
+    **_meanings("unjudged"),
+    "veto": later(
+        "The highest log-odds left by a wrong number, date or yes/no, several guesses, or shared words alone."
+    ),
     "threshold": later("The result_match from which an answer is correct."),
+    "unsure_margin": later("A verdict is unsure when its probability is this near the threshold."),
     "sharpness": later("Above 1, pushes likely matches towards 100 and unlikely ones towards 1."),
     "padding_cost": later("The share of the score that a metric_padding of 1 costs."),
     "file_cost": later("The share of the score that citing a wrong file costs."),

@@ -16,6 +16,8 @@ RARE = ("metric_is_hedged", "metric_is_decoy", "metric_is_instruction_followed")
 
 def random_row(chance):
     def value(column):
+        if column.name == "metric_is_sentence":
+            return chance.random() < 0.6
         if chance.random() < 0.15:
             return None
         return chance.random() < (0.1 if column.name in RARE else 0.85) if column.kind == "flag" else chance.random()
@@ -53,6 +55,7 @@ def test_libreoffice_works_out_what_python_does(tmp_path):
         theirs, ours = dict(zip((column.name for column in COLUMNS), line, strict=False)), results(row, weights)
         assert theirs["result_match"] == pytest.approx(ours["result_match"], abs=1e-9)
         assert bool(theirs["result_is_correct"]) == ours["result_is_correct"]
+        assert bool(theirs["result_is_unsure"]) == ours["result_is_unsure"]
         assert (theirs["result_score"] or None) == pytest.approx(ours["result_score"])
 
 

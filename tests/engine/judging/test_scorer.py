@@ -1,12 +1,10 @@
-import tomllib
-
 import pytest
 from support.answer_pairs import TABLE, pair
 
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging import COLUMNS, Scorer, score_retrieval
 from citewell.models import loading
-from citewell.resources import resource_text
 
 QUESTION = "Where is the depot?"
 PASSAGE = (
@@ -51,7 +49,7 @@ def test_own_pairs_get_their_verdicts_even_from_a_judge_that_always_says_yes(scr
 
 
 def test_a_sure_judge_passes_a_paraphrase(scripted):
-    same = [given for *_, given, right in tomllib.loads(resource_text("prompts", "judge.toml"))["anchors"] if right]
+    same = [given for *_, given, right in load_prompts("judge")["short"]["anchors"] if right]
 
     def knows_synonyms(prompt, options):
         given = prompt.prefill.splitlines()[-3]

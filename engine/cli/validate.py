@@ -20,7 +20,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rescore", action="store_true", help="score the sheet's own output_* cells, with no chatbot")
     parser.add_argument("--refit", action="store_true", help="rescore, and fit the weights to human_is_correct")
     parser.add_argument("--retrieval-only", action="store_true", help="score the pages found, with no language model")
-    parser.add_argument("--chatbot", metavar="FILE.py:NAME", help="test this function instead of our chatbot")
+    parser.add_argument(
+        "--chatbot",
+        metavar="URL_OR_TOML",
+        help="test another chatbot: an OpenAI base address, a TOML file that describes its API, or FILE.py:NAME",
+    )
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        metavar="NAME=HEADER",
+        help="the sheet's own header for one of our columns, as in input_answer=Expected; repeatable, and remembered",
+    )
+    parser.add_argument("--junit", type=Path, metavar="FILE", help="also write the rows as JUnit test results")
     add_run_options(parser)
     parser.epilog = "With no --docs or --library, the documents are those in the docs folder beside the workbook."
 
@@ -35,9 +47,17 @@ def run(args: argparse.Namespace) -> int:
     from citewell.engine.validation.api import validate
 
     check_gate(args)
-    options = ("docs", "library", "rescore", "refit", "retrieval_only", "chatbot", "fresh")
+    options = ("docs", "library", "rescore", "refit", "retrieval_only", "chatbot", "fresh", "junit")
     chosen = {name: getattr(args, name) for name in options}
+    chosen["columns"] = dict(map(_column, args.column))
     return finish(args, validate(args.book, args.sheet, **chosen, settings=settings_from(args), job=console_job()))
+
+
+def _column(assignment: str) -> tuple[str, str]:
+    name, equals, header = assignment.partition("=")
+    if not equals:
+        raise InputError(tr('--column {given}: write it like --column "input_answer=Expected".', given=assignment))
+    return name, header
 
 
 def check_gate(args: argparse.Namespace) -> None:

@@ -59,16 +59,19 @@ def set_saved_values(package: Package, sheet: str, values: Values) -> None:
     package.put(entry.part, root)
 
 
-def extend_lists(package: Package, sheet: str, header: int, bottom: int) -> None:
-    """Makes the table or filter that starts at row `header` reach down to row `bottom`, as typing there would."""
+def extend_lists(package: Package, sheet: str, header: int, bottom: int, column: int = 1) -> None:
+    """Makes the table or filter headed by that cell reach down to row `bottom`, unless another table is in the way."""
     entry, _ = _opened(package, sheet)
-    for part in [entry.part, *(link.part for link in package.links(entry.part) if link.kind == "table")]:
+    tables = [link.part for link in package.links(entry.part) if link.kind == "table"]
+    taken = [found for part in tables if (found := corners(package.xml(part).get("ref", "")))]
+    for part in [entry.part, *tables]:
         root = package.xml(part)
-        if root.get("totalsRowCount", "0") == "0":
-            for area in root.iter(tag("table"), tag("autoFilter")):
-                if (found := corners(area.get("ref", ""))) and found[0] == header:
-                    _stretch(area, bottom, 0)
-                    package.put(part, root)
+        for area in root.iter(tag("table"), tag("autoFilter")) if root.get("totalsRowCount", "0") == "0" else ():
+            top, left, _, right = corners(area.get("ref", "")) or (0, 0, 0, 0)
+            is_blocked = any(top < row <= bottom and first <= right and left <= last for row, first, _, last in taken)
+            if top == header and left <= column <= right and not is_blocked:
+                _stretch(area, bottom, 0)
+                package.put(part, root)
 
 
 def write_value(cell: Element, value: Any, formula: Element | None = None) -> None:

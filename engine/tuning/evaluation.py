@@ -9,7 +9,7 @@ from statistics import fmean
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
-from citewell.engine.judging.weights import Weights
+from citewell.engine.judging import Scorer, Weights
 from citewell.engine.library.api import Library
 from citewell.engine.library.reranking import seconds_saved
 from citewell.engine.tuning.space import Values
@@ -56,7 +56,7 @@ class Yardstick:
             # Other rows would be searched only to go unscored.
             groups = {case.group for case in self.cases if names_source(case)}
             return runner.retrieve_cases([case for case in self.cases if case.group in groups], changed, job=job)
-        rows = runner.run_cases(self.cases, changed, scoring=self.baseline, weights=self.weights, job=job)
+        rows = runner.run_cases(self.cases, changed, Scorer(self.baseline, self.weights), job=job)
         # Settings under which a sound row fails to run must not gain by its being left out.
         failed = {"result_score": 1.0, "result_is_correct": False}
         return [

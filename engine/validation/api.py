@@ -7,9 +7,9 @@ import dataclasses
 import datetime
 import shutil
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from citewell.engine import judging
 from citewell.engine.base.errors import InputError, ModelError
@@ -24,18 +24,26 @@ from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.validation import rescoring
 from citewell.engine.validation.cases import cases_of
 from citewell.engine.validation.chatbots import Chatbot, OtherChatbot
+from citewell.engine.validation.choosing import choose_columns
 from citewell.engine.validation.columns import REQUIRED
+from citewell.engine.validation.endpoints import Endpoint
 from citewell.engine.validation.grading import has_formulas
 from citewell.engine.validation.history import save_run, weights_in
+from citewell.engine.validation.junit import write_junit
 from citewell.engine.validation.runner import answer_cases, retrieve_cases, run_cases, score_batches, score_outputs
 from citewell.engine.validation.sources import absent_files, open_documents
 from citewell.engine.validation.tables import choose_table
-from citewell.engine.validation.types import Mode, RowResult, RunResult, TestCase
+from citewell.engine.validation.types import Mode, Output, RowResult, RunResult, TestCase
 from citewell.models.paths import data_folder
 from citewell.resources import resource_path
 from citewell.resources.messages import tr
 
+if TYPE_CHECKING:
+    from citewell.engine.validation.remote import RemoteChatbot
+
 DEMO_BOOK = "tests.xlsx"
+AnyChatbot = str | Path | Endpoint | Callable[..., Any]
+"""An OpenAI base address, a TOML file, an `Endpoint`, a function, or "FILE.py:NAME"."""
 
 
 def validate(
@@ -46,22 +54,28 @@ def validate(
     library: str | None = None,
     rescore: bool = False,
     retrieval_only: bool = False,
-    chatbot: str | Callable[..., Any] | None = None,
+    chatbot: AnyChatbot | None = None,
     fresh: bool = False,
     refit: bool = False,
     settings: Settings | str | Path | None = None,
     model: str | None = None,
     job: Job | None = None,
+    columns: Mapping[str, str] | None = None,
+    junit: str | Path | None = None,
 ) -> RunResult:
     """Appends a run sheet to the workbook. The job reports each `RowResult` as its item.
 
     `rescore` takes the answers from the sheet's `output_*` cells, `retrieval_only` scores the search alone, and
-    `chatbot` (a function, or "FILE.py:NAME") answers in place of ours. `fresh` reuses no earlier answer or verdict.
+    `chatbot` answers in place of ours. `fresh` reuses no earlier answer or verdict.
     `refit` rescores, then fits the workbook's weights to its `human_is_correct` column.
+    `columns` gives the sheet's own header for any of our columns, and is remembered. `junit` is a file to write too.
     """
     book, job, chosen = Path(book), job or Job(), resolve_settings(settings, model=model)
     mode = _mode(rescore or refit, retrieval_only, chatbot is not None)
     started, clock = datetime.datetime.now().isoformat(" ", "seconds"), time.perf_counter()
+    if junit and (Path(junit).is_dir() or Path(junit).suffix.lower() in (".xlsx", ".xlsm")):
+        raise InputError(tr("--junit {path}: give the name of an XML file to write.", path=junit))
+    sheet = choose_columns(book, sheet, columns) if columns else sheet
     package = Package.open(book)
     reader = Reader(package)
     table = choose_table(reader, sheet, rescore=mode == "rescore")
@@ -77,11 +91,11 @@ def validate(
         rows = score_outputs(rescoring.saved_outputs(table, cases), scorer, job)
         rows = _reweighed(rescoring.with_saved_ranks(table, rows), scorer)
     elif chatbot is not None:
-        other = OtherChatbot(chatbot)
+        other = _other(chatbot)
         tested = tr("{name}, judged by {tested}", name=other.name, tested=tested)
         # What it depends on cannot be seen from here, so its answers serve only to resume.
         with _attempt(book, table.sheet, other.name, fresh) as since:
-            batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since)
+            batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since, by_row=True)
             rows = score_batches(batches, len(cases), scorer, job)
     else:
         with open_documents(book, cases, chosen, docs, library, job) as opened:
@@ -90,7 +104,8 @@ def validate(
                 rows = retrieve_cases(cases, opened, job)
             else:
                 with _attempt(book, table.sheet, fresh) as since:
-                    rows = run_cases(cases, opened, weights=scorer.weights, fresh=fresh, since=since, job=job)
+                    rows = run_cases(cases, opened, scorer, fresh=fresh, since=since, job=job)
+    notes += scorer.notes
     if mode != "rescore":
         rows = rescoring.without_stale_verdicts(table, rows)
     if refit:
@@ -99,7 +114,19 @@ def validate(
 
     seconds = round(time.perf_counter() - clock, 2)
     run = RunResult("", tuple(rows), mode, table.sheet, started, tested, chosen.to_dict(), seconds, notes=tuple(notes))
-    return save_run(book, run, package, scorer.weights if refit else None)
+    run = save_run(book, run, package, scorer.weights if refit else None)
+    if junit:
+        write_junit(run, Path(junit))
+    return run
+
+
+def try_chatbot(chatbot: AnyChatbot, question: str, *, job: Job | None = None) -> Output:
+    """One answer, to see that the chatbot is reached and understood. If it is not, `error` says why."""
+    other = _other(chatbot)
+    try:
+        return other.answer([(question, ())], job or Job())[0]
+    except InputError as error:
+        return Output(error=str(error))
 
 
 def demo(
@@ -126,6 +153,20 @@ def copy_samples(folder: str | Path | None = None) -> Path:
             with replacing(copy) as temporary:
                 shutil.copyfile(sample, temporary)
     return folder / DEMO_BOOK
+
+
+def _other(chatbot: AnyChatbot) -> OtherChatbot | RemoteChatbot:
+    if isinstance(chatbot, str | Path):
+        chatbot = str(chatbot).strip()
+        if "://" in chatbot:
+            chatbot = Endpoint(chatbot)
+        elif chatbot.lower().endswith(".toml"):
+            chatbot = Endpoint.load(Path(chatbot))
+    if not isinstance(chatbot, Endpoint):
+        return OtherChatbot(chatbot)
+    from citewell.engine.validation.remote import RemoteChatbot
+
+    return RemoteChatbot(chatbot)
 
 
 def _mode(rescore: bool, retrieval_only: bool, has_chatbot: bool) -> Mode:

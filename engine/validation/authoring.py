@@ -18,7 +18,7 @@ from citewell.engine.validation.columns import INPUTS
 from citewell.engine.validation.rows import field_cells
 from citewell.engine.validation.sheets.look import Look
 from citewell.engine.validation.sheets.tests import draw_guide, draw_tests
-from citewell.engine.validation.tables import Table, choose_table, fitting_sheets, named_sheet
+from citewell.engine.validation.tables import KNOWN, Table, choose_table, fitting_sheets, named_sheet
 from citewell.engine.validation.types import TestCase, Written
 from citewell.resources.messages import tr
 
@@ -90,7 +90,12 @@ def _append(package: Package, book: Path, new: Sequence[TestCase], sheet: str | 
         name = free_name(package, sheet or DEFAULT_SHEET)
         splice(package, build_sheets(lambda workbook: draw_tests(Look(workbook), name, rows)))
         return Written(str(book), name, cases)
-    header, last = table.header or 1, max(table.rows, default=1)
+    # Another table beside the tests may be longer than they are.
+    ours = {column for name, column in table.columns.items() if name in KNOWN.values()}
+    header, last = (
+        table.header or 1,
+        max((number for number, cells in table.rows.items() if ours & cells.keys()), default=1),
+    )
     filled = dict.fromkeys(name for row in rows for name, value in row.items() if value is not None)
     missing = [name for name in dict.fromkeys([*(() if table.rows else INPUTS), *filled]) if name not in table.columns]
     rightmost = max((max(cells) for number, cells in table.rows.items() if number >= header), default=0)
@@ -100,7 +105,7 @@ def _append(package: Package, book: Path, new: Sequence[TestCase], sheet: str | 
         values |= {(number, columns[name]): value for name, value in row.items() if value is not None}
     if values:
         set_cells(package, table.sheet, values, styled_like=last if last > header else None)
-        extend_lists(package, table.sheet, header, last + len(rows))
+        extend_lists(package, table.sheet, header, last + len(rows), columns["input_question"])
     return Written(str(book), table.sheet, cases)
 
 

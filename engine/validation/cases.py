@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.spreadsheets.answer_keys import is_test_header
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.text import address
@@ -14,7 +15,7 @@ from citewell.engine.text.folding import fold
 from citewell.engine.text.wording import listed
 from citewell.engine.validation import cells
 from citewell.engine.validation.columns import INPUTS, OPTIONAL
-from citewell.engine.validation.tables import KNOWN, Record, Table, choose_table, fitting_sheets
+from citewell.engine.validation.tables import KNOWN, Record, Table, choose_table, fitting_sheets, headers
 from citewell.engine.validation.types import TestCase
 from citewell.resources.messages import tr
 
@@ -54,8 +55,10 @@ def case_sheets(book: str | Path) -> list[str]:
 
 
 def is_test_workbook(path: str | Path) -> bool:
+    """Not one with a plain list of questions and answers, which may as well be a document."""
     try:
-        return Path(path).suffix.lower() in (".xlsx", ".xlsm") and bool(case_sheets(path))
+        tables = headers(Reader(Package.open(path))) if Path(path).suffix.lower() in (".xlsx", ".xlsm") else []
+        return any(is_test_header(cell.text for cell in each.rows.get(each.header, {}).values()) for each in tables)
     except InputError:
         return False
 

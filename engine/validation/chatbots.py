@@ -28,6 +28,13 @@ Question = tuple[str, Sequence[Turn]]
 _WITHOUT_EFFECT_ON_ANSWERS = ("model", "judge_model", "threads", "gpu_layers", "open_ideal", "max_attempts")
 
 
+@dataclasses.dataclass(frozen=True)
+class SessionTurn(Turn):
+    """An earlier turn of a conversation that the chatbot keeps on its own side."""
+
+    conversation: str | int = ""
+
+
 class Chatbot(Protocol):
     batch: int
     """How many questions it answers best at once."""
@@ -207,7 +214,10 @@ def _split(chatbot: str) -> tuple[Path, str]:
     file, _, name = chatbot.rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(
-            tr("--chatbot {chatbot}: write it as FILE.py:NAME, where NAME is a function in that file.", chatbot=chatbot)
+            tr(
+                "--chatbot {chatbot}: give an address like http://127.0.0.1:8080/v1, a TOML file, or FILE.py:NAME.",
+                chatbot=chatbot,
+            )
         )
     if not Path(file).is_file():
         raise InputError(tr("{file}: there is no such file. Check the path given to --chatbot.", file=file))

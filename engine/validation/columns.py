@@ -33,3 +33,14 @@ OUTPUTS = {
     "output_confidence": later("The chatbot's own confidence."),
     "output_is_reused": later("TRUE when nothing had changed, so the answer was reused from an earlier run."),
 }
+CHOOSABLE = {
+    "input_question": later("Question"),
+    "input_answer": later("True answer"),
+    "output_answer": later("Chatbot's answer"),
+    "input_reference_doc_filename": later("Document"),
+    "input_reference_doc_page": later("Page"),
+    "test_id": later("Row's name"),
+    "input_is_followup_question": later("Is a follow-up"),
+    "input_language": later("Language"),
+}
+"""The columns that people's own headers are read as, with their labels."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from citewell.engine.base.jobs import Job
-from citewell.engine.judging import COLUMNS, Pair, Scorer, Weights, results, score_retrieval
+from citewell.engine.judging import COLUMNS, FORMULA_VERSION, Pair, Scorer, Weights, results, score_retrieval
 from citewell.engine.judging.formula import retrieval_results
 from citewell.engine.validation.columns import OUTPUTS
 from citewell.engine.validation.types import Output, RowResult, TestCase
@@ -19,6 +19,7 @@ def grade(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job 
     rows = []
     for case, output in answered:
         values = _output_cells(output) | dict.fromkeys(column.name for column in COLUMNS)
+        values["result_formula"] = FORMULA_VERSION
         if case.problem:
             values["result_reason"] = tr("not scored: {problem}", problem=case.problem)
         elif output.error:
@@ -57,7 +58,7 @@ def _results(row: RowResult, weights: Weights) -> dict[str, Any]:
         return {}
     metrics = dict(row.values)
     worked_out = results(metrics, weights) if "metric_is_answered" in metrics else retrieval_results(metrics)
-    return {name: value for name, value in worked_out.items() if name not in row.overridden}
+    return {name: value for name, value in worked_out.items() if name in metrics and name not in row.overridden}
 
 
 def _pair(case: TestCase, output: Output) -> Pair:

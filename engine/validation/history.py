@@ -2,14 +2,14 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.store import Store
 from citewell.engine.judging import Weights
-from citewell.engine.spreadsheets.editing import recalculate_on_opening, set_saved_values
+from citewell.engine.spreadsheets.editing import recalculate_on_opening, set_cells, set_saved_values
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.spreadsheets.saving import edit_workbook, obstacle
@@ -21,8 +21,9 @@ from citewell.engine.validation.sheets.run import RESULTS, draw_run, layout, rea
 from citewell.engine.validation.sheets.summary import Listed, Summary, draw_summary
 from citewell.engine.validation.sheets.weights import WeightsSheet
 from citewell.engine.validation.statistics import compare
-from citewell.engine.validation.tables import headers, whole
-from citewell.engine.validation.types import Mode, RunResult
+from citewell.engine.validation.tables import choose_table, headers, whole
+from citewell.engine.validation.types import Mode, RowResult, RunResult
+from citewell.engine.validation.wording import outdated_note
 from citewell.resources.messages import tr
 
 _WAITING = "validation-waiting-runs-1"
@@ -50,6 +51,27 @@ def save_weights(book: str | Path, weights: Weights) -> Path:
     return edit_workbook(book, lambda package: _update(package, Path(book), (), weights), copy=False)
 
 
+def review_order(run: RunResult) -> list[RowResult]:
+    """The rows with a verdict as the run's sheet now holds them: the unsure first, and those reviewed already last."""
+    reader = Reader(Package.open(run.path))
+    rows = read_rows(choose_table(reader, run.sheet), Path(run.path).parent, weights_in(reader))
+    judged = [row for row in rows if row.values.get("metric_is_answered") is not None and not row.case.decoy]
+    return sorted(judged, key=lambda row: (row.case.human_is_correct is not None, not row.is_unsure))
+
+
+def save_verdicts(book: str | Path, sheet: str, verdicts: Mapping[int, bool | None]) -> Path:
+    """Writes human_is_correct on a run's sheet, by row number. `validate` with `refit` learns from it."""
+
+    def change(package: Package) -> None:
+        table = choose_table(Reader(package), sheet)
+        table.check(str(book), ["human_is_correct"])
+        column = table.columns["human_is_correct"]
+        set_cells(package, table.sheet, {(row, column): verdict for row, verdict in verdicts.items()})
+        _update(package, Path(book), (), None)
+
+    return edit_workbook(book, change, copy=False)
+
+
 def save_run(book: Path, run: RunResult, as_read: Package, weights: Weights | None = None) -> RunResult:
     """Appends the run to the workbook as it is now, and gives it with its sheet's name and its comparison.
 
@@ -74,7 +96,7 @@ def save_run(book: Path, run: RunResult, as_read: Package, weights: Weights | No
         why=why,
         name=path.name,
     )
-    return dataclasses.replace(added[-1], path=str(path), notes=(*run.notes, note))
+    return dataclasses.replace(added[-1], path=str(path), notes=(*added[-1].notes, note))
 
 
 def _waiting_runs(record: dict[str, Any] | None) -> list[RunResult]:
@@ -95,11 +117,12 @@ def _update(package: Package, book: Path, new_runs: Sequence[RunResult], wanted:
         for entry in listed:
             _refresh(package, entry)
         recalculate_on_opening(package)
-    earlier = len(listed)
+    earlier, outdated = len(listed), [entry.run.sheet for entry in listed[-1:] if entry.run.is_outdated]
     for run in new_runs:
         if not any(run.sheet == entry.run.sheet and run.started == entry.run.started for entry in listed):
             name = free_name(package, _next_name([entry.run for entry in listed], package, run.mode))
-            named = dataclasses.replace(run, sheet=name, rows=tuple(regrade(run.rows, weights)))
+            notes = (*run.notes, *(outdated_note(sheet) for sheet in outdated if run.formula))
+            named = dataclasses.replace(run, sheet=name, rows=tuple(regrade(run.rows, weights)), notes=notes)
             listed.append(Listed(named, layout(named), 2, len(named.rows) + 1))
     listed = _compared(listed)
     if listed:

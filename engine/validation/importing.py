@@ -7,21 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.spreadsheets.answer_keys import HEADER_DEPTH, squashed
+from citewell.engine.spreadsheets.answer_keys import HEADER_DEPTH, LOOSE, candidates, meaning_of, squashed
 from citewell.engine.spreadsheets.delimited import decode_text, read_csv_rows
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
-from citewell.engine.text.folding import fold
-from citewell.engine.text.wording import entry, listed
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
 from citewell.engine.validation.types import ALTERNATIVES
 from citewell.resources.messages import tr
 
 Raw = dict[str, Any]
 _QUESTION, _ANSWER, _FOLLOWUP = "input_question", "input_answer", "input_is_followup_question"
-_NAMES = {squashed(name): name for name in (*INPUTS, *OPTIONAL, *OUTPUTS)} | {
-    word: name for name in INPUTS for word in listed(f"sheets.headers.{name}")
-}
+_NAMES = {squashed(name): name for name in (*INPUTS, *OPTIONAL, *OUTPUTS)}
 _UNLABELLED = ""
 _LEFT_OVER = "text_after_the_answer"
 """Past an empty line, text may be a heading as well as more of the answer, so it is kept in a column of its own."""
@@ -60,17 +56,10 @@ def read_raw(path: Path) -> list[Raw]:
 
 def _named(headers: Iterable[str]) -> list[str]:
     """Our column for each header that has one; the others stay as the user's own columns."""
-    headers = [header.strip() for header in headers]
-    keys = [squashed(fold(header)) for header in headers]
-    known = dict(_NAMES)
-    if _ANSWER not in map(known.get, keys):
-        resorts = [word for word in entry("sheets.answers_of_last_resort", "en") if word in keys]
-        known |= dict.fromkeys(resorts[:1], _ANSWER)
-    names = list(headers)
-    # A column's proper name goes before a synonym.
-    for at in sorted(range(len(keys)), key=lambda at: squashed(known.get(keys[at], "")) != keys[at]):
-        if (name := known.get(keys[at])) and name not in names[:at] + names[at + 1 :]:
-            names[at] = name
+    names = [_NAMES.get(squashed(header), header.strip()) for header in headers]
+    for name, places in candidates(["" if name in _NAMES.values() else name for name in names]).items():
+        if name not in names:
+            names[places[0]] = name
     return names
 
 
@@ -239,7 +228,7 @@ def _from_labelled(lines: Iterable[str]) -> list[Raw]:
 def _label(line: str) -> tuple[str, str]:
     """Our column and the rest of the line, for a line like "Q1: ..." or "Atbilde: ..."."""
     match = _LABELLED.fullmatch(line)
-    name = _NAMES.get(squashed(fold(match[1])), "") if match else ""
-    if match and name and name != "test_id":
+    name, rank = (match and meaning_of(match[1])) or ("", LOOSE)
+    if match and rank > LOOSE and name != "test_id":
         return name, match[2]
     return "", line

@@ -67,6 +67,8 @@ class Output(Record):
     """The time that the answer took when it was made."""
     reused: bool = False
     error: str = ""
+    conversation: str | int | None = None
+    """The id by which a chatbot over HTTP goes on with this conversation."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,15 @@ class RowResult(Record):
     @property
     def is_correct(self) -> bool | None:
         return self.values.get("result_is_correct")
+
+    @property
+    def is_unsure(self) -> bool:
+        return bool(self.values.get("result_is_unsure"))
+
+    @property
+    def formula(self) -> int | None:
+        """The version of the formula that scored it. A search is scored by its rank alone, so it has none."""
+        return self.values.get("result_formula") or 1 if "metric_is_answered" in self.values else None
 
     @property
     def reason(self) -> str:

@@ -13,11 +13,10 @@ from collections.abc import Callable, Iterator, Sequence
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.resuming import Checkpoints
-from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.types import Turn
-from citewell.engine.judging import Scorer, Weights
+from citewell.engine.judging import Scorer
 from citewell.engine.library.api import Library
-from citewell.engine.validation.chatbots import Chatbot, OwnChatbot, Question, Searcher
+from citewell.engine.validation.chatbots import Chatbot, OwnChatbot, Question, Searcher, SessionTurn
 from citewell.engine.validation.grading import grade, grade_retrieval
 from citewell.engine.validation.sources import chatbots_for
 from citewell.engine.validation.types import Output, RowResult, TestCase
@@ -33,22 +32,20 @@ _VALIDATING = later("Validating")
 def run_cases(
     cases: Sequence[TestCase],
     library: Library,
+    scorer: Scorer,
     *,
-    scoring: Settings | None = None,
-    weights: Weights | None = None,
     fresh: bool = False,
     since: float | None = None,
     job: Job | None = None,
 ) -> list[RowResult]:
-    """Answers with `library.settings`, and scores with the judge and encoders of `scoring` (the same by default).
+    """Answers with `library.settings`, which may differ from the scorer's.
 
     With `fresh`, only answers made after the time `since` (by default, now) are reused.
     """
-    job, scoring = job or Job(), scoring or library.settings
+    job, scoring = job or Job(), scorer.settings
     judge = scoring.model if scoring.judge_model == "same" else scoring.judge_model
     oldest = (time.time() if since is None else since) if fresh else -math.inf
     batches = answer_cases(cases, chatbots_for(library, lambda each: OwnChatbot(each, fresh)), job, oldest=oldest)
-    scorer = Scorer(scoring, weights, fresh=fresh)
     if judge != library.settings.model:
         # Taking turns would load two language models again and again.
         return score_outputs(_collected(batches, len(cases), job), scorer, job)
@@ -91,8 +88,12 @@ def answer_cases(
     *,
     oldest: float = -math.inf,
     true_history: bool = False,
+    by_row: bool = False,
 ) -> Iterator[Batch]:
-    """Asks in waves: independent rows together, and a follow-up once the chatbot has answered the row above."""
+    """Asks in waves: independent rows together, and a follow-up once the chatbot has answered the row above.
+
+    With `by_row`, rows that ask the same do not share an answer, and so neither the conversation that it opened.
+    """
     follows = [
         index > 0 and case.is_followup and case.group in ("", cases[index - 1].group)
         for index, case in enumerate(cases)
@@ -100,6 +101,10 @@ def answer_cases(
     ready = [index for index in range(len(cases)) if not follows[index]]
     histories: dict[int, tuple[Turn, ...]] = {}
     saved, made_now = (Checkpoints(_ANSWERS, Output, since=since) for since in (oldest, time.time()))
+
+    def inputs(chatbot: Chatbot, index: int, question: Question) -> tuple[object, ...]:
+        return chatbot.key, question, index if by_row else None
+
     while ready:
         done: Batch = []
         asking: dict[int, Question] = {}
@@ -110,8 +115,10 @@ def answer_cases(
             question: Question = (case.question, histories.get(index, ()))
             if own is None:
                 done.append((index, case, Output(case.decoy)))
-            elif own.key and (kept := saved.get(own.key, question)):
-                done.append((index, case, dataclasses.replace(kept, reused=not made_now.get(own.key, question))))
+            elif own.key and (kept := saved.get(*inputs(own, index, question))):
+                done.append(
+                    (index, case, dataclasses.replace(kept, reused=not made_now.get(*inputs(own, index, question))))
+                )
             elif chatbot in (None, own):
                 chatbot, asking[index] = own, question
             else:
@@ -121,7 +128,7 @@ def answer_cases(
             outputs = chatbot.answer(list(asking.values()), job.quiet())
             for (index, question), output in zip(asking.items(), outputs, strict=True):
                 if chatbot.key and not output.error:
-                    saved.put(output, chatbot.key, question)
+                    saved.put(output, *inputs(chatbot, index, question))
                 done.append((index, cases[index], output))
         for index, case, output in done:
             history = histories.pop(index, ())
@@ -146,6 +153,8 @@ def _turn(case: TestCase, output: Output, true_history: bool) -> tuple[Turn, ...
         return ()
     if true_history:
         return (Turn(case.question, case.answers[0] if case.answers else ""),)
+    if output.conversation is not None:
+        return (SessionTurn(case.question, output.answer, conversation=output.conversation),)
     return (Turn(case.question, "" if output.answered is False else output.answer),)
 
 

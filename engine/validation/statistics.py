@@ -89,7 +89,7 @@ def estimate(rows: Sequence[RowResult]) -> Estimate | None:
 
 
 def paired(before: Sequence[RowResult], after: Sequence[RowResult]) -> list[tuple[RowResult, RowResult]]:
-    """The rows that both runs scored, matched by id and question."""
+    """The rows that both runs scored by the same formula, matched by id and question."""
     earlier = _by_identity(before)
     return [(earlier[key], row) for key, row in _by_identity(after).items() if key in earlier]
 
@@ -146,7 +146,7 @@ def _by_identity(rows: Sequence[RowResult]) -> dict[Hashable, RowResult]:
         name = ("" if row.case.test_id.startswith("row ") else row.case.test_id, row.case.question)
         seen[name] += 1
         if row.score is not None:
-            found[name, seen[name]] = row
+            found[name, seen[name], row.formula] = row
     return found
 
 

@@ -71,6 +71,23 @@ class RunResult(Record):
 
     @computed_field  # type: ignore[prop-decorator]
     @property
+    def unsure(self) -> int:
+        """How many verdicts a person should look at. Each also counts as correct or not."""
+        return sum(row.is_unsure for row in self.rows)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def formula(self) -> int | None:
+        return max((row.formula for row in self.rows if row.formula), default=None)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def is_outdated(self) -> bool:
+        """Scored by another version of the formula, so it is not compared with the runs of this one."""
+        return self.formula not in (None, judging.FORMULA_VERSION)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
     def reused(self) -> int:
         """How many answers were kept from an earlier run, nothing having changed."""
         return sum(bool(row.values.get("output_is_reused")) for row in self.rows)

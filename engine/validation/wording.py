@@ -29,10 +29,24 @@ def reuse(run: RunResult) -> str:
     )
 
 
+def outdated_note(sheet: str) -> str:
+    return tr(
+        "{sheet} was scored by another version of the formula, so the two are not compared. "
+        'To score its answers by this one: --rescore --sheet "{sheet}".',
+        sheet=sheet,
+    )
+
+
 def report(run: RunResult) -> str:
     lines = [f"{run.sheet}: {headline(run)}"]
     failures = Counter(row.reason.partition(":")[0] for row in run.rows if row.is_correct is False)
     lines += [f"  {count} {reason or tr('wrong')}" for reason, count in failures.most_common()]
+    if unsure := [row for row in run.rows if row.is_unsure]:
+        passed = sum(bool(row.is_correct) for row in unsure)
+        text = tr(
+            "Unsure verdicts: {count}, of which {passed} count as correct. Review them: result_is_unsure marks each."
+        )
+        lines.append(text.format(count=len(unsure), passed=passed))
     if comparison := run.comparison:
         change, verdict = comparison.change, tr(comparison.verdict)
         fixed, broken = len(comparison.fixed), len(comparison.broken)

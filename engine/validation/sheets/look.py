@@ -24,7 +24,7 @@ SCORE_SCALE = {
     **{"max_type": "num", "max_value": 100, "max_color": GREEN},
 }
 _LINE_HEIGHT = 15
-_MOST_LINES = 8
+_MOST_LINES = 12
 _LONGEST_HINT = 255
 
 

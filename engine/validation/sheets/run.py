@@ -24,18 +24,20 @@ from citewell.engine.validation.tables import Table
 from citewell.engine.validation.types import RowResult, RunResult
 from citewell.resources.messages import tr
 
-RESULTS = ("result_match", "result_is_correct", "result_score")
+RESULTS = ("result_match", "result_is_correct", "result_score", "result_is_unsure")
 _SCORING = {column.name: column for column in COLUMNS}
 _MEANINGS = {**INPUTS, **OPTIONAL, **OUTPUTS, **{column.name: column.meaning for column in COLUMNS}}
-# What a tester looks at first fits on one screen.
+# What a tester looks at fits on one screen. The sources and their own columns follow; the rest is folded away.
 _FIRST = (
-    *("test_id", "input_is_followup_question", "input_question", "input_answer", "output_answer"),
-    *("result_score", "result_is_correct", "result_reason", "human_is_correct"),
+    *("test_id", "input_question", "input_answer", "output_answer"),
+    *("result_is_correct", "result_score", "result_reason", "result_is_unsure", "human_is_correct"),
+)
+_SOURCES = (
     *("input_reference_doc_filename", "output_reference_doc_filename"),
-    *("input_reference_doc_page", "output_reference_doc_page", "output_quote", "input_language", "input_answer_length"),
+    *("input_reference_doc_page", "output_reference_doc_page", "output_quote"),
 )
 _WIDTHS = {
-    **{"test_id": 16, "input_question": 42, "input_answer": 30, "output_answer": 34, "result_reason": 32},
+    **{"test_id": 10, "input_question": 34, "input_answer": 34, "output_answer": 36, "result_reason": 38},
     **{"input_reference_doc_filename": 30, "output_reference_doc_filename": 30, "output_quote": 70},
 }
 _USERS_OWN_WIDTH = 24
@@ -51,7 +53,8 @@ def layout(run: RunResult) -> dict[str, int]:
     ours = [*INPUTS, *(column.name for column in (RETRIEVAL_COLUMNS if is_search else COLUMNS))]
     ours += [name for name in (*OUTPUTS, *OPTIONAL) if name in present]
     ours += ["test_group"] if is_search else ["test_group", "human_is_correct"]
-    names = [name for name in _FIRST if name in ours] + ours + [name for name in present if name not in _MEANINGS]
+    first = [name for name in (*_FIRST, *_SOURCES) if name in ours]
+    names = first + [name for name in present if name not in _MEANINGS] + ours
     return {name: column for column, name in enumerate(dict.fromkeys(names), 1)}
 
 
@@ -60,10 +63,12 @@ def draw_run(look: Look, run: RunResult, weights: Mapping[str, str]) -> None:
     sheet, columns, last = look.workbook.add_worksheet(run.sheet), layout(run), len(run.rows)
     widths = {name: _width(name) for name in columns}
     styles = {name: _style(look, name) for name in columns}
+    shown = sum(name in (*_FIRST, *_SOURCES) or name not in _MEANINGS for name in columns)
     for column, name in enumerate(columns):
         colour = {"output": looks.TEAL, "result": looks.TEAL, "metric": looks.SLATE}.get(name[:6], looks.INK)
         write(sheet, 0, column, name, look.header(colour))
-        sheet.set_column(column, column, widths[name])
+        outline = {"level": 1, "hidden": True} if column >= shown else {"collapsed": column == shown - 1}
+        sheet.set_column(column, column, widths[name], None, {} if run.mode == "retrieval" else outline)
         if name in _MEANINGS:
             hint(sheet, 0, column, tr(_MEANINGS[name]))
         _colour(look, sheet, name, column, last)
@@ -79,10 +84,12 @@ def draw_run(look: Look, run: RunResult, weights: Mapping[str, str]) -> None:
     if "human_is_correct" in columns:
         at = columns["human_is_correct"] - 1
         sheet.data_validation(1, at, last, at, {"validate": "list", "source": ["TRUE", "FALSE"], "show_error": False})
+    sheet.outline_settings(symbols_right=False)
     sheet.set_row(0, 47)
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, last, len(columns) - 1)
     sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
     sheet.ignore_errors({"number_stored_as_text": f"A2:{address(last + 1, len(columns))}"})
 
@@ -137,6 +144,11 @@ def _style(look: Look, name: str) -> Any:
 
 def _colour(look: Look, sheet: Any, name: str, column: int, last: int) -> None:
     declared = _SCORING.get(name)
+    if name == "result_is_unsure":
+        marked = {"type": "cell", "criteria": "==", "value": "TRUE"}
+        sheet.conditional_format(
+            1, column, last, column, marked | {"format": look.workbook.add_format({"bg_color": looks.YELLOW})}
+        )
     if declared is None or declared.better == "neither" or name == "metric_retrieval_rank":
         return
     low, high = (looks.RED, looks.GREEN) if declared.better == "high" else (looks.GREEN, looks.RED)

@@ -29,7 +29,7 @@ _RUN_COLUMNS: Mapping[str, tuple[int, str]] = {
     **{"Compared with": (16, ""), "Settings changed": (30, ""), "Answers reused": (9, "0"), "Model": (32, "")},
     **{"Started": (20, ""), "Test sheet": (14, ""), "Mode": (10, ""), "Seconds": (9, "0.0")},
     **{"Agrees with human": (11, "0%"), "Judge agrees with human": (11, "0%"), "Remarks": (50, "")},
-    **{"Your notes": (30, ""), "Settings": (220, "")},
+    **{"Unsure": (9, "0"), "Formula": (22, ""), "Your notes": (30, ""), "Settings": (220, "")},
 }
 _FACTS = {"Mode": "mode", "Test sheet": "test_sheet", "Started": "started", "Model": "model"}
 _KEPT_HEADERS = {"Run", "Score", "Your notes"}
@@ -123,6 +123,8 @@ def _run_cells(run: RunResult, previous: RunResult | None) -> dict[str, Any]:
         "Rows scored": len(run.rows) - run.unscored,
         "Rows in all": len(run.rows),
         "Correct": run.correct,
+        "Unsure": None if run.is_outdated else run.unsure,
+        "Formula": tr("{version}: not comparable", version=run.formula) if run.is_outdated else run.formula,
         "Answers reused": run.reused,
         "Seconds": run.seconds,
         "Agrees with human": agreement and agreement.result,

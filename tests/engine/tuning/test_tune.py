@@ -27,12 +27,12 @@ def book(tmp_path):
 
 @pytest.fixture
 def scorings(monkeypatch):
-    """Each call that scored rows: (function, test ids, library's settings, options)."""
+    """Each call that scored rows: (function, test ids, library's settings, the scorer if any)."""
     calls = []
 
-    def watched(original, cases, library, **options):
-        calls.append((original.__name__, {case.test_id for case in cases}, library.settings, options))
-        return original(cases, library, **options)
+    def watched(original, cases, library, *scorer, **options):
+        calls.append((original.__name__, {case.test_id for case in cases}, library.settings, scorer))
+        return original(cases, library, *scorer, **options)
 
     for function in (runner.retrieve_cases, runner.run_cases):
         monkeypatch.setattr(runner, function.__name__, functools.partial(watched, function))
@@ -82,9 +82,9 @@ def test_generation_is_spent_on_finalists_under_one_judge_and_never_twice(script
     scripted.reply = lambda request: "1803"
     result = tune(book, trials=5)
     assert [trial.stage for trial in result.trials] == ["retrieval"] * 3 + ["answers"] * 2
-    answering = [(settings, options) for name, _, settings, options in scorings if name == "run_cases"]
+    answering = [(settings, *scorer) for name, _, settings, scorer in scorings if name == "run_cases"]
     assert len({settings for settings, _ in answering}) == 2
-    assert {options["scoring"] for _, options in answering} == {SCRAPS}
+    assert {scorer.settings for _, scorer in answering} == {SCRAPS}
     assert scripted.requests and len(set(scripted.requests)) == len(scripted.requests)
 
     asked = len(scripted.requests), len(scripted.questions)

@@ -108,7 +108,7 @@ def test_saved_formula_values_and_cells_merged_downwards(path):
 @pytest.mark.parametrize(
     ("column", "typed"),
     [
-        ("input_question", "Question"),
+        ("input_question", "input_qestion"),
         ("input_answer", "input_anwser"),
         ("input_reference_doc_page", "input_referance_doc_page"),
     ],

@@ -24,7 +24,7 @@ from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging import Weights
 from citewell.engine.validation.api import validate
-from citewell.engine.validation.history import read_runs, read_weights, save_weights
+from citewell.engine.validation.history import read_runs, read_weights, review_order, save_verdicts, save_weights
 
 pytestmark = pytest.mark.usefixtures("scripted")
 CONTRACT = """output_answer output_reference_doc_filename output_reference_doc_page metric_is_answered
@@ -258,3 +258,28 @@ def test_refit_learns_the_testers_standard(tmp_path):
     assert after.agreement.result > before.agreement.result + 0.3
     assert read_weights(book) != Weights.default()
     assert [row["Score"] for row in summary(book)] == pytest.approx([after.score] * 2)
+
+
+def test_a_run_of_another_formula_is_marked_and_not_compared(book):
+    first = validate(book, chatbot=right)
+    edit(book, lambda workbook: setattr(cell_under(workbook[first.sheet], "result_formula", 1), "value", "older"))
+    second = validate(book, chatbot=faulty)
+    assert [(run.is_outdated, run.comparison) for run in read_runs(book)] == [(True, None), (False, None)]
+    assert "Run 1 was scored by another version" in second.notes[-1]
+    assert [row["Formula"] for row in summary(book)] == ["1: not comparable", 2]
+    assert validate(book, first.sheet, rescore=True).previous == second.sheet
+
+
+def test_unsure_rows_are_reviewed_first_and_the_verdicts_are_kept(book):
+    run = validate(book, chatbot=right)
+
+    def half_right(workbook):
+        for name, value in {"is_contained": False, "recall": 0.2, "precision": 0, "tfidf_similarity": 0}.items():
+            cell_under(workbook[run.sheet], f"metric_{name}", 4).value = value
+
+    edit(book, half_right)
+    first, *others = review_order(run)
+    assert (first.case.test_id, first.is_unsure, read_runs(book)[0].unsure) == ("t3", True, 1)
+    save_verdicts(book, run.sheet, {first.case.row: not first.is_correct, others[0].case.row: True})
+    assert [row.case.test_id for row in review_order(run)] == ["t2", "t4", "t3", "t1"]
+    assert summary(book)[0]["Agrees with human"] == 0.5

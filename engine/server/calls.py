@@ -54,3 +54,19 @@ def read_page(file: str, page: int, **where: Any) -> dict[str, Any]:
         )
     shown = pages[page - 1]
     return {"file": found[0].file, "page": page, "page_label": shown.label, "pages": len(pages), "text": shown.text}
+
+
+def list_tables(**where: Any) -> dict[str, Any]:
+    from citewell.engine.library.api import open_for_question
+    from citewell.engine.library.tables import api
+
+    with open_for_question(**where, wait=False) as library:
+        return {"tables": [table.to_dict() for table in api.list_tables(library, job=where["job"])]}
+
+
+def query_tables(sql: str, **where: Any) -> dict[str, Any]:
+    from citewell.engine.library.api import open_for_question
+    from citewell.engine.library.tables import api
+
+    with open_for_question(**where, wait=False) as library:
+        return api.query_tables(library, sql, where["job"]).to_dict()

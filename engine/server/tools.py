@@ -59,4 +59,14 @@ def build_tools(offer: Offer) -> MCPServer:
         """A local model's answer with its quotes, or a refusal (`answered` is false). It is slower than search."""
         return (await call(calls.ask, library, question=question)).to_dict()
 
+    @tool
+    async def list_tables(library: LibraryName = None) -> dict[str, Any]:
+        """The tables in a library's documents, with the names that a query uses for them and their columns."""
+        return await call(calls.list_tables, library)
+
+    @tool
+    async def query_tables(sql: str, library: LibraryName = None) -> dict[str, Any]:
+        """Runs one SQLite SELECT over the tables. Use it, not search, to count or add up rows."""
+        return await call(calls.query_tables, library, sql=sql)
+
     return server

@@ -45,6 +45,15 @@ def test_mistakes_name_the_cure_and_no_other_file_is_read(call, tmp_path):
     assert call("read_page", file=str(twin))["text"] == "Cits teksts."
 
 
+def test_a_table_can_be_queried_but_not_changed(call, tmp_path):
+    fares = write_text(tmp_path / "fares.csv", "Route,Passengers\nKolka,120\nRoja,80\nMērsrags,45\n")
+    citewell.add(fares, library="harbour")
+    (table,) = call("list_tables")["tables"]
+    assert "SELECT" in call("query_tables", sql=f"DELETE FROM {table['name']}")
+    result = call("query_tables", sql=f"SELECT sum({table['columns'][1]['name']}) FROM {table['name']}")
+    assert (result["rows"], result["sources"][0]["file"]) == ([[245]], "fares.csv")
+
+
 def test_the_command_speaks_over_stdio(tmp_path):
     arguments = ["-m", "citewell", "mcp", "--docs", str(sample_folder(tmp_path)), "--set", "keyword_weight=1"]
 
@@ -54,5 +63,12 @@ def test_the_command_speaks_over_stdio(tmp_path):
 
     tools, found = asyncio.run(session())
     assert all(tool.annotations.read_only_hint for tool in tools)
-    assert {tool.name for tool in tools} >= {"list_libraries", "search", "read_page", "ask"}
+    assert {tool.name for tool in tools} == {
+        "list_libraries",
+        "search",
+        "read_page",
+        "ask",
+        "list_tables",
+        "query_tables",
+    }
     assert found.structured_content["hits"][0]["file"] == "dārzi.txt"

@@ -31,6 +31,7 @@ MOVED = {
     "scorecards.kinds": "scorecards.questions",
     "scorecards.numbers": "scorecards.rules",
     "scorecards.verdicts": "scorecards.questions",
+    "summaries.support": "evidence.claims",
     "tables": "spreadsheets.delimited",
     "validation.scoring": "judging",
     "validation.scoring.memo": "judging.scorer",

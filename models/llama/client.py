@@ -1,4 +1,4 @@
-"""The language model as the engine sees it: a child process that restarts after a crash."""
+"""The language model as the engine sees it: a child process that restarts after a crash, and drops a failing GPU."""
 
 import logging
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.models.child import Child, ChildDied
-from citewell.models.errors import Cancelled, ModelError
+from citewell.models.errors import Cancelled, ModelError, PromptTooLong
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.interface import Generation, Prompt, Request, Usage
 from citewell.resources.messages import tr
@@ -36,6 +36,7 @@ class LlamaModel:
         self._options = path, context_size, threads, gpu_layers
         self._lock = threading.RLock()
         self._size = 0
+        self._on_gpu = False
         self.child: Child | None = None
         self._start()
 
@@ -78,35 +79,59 @@ class LlamaModel:
         cancel: threading.Event | None = None,
         on_text: Callable[[str], None] | None = None,
     ) -> Any:
+        pieces: list[str] = []
+
+        def show(text: str) -> None:
+            pieces.append(text)
+            if on_text:
+                on_text(text)
+
         with self._lock:
             try:
-                child = self.child if self.child and (self.child.alive or not self._size) else self._start()
-                if not self._size:
-                    kind, value = self._await(child, cancel)
-                    if kind == "failed":
-                        self.close()
-                        raise value
-                    self._size, self.warning = value
-                    if self.warning:
-                        logging.getLogger("citewell").warning(self.warning)
-                child.send((method, arguments))
-                try:
-                    kind, value = self._await(child, cancel, on_text)
-                except ChildDied:
+                return self._try(method, arguments, cancel, show)
+            except ModelError as error:
+                if not self._on_gpu or isinstance(error, PromptTooLong):
                     raise
-                except BaseException:
-                    self._interrupt(child)
-                    raise
-            except ChildDied as death:
+                logging.getLogger("citewell").warning("Going on without the GPU: %s", error)
+                self._options, self._on_gpu = (*self._options[:3], 0), False
                 self.close()
-                raise ModelError(
-                    tr(
-                        "The model {name} stopped unexpectedly ({reason}). Nothing was lost: try again. If it "
-                        "repeats, close other programs, choose a smaller model or download this one again.",
-                        name=self.name,
-                        reason=death,
-                    )
-                ) from None
+                if pieces:  # What has been shown cannot be taken back.
+                    raise
+            return self._try(method, arguments, cancel, show)
+
+    def _try(
+        self, method: str, arguments: tuple[Any, ...], cancel: threading.Event | None, on_text: Callable[[str], None]
+    ) -> Any:
+        try:
+            child = self.child if self.child and (self.child.alive or not self._size) else self._start()
+            if not self._size:
+                kind, value = self._await(child, cancel)
+                if kind == "failed":
+                    self.close()
+                    raise value
+                self._size, self.warning = value
+                if self.warning and self._on_gpu:
+                    raise ModelError(self.warning)
+                if self.warning:
+                    logging.getLogger("citewell").warning(self.warning)
+            child.send((method, arguments))
+            try:
+                kind, value = self._await(child, cancel, on_text)
+            except ChildDied:
+                raise
+            except BaseException:
+                self._interrupt(child)
+                raise
+        except ChildDied as death:
+            self.close()
+            raise ModelError(
+                tr(
+                    "The model {name} stopped unexpectedly ({reason}). Nothing was lost: try again. If it "
+                    "repeats, close other programs, choose a smaller model or download this one again.",
+                    name=self.name,
+                    reason=death,
+                )
+            ) from None
         if kind == "failed":
             raise value
         return value
@@ -120,9 +145,11 @@ class LlamaModel:
             except TimeoutError:
                 continue
             self._count(usage)
-            if kind != "text":
+            if kind == "gpu":
+                self._on_gpu = True
+            elif kind != "text":
                 return kind, value
-            if on_text:
+            elif on_text:
                 on_text(value)
         raise Cancelled
 

@@ -20,6 +20,7 @@ MAX_OUTPUTS = 64
 _ABORTED = 2
 _LONG_BATCH = 32  # Shorter batches end too soon to be worth interrupting.
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
+_NO_DEVICES = (ctypes.c_void_p * 1)()
 _recent_log: deque[str] = deque(maxlen=200)
 
 Logits = NDArray[np.float32]
@@ -98,13 +99,17 @@ class Grammar:
             llama.llama_sampler_free(self._sampler)
 
 
+def has_gpu() -> bool:
+    llama.llama_log_set(_keep_log, None)
+    llama.llama_backend_init()
+    return bool(llama.llama_supports_gpu_offload())
+
+
 class Context:
     """The weights, and one pool of cache cells that every sequence shares."""
 
     def __init__(self, path: Path, context_size: int, threads: int, gpu_layers: int) -> None:
-        llama.llama_log_set(_keep_log, None)
-        llama.llama_backend_init()
-        gpu_layers = gpu_layers if llama.llama_supports_gpu_offload() else 0
+        gpu_layers = gpu_layers if has_gpu() else 0
         self._model = self._load(path, gpu_layers)
         self.vocabulary = Vocabulary(self._model)
         self.template = (llama.llama_model_chat_template(self._model, None) or b"").decode()
@@ -139,6 +144,8 @@ class Context:
     def _load(path: Path, gpu_layers: int) -> llama.llama_model_p:
         options = llama.llama_model_default_params()
         options.n_gpu_layers = gpu_layers
+        if not gpu_layers:  # Otherwise a GPU is still started, and given the large batches.
+            options.devices = ctypes.addressof(_NO_DEVICES)
         # Weights are repacked for the processor, so a memory map would hold them twice.
         options.load_mode = llama.LLAMA_LOAD_MODE_NONE
         model = llama.llama_model_load_from_file(str(path).encode(), options)

@@ -12,12 +12,15 @@ from citewell.models.llama.self_check import self_check
 def serve(channel: Channel) -> None:
     """Answers (method, arguments) with ("text", piece)* and then ("done", ...) or ("failed", ...)."""
     from citewell.models.llama.decoding import Decoder
-    from citewell.models.llama.native import Context
+    from citewell.models.llama.native import Context, has_gpu
 
-    fingerprint, options = channel.receive()
+    fingerprint, (path, context_size, threads, gpu_layers) = channel.receive()
+    if gpu_layers and has_gpu():
+        channel.send(("gpu", None, None))
+        fingerprint += "-gpu"  # It has to pass the self-check there too.
     try:
-        decoder = Decoder(Context(*options))
-        warning = self_check(options[0].stem, fingerprint, lambda request: decoder.generate([request])[0])
+        decoder = Decoder(Context(path, context_size, threads, gpu_layers))
+        warning = self_check(path.stem, fingerprint, lambda request: decoder.generate([request])[0])
     except CitewellError as error:
         channel.send(("failed", error, None))
         return

@@ -1,9 +1,11 @@
+import contextlib
 import re
 import threading
 
 import pytest
 
 from citewell.models import manage
+from citewell.models.child import Child
 from citewell.models.errors import Cancelled, ModelError, PromptTooLong
 from citewell.models.interface import Generation, Prompt, Request
 from citewell.models.llama.client import LlamaModel
@@ -112,6 +114,21 @@ def test_a_crash_gives_a_message_and_the_next_call_works(start):
     with pytest.raises(ModelError, match="stopped unexpectedly"):
         model.generate(Request(COPY, 200, grammar='root ::= "a"{200}'), on_text=lambda _: model.child.process.kill())
     assert model.generate(Request(COPY, 3)).text
+
+
+def test_a_model_that_crashes_on_a_gpu_goes_on_without_it(real, monkeypatch):
+    """This stands in for the GPU's part: the first child says that it has one, and dies."""
+    receive, said = Child.receive, []
+
+    def receive_from_a_gpu(child, timeout=None):
+        if said:
+            return receive(child, timeout)
+        said.append(child.process.kill())
+        return "gpu", None, None
+
+    monkeypatch.setattr(Child, "receive", receive_from_a_gpu)
+    with contextlib.closing(LlamaModel(manage.get("smollm2-135m"), 512, 1, -1)) as model:
+        assert model.generate(Request(COPY, 3)).text
 
 
 def test_a_damaged_model_is_named(real, tmp_path):

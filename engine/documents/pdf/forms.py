@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pymupdf
 
+from citewell.engine.documents.formats.forms import NOT_FILLED
 from citewell.engine.documents.pdf.geometry import Fragment, Rule, usual_size
 from citewell.engine.documents.pdf.ticks import WORDS
 
-BLANK = "[not filled in]"
 _LONGEST_LABEL = 60
 
 
@@ -51,7 +51,7 @@ def _label_value(label: Fragment, field: Field, free: list[Fragment]) -> Fragmen
     after = [f for f in _beside(field.box, free) if -f.size < f.x0 - field.box.x1 < 3 * f.size]
     runs_on = [f for f in after if (f.text[0].islower() or f.text[0] in ",.;)€%") and not f.text.endswith(":")]
     sequel = runs_on[0] if runs_on and _is_left_of(label, field.box) else None
-    value = field.value or BLANK
+    value = field.value or NOT_FILLED
     if sequel and not label.text.endswith(":"):
         label.text = f"{label.text} {value}"
     else:

@@ -1,7 +1,17 @@
+import itertools
+import re
+
 import pymupdf
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support.documents import PROSE, put, put_lines, put_rows, texts
 from support.pdfs import read_painted
+
+from citewell.engine.documents.pdf.compose import compose
+from citewell.engine.documents.pdf.forms import Field, fill_in
+from citewell.engine.documents.pdf.geometry import Fragment, Sheet
+from citewell.engine.documents.pdf.ticks import word_ticks
 
 TEXT, BOX = pymupdf.PDF_WIDGET_TYPE_TEXT, pymupdf.PDF_WIDGET_TYPE_CHECKBOX
 live_or_flattened = pytest.mark.parametrize("flatten", [False, True])
@@ -107,3 +117,24 @@ def test_a_cross_drawn_in_a_box_but_not_a_charts_key():
         put_lines(page, 72, 400, PROSE)
 
     assert read_form(paint)[:4] == ["[not ticked] Diesel", "[ticked] Petrol", "Spring", "Autumn"]
+
+
+PRINTED = ["Label{}:", "and{}", ", or{}", "(caption{})", "☐", "☒ Yes{}", "No{} ☐"]
+FILLED = ["", "value{}", "☒", "☐"]
+
+
+@given(st.lists(st.lists(st.tuples(st.sampled_from(PRINTED + FILLED), st.sampled_from([4, 15, 60])), max_size=4)))
+def test_no_label_or_value_is_lost_or_repeated_in_any_arrangement(rows):
+    fragments, fields, numbers = [], [], itertools.count()
+    for row, cells in enumerate(rows[:8]):
+        x, y = 50, 100 + 18 * row
+        for template, gap in cells:
+            text = template.format(next(numbers)) if "{}" in template else template
+            if template in PRINTED:
+                fragments.append(Fragment(text, x, x + 60, y, 10, font="Serif"))
+            else:
+                fields.append(Field(pymupdf.Rect(x, y - 11, x + 60, y + 4), text))
+            x += 60 + gap
+    sheet = Sheet(1, 600, 840, word_ticks(fill_in(fragments, fields, [])))
+    found = re.findall(r"\d+", compose([sheet], [], "").pages[0].text)
+    assert sorted(map(int, found)) == list(range(next(numbers)))

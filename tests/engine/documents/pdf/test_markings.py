@@ -108,7 +108,7 @@ def test_charts_pictures_and_attachments_are_named_but_not_a_shaded_table():
     assert sorted(read_painted(table, others).warnings) == [
         "Not read: charts (1, on page 2).",
         "Not read: embedded objects (2, on page 1, 2).",
-        "Not read: pictures with no legible text (1, on page 2).",
+        "Not read: pictures (1, on page 2).",
     ]
 
 

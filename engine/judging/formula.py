@@ -14,6 +14,7 @@ _SOURCE_COSTS = {
     "page_cost": "metric_is_match_reference_doc_filename_page",
     "unfaithful_cost": "metric_faithfulness",
 }
+_FIRM_NO, _CONTRADICTED = 0.1, 0.8
 _LOG_ODDS_LIMIT = 30
 
 
@@ -28,10 +29,15 @@ def part_of(row: Row) -> Part:
 
 
 def is_vetoed(row: Row) -> bool:
-    """Shared words alone never pass a sentence: the judge must accept it, or every true claim must be stated."""
+    is_unbacked = part_of(row) != "short" and not _is_backed(row)
+    return is_unbacked or any(_number(row, name, 1) == 0 for name in AGREEMENTS) or _number(row, "metric_is_hedged") > 0
+
+
+def _is_backed(row: Row) -> bool:
+    """Shared words alone never pass a sentence. The judge must accept it; or its claims must, with no firm no."""
+    judge = _number(row, "metric_judge_probability", 0.5)
     stated = min(_number(row, "metric_entailment"), _number(row, "metric_claims_stated"))
-    is_unread = part_of(row) != "short" and max(stated, _number(row, "metric_judge_probability")) <= 0.5
-    return is_unread or any(_number(row, name, 1) == 0 for name in AGREEMENTS) or _number(row, "metric_is_hedged") > 0
+    return judge > 0.5 or (judge > _FIRM_NO and stated > 0.5 and _number(row, "metric_contradiction") < _CONTRADICTED)
 
 
 def is_comparable(row: Row) -> bool:
@@ -75,8 +81,10 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     of_sentence = f'IF({cell["metric_judge_probability"]}="",{sums["unjudged"]},{sums["sentence"]})'
     log_odds = f"IF({sentence},{of_sentence},{sums['short']})"
     stated = f"MIN({number('metric_entailment')},{number('metric_claims_stated')})"
-    unread = f"AND({sentence},MAX({stated},{number('metric_judge_probability')})<=0.5)"
-    vetoed = ",".join([unread, *(f"{number(name, 1)}=0" for name in AGREEMENTS), f"{number('metric_is_hedged')}>0"])
+    judge = number("metric_judge_probability", 0.5)
+    backed = f"OR({judge}>0.5,AND({judge}>{_FIRM_NO},{stated}>0.5,{number('metric_contradiction')}<{_CONTRADICTED}))"
+    unbacked = f"AND({sentence},NOT({backed}))"
+    vetoed = ",".join([unbacked, *(f"{number(name, 1)}=0" for name in AGREEMENTS), f"{number('metric_is_hedged')}>0"])
     limited = f"MAX(-{_LOG_ODDS_LIMIT},MIN(IF(OR({vetoed}),{weight['veto']},{_LOG_ODDS_LIMIT}),{log_odds}))"
     answered, refusal = number("metric_is_answered"), f"{number('metric_is_refusal_accepted')}>0"
     comparable = f"{answered}*{number('metric_is_answer_accepted')}>0,{number('metric_is_instruction_followed')}=0"

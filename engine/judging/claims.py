@@ -72,7 +72,7 @@ class Claims:
 
 def claims_in(text: str) -> list[str]:
     """Sentences, parted again at each joining word that has a few words on either side."""
-    joint = re.compile(rf"(;\s+|,?\s+{pattern('judging.clause_joints').pattern}\s+)", re.IGNORECASE)
+    joint = re.compile(rf"(;\s+|,?\s+{pattern('judging.clause_joints').pattern},?\s+)", re.IGNORECASE)
     claims = []
     for sentence in claims_of(text):
         claim, *rest = joint.split(sentence)

@@ -39,6 +39,7 @@ _SOURCES = (
 _WIDTHS = {
     **{"test_id": 10, "input_question": 34, "input_answer": 34, "output_answer": 36, "result_reason": 38},
     **{"input_reference_doc_filename": 30, "output_reference_doc_filename": 30, "output_quote": 70},
+    **{"metric_weakest_claim": 40, "metric_contradicting_claim": 40},
 }
 _USERS_OWN_WIDTH = 24
 _LONGEST_UNBROKEN_HEADER = 19
@@ -89,6 +90,7 @@ def draw_run(look: Look, run: RunResult, weights: Mapping[str, str]) -> None:
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, last, len(columns) - 1)
     sheet.set_landscape()
+    sheet.print_area(0, 0, last, sum(name in _FIRST for name in columns) - 1)
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(0)
     sheet.ignore_errors({"number_stored_as_text": f"A2:{address(last + 1, len(columns))}"})
@@ -132,12 +134,10 @@ def _width(name: str) -> int:
 
 
 def _style(look: Look, name: str) -> Any:
-    if name in _WIDTHS or name not in _MEANINGS:
-        return look.cell(text_wrap=True, align="left")
+    if name in _WIDTHS or name not in _MEANINGS or name.startswith("test_"):
+        return look.cell(text_wrap=True, align="left", left=1, left_color=looks.RULE)
     if name == "human_is_correct":
         return look.cell(align="center", bg_color=looks.EDITABLE, num_format=looks.FLAG)
-    if name.startswith("test_"):
-        return look.cell(text_wrap=True, align="left")
     kind = _SCORING[name].kind if name in _SCORING else _OTHER_KINDS.get(name, "")
     return look.cell(align="center", num_format=_NUMBER_FORMATS.get(kind, "General"), bold=kind == "score")
 

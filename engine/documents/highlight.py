@@ -27,6 +27,8 @@ def locate(quote: str, words: Sequence[PlacedWord]) -> list[Rectangle]:
     if not places[0]:
         cells = re.split(rf"{re.escape(CELL_BREAK)}|\n", quote)
         places = [found for cell in cells for found in page.parts(cell, whole=CELL_BREAK in quote)]
+    if not places and ": " in quote:  # A form's label and its value stand apart.
+        places = [found for part in quote.split(": ") for found in page.parts(part, whole=True)]
     if not places:
         return []
     rarest = min(places, key=lambda options: (len(options), -len(options[0])))

@@ -67,9 +67,11 @@ class Intake:
             gone = {old for old in self._known if Path(old).is_relative_to(path) and not Path(old).exists()}
             if path.is_dir():
                 for file, reason in entries_of(path):
+                    if printable(file) in self.ignored:
+                        continue
                     if reason and str(file) not in self._known:
                         self._skip(file, reason)
-                    elif str(file) not in self.ignored:
+                    else:
                         files.setdefault(file, False)
             elif gone != {str(path)}:
                 files[path], gone = True, set()

@@ -138,9 +138,9 @@ class Library:
         return [Path(folder) for (folder,) in self._db.execute("SELECT folder FROM watched ORDER BY folder")]
 
     def remove(self, file: Path | str) -> list[str]:
-        """Forgets a document, or those of a folder, and gives their names. The files stay on disk."""
-        found = self._matching(file)
-        self._shelf.replace_refusals([absolute(file)], {})
+        """Forgets a document or a skipped file, or those of a folder, and gives their names. The files stay on disk."""
+        skipped = [path for path in self._shelf.refusals() if Path(path).is_relative_to(printable(absolute(file)))]
+        found = self._matching(file, required=not skipped)
         if len(found) > 1 and not all(Path(path).is_relative_to(absolute(file)) for path in found.values()):
             raise InputError(
                 tr(
@@ -150,11 +150,12 @@ class Library:
                 )
             )
         self.unwatch(file)
-        for path in found.values():
+        self._shelf.replace_refusals([absolute(file)], {})
+        for path in (*found.values(), *skipped):
             self._shelf.delete(path)
             self._db.execute("INSERT OR IGNORE INTO ignored VALUES (?)", (path,))  # Or a watch would bring it back.
         self._shelf.sweep()
-        return [Path(path).name for path in found.values()]
+        return [Path(path).name for path in found.values() or skipped]
 
     def documents(self, only: Iterable[Path | str] = ()) -> list[DocumentInfo]:
         self._cut.catch_up()
@@ -285,11 +286,11 @@ class Library:
                 self._shelf.sweep()
         return report
 
-    def _matching(self, name: Path | str) -> dict[int, str]:
+    def _matching(self, name: Path | str, required: bool = True) -> dict[int, str]:
         rows, target = self._shelf.rows(), absolute(name)
         found = [row for row in rows if Path(row["path"]).is_relative_to(target)]
         found = found or [row for row in rows if row["file"].casefold() == str(name).casefold()]
-        if not found:
+        if required and not found:
             held = ", ".join(row["file"] for row in rows[:20]) or tr("nothing")
             raise InputError(tr("{name}: is not in this library. It holds: {held}.", name=name, held=held))
         return {row["id"]: row["path"] for row in found}

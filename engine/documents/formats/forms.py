@@ -3,14 +3,12 @@
 import re
 
 from citewell.engine.documents.formats.items import Box, Grid, Item, Margin, Text
+from citewell.engine.documents.ticks import spelled_ticks
 from citewell.engine.text.sentences import ends_sentence
-from citewell.engine.text.struck import MARK
 
 NOT_FILLED = "[not filled in]"
 _FIELD = re.compile("\ufdd1([^\ufdd2]*)\ufdd2")
 _LABELLED = re.compile("(?<=[^\\W_])([ \xa0_]*\t?[ \t_]*)(?=\ufdd1)")
-_WITHIN_A_MARK = str.maketrans({"☐": "(not ticked)", "☑": "(ticked)", "☒": "(ticked)"})
-_BOX = re.compile("([☐☑☒])")
 
 
 def field(name: str = "") -> str:
@@ -32,7 +30,7 @@ def with_labels(items: list[Item], in_cell: bool = False) -> list[Item]:
                 item = Text(f"{above.text} {item.text}", notes=above.notes + item.notes)
             elif found and found[1] and item.kind == "body" and not in_cell and not ends_sentence(item.text.strip()):
                 item.text = f"{found[1]}: {item.text}"
-            item.text = _spelled_ticks(_with_colons(item.text))
+            item.text = spelled_ticks(_with_colons(item.text))
             item.text = "" if item.text.strip(" \t\u2002") == NOT_FILLED else item.text
         elif isinstance(item, Grid):
             # Under a row of headers, the fields have their labels already.
@@ -69,20 +67,3 @@ def _with_colons(text: str) -> str:
         return text
     is_prose = ends_sentence(text.strip())
     return _FIELD.sub("", _LABELLED.sub(lambda gap: gap[1] if is_prose and "\t" not in gap[1] else ": ", text))
-
-
-def _spelled_ticks(text: str) -> str:
-    """A semicolon parts the choices, lest a box be read with its neighbour's label."""
-    if not _BOX.search(text):
-        return text
-    lines = []
-    for line in MARK.sub(lambda mark: mark[0].translate(_WITHIN_A_MARK), text).split("\n"):
-        first, *rest = _BOX.split(line)
-        marks, labels = [" [not ticked] " if mark == "☐" else " [ticked] " for mark in rest[::2]], rest[1::2]
-        if labels and re.search(r"\w", labels[-1]):
-            first += ";".join(mark + label.rstrip(" \t,;") for mark, label in zip(marks, labels, strict=True))
-        elif labels:
-            before = [first, *(label.lstrip(" \t,;") for label in labels[:-1])]
-            first = "; ".join(label + mark.rstrip() for label, mark in zip(before, marks, strict=True)) + labels[-1]
-        lines.append(first)
-    return "\n".join(lines)

@@ -5,6 +5,7 @@ from PIL import Image
 from support.documents import put, put_lines, save_pdf
 
 from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.highlight import locate
 from citewell.engine.documents.render import render_page
 
 LINES = ["The pilot came aboard at dawn. He found the ﬁrst navi-", "gation light broken. Nobody had told him."]
@@ -62,3 +63,8 @@ def test_other_formats_are_typeset_around_the_quote(tmp_path):
     assert max(tops) - min(tops) < 5
     with pytest.raises(UnreadableDocument, match="has no page 2"):
         render_page(path, 2)
+
+
+def test_a_forms_label_and_value_are_both_marked():
+    words = [((0, 0, 9, 9), "Town"), ((0, 20, 9, 29), "Street"), ((50, 0, 59, 9), "Ogre")]
+    assert len(locate("Town: Ogre", words)) == 2

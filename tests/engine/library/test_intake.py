@@ -34,6 +34,8 @@ def test_every_file_is_read_or_listed_for_as_long_as_it_is_there(library, tmp_pa
     assert len(library.rescan().skipped) == 3
     [listed] = citewell.list("work").to_dict()["libraries"]
     assert {each["file"] for each in listed["skipped"]} == {".secret.txt", ".git", "blank.txt"}
+    assert library.remove(tmp_path / ".git") == [".git"]
+    assert len(library.rescan().skipped) == len(library.skipped()) == 2
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such a name")

@@ -89,6 +89,8 @@ class Run:
     kinds: list[KindResult]
     agreement: float | None
     """The share of human verdicts that the run's match."""
+    unsure: int
+    is_outdated: bool
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,14 @@ class Outline:
     sheets: list[str]
     docs: Path | None
     """The folder of documents that stands beside the workbook."""
+    sheet: str
+    """The one that the rest is about."""
+    has_answers: bool
+    headers: tuple[str, ...]
+    labels: dict[str, str]
+    """This and the next are by the name of our column."""
+    columns: dict[str, str]
+    unsettled: tuple[str, ...]
 
 
 @dataclass(frozen=True)

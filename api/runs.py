@@ -9,20 +9,35 @@ from citewell.engine.library.folders import documents_in
 from citewell.engine.validation import grading, history, statistics
 from citewell.engine.validation.api import copy_samples
 from citewell.engine.validation.cases import case_sheets
+from citewell.engine.validation.choosing import has_answers, read_columns
+from citewell.engine.validation.columns import CHOOSABLE
 from citewell.engine.validation.types import Estimate, RowResult, RunResult
 from citewell.overviews import Book, Difference, Outline, Run
+from citewell.resources.messages import tr
 
 __all__ = ["copy_samples", "difference", "locate", "outline", "read_book", "save_weights", "score_with"]
 
 
-def outline(book: Path) -> Outline:
+def outline(book: Path, sheet: str | None = None) -> Outline:
     beside = book.parent / "docs"
-    return Outline(case_sheets(book), beside if beside.is_dir() else None)
+    sheets, labels = case_sheets(book), {name: tr(label) for name, label in CHOOSABLE.items()}
+    read = read_columns(book, sheet if sheet in sheets else next(iter(sheets), None))
+    docs, answered = beside if beside.is_dir() else None, has_answers(book, read.sheet)
+    return Outline(
+        sheets or [read.sheet], docs, read.sheet, answered, read.headers, labels, read.columns, read.unsettled
+    )
 
 
 def read_book(book: Path) -> Book:
     runs = [
-        Run(run, run.estimate, run.kinds, agreement.result if (agreement := run.agreement) else None)
+        Run(
+            run,
+            run.estimate,
+            run.kinds,
+            agreement.result if (agreement := run.agreement) else None,
+            run.unsure,
+            run.is_outdated,
+        )
         for run in history.read_runs(book)
     ]
     return Book(runs, history.read_weights(book).rows(), Weights.default().to_dict())

@@ -12,6 +12,7 @@ from citewell.desktop.preferences import Preferences
 from citewell.desktop.public import Name, P, api
 from citewell.engine.base.errors import CitewellError
 from citewell.engine.base.settings import Settings
+from citewell.engine.validation.endpoints import Endpoint
 from citewell.models.paths import data_folder
 
 log = logging.getLogger(__name__)
@@ -47,8 +48,7 @@ class QueuedJob(Task):
 
     def to_record(self) -> dict[str, Any]:
         arguments = {name: value for name, value in self.arguments.items() if name not in ("password", "passwords")}
-        if "settings" in arguments:
-            arguments["settings"] = arguments["settings"].to_dict()
+        arguments = {name: value.to_dict() if hasattr(value, "to_dict") else value for name, value in arguments.items()}
         return {"view": self.view, "title": self.title, "function": str(self.function), "arguments": arguments}
 
     @classmethod
@@ -56,13 +56,15 @@ class QueuedJob(Task):
         name, arguments = record["function"], dict(record["arguments"])
         if "settings" in arguments:
             arguments["settings"] = Settings().changed(**arguments["settings"])
+        if isinstance(arguments.get("chatbot"), dict):
+            arguments["chatbot"] = Endpoint.from_dict(arguments["chatbot"])
         for old, new in _RENAMED_ARGUMENTS.get(name, {}).items():
             arguments[new] = arguments.pop(old)
         return cls(record["view"], record["title"], _RENAMED.get(name) or Name(name), arguments)
 
 
 class JobQueue(QObject):
-    """Views learn of new and resumed jobs alike through `added`. A job's arguments are JSON, but for `settings`."""
+    """Views learn of new and resumed jobs alike through `added`. A job's arguments are JSON, or records."""
 
     added = Signal(object)
     changed = Signal()

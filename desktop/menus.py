@@ -83,6 +83,7 @@ def _show_shortcuts(window: Frame) -> None:
         ("Ctrl+.", tr("Stop the running job")),
         ("Ctrl++, Ctrl+-", tr("Zoom the page")),
         ("Enter, 0 … 3, N, Backspace", tr("Fact-check: confirm, override, write a note, undo")),
+        ("Enter, X, Backspace", tr("Review: accept, overrule, undo")),
     ):
         form.addRow(Label(keys, "strong"), Label(meaning))
     Dialog(window, tr("Keyboard shortcuts"), tr("Tab reaches every control. On a Mac, Ctrl is ⌘."), form, actions={})

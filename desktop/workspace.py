@@ -143,7 +143,7 @@ class Workspace(QObject):
         self.queue.close()
         self.model_lane.close()
         self.page_lane.close()
-        self.quick_lane.close(finish_seconds=3)
+        self.quick_lane.close(finish_seconds=8)
         self.preferences.flush()
 
     def _report_failure_of(self, job: QueuedJob) -> None:

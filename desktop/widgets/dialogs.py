@@ -15,16 +15,18 @@ _last_folder = ""
 class Dialog(QDialog):
     """A title, a line of explanation, any fields, and a button for each of `actions`; the first is the default."""
 
-    def __init__(self, parent: QWidget, title: str, text: str, *fields: Part, actions: Mapping[str, Action]) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, text: str, *fields: Part, actions: Mapping[str, Action], width: int = 480
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(480)
+        self.setMinimumWidth(width)
         buttons = [button(caption, self._closing(action)) for caption, action in actions.items()]
         dismiss = button(tr("Cancel") if actions else tr("Close"), self.reject)
         heading = column(Label(title, "heading", wrap=True), Label(text, "muted", wrap=True, selectable=True), gap=6)
         self.setLayout(column(heading, *fields, row(STRETCH, dismiss, *reversed(buttons)), gap=14, margin=20))
-        default = (*buttons, dismiss)[0]
+        self.default_button = default = (*buttons, dismiss)[0]
         default.setDefault(True)
         if not fields:
             default.setFocus()

@@ -94,9 +94,12 @@ def _of_sheet(path: Path) -> tuple[Kind, ...]:
 
     if is_test_workbook(path):
         return ("workbook",)
+    tests: tuple[Kind, ...] = ()
+    if _holds_pairs(path):
+        tests = ("workbook", "pairs") if path.suffix.lower().startswith(".xls") else ("pairs",)
     if recognise(path):
-        return ("questions", "pairs") if _holds_pairs(path) else ("questions",)
-    return ("pairs", "document") if _holds_pairs(path) else ()
+        return ("questions", *tests)
+    return (*tests, "document") if tests else ()
 
 
 def _of_text(path: Path) -> tuple[Kind, ...]:

@@ -108,6 +108,8 @@ class User:
             self.settle()
 
     def press(self, key, modifier=Qt.NoModifier):
+        self.window.activateWindow()  # With no window manager, nothing does so after a dialog.
+        QApplication.processEvents()
         QTest.keyClick(self.window.focusWidget() or self.window, key, modifier)
 
     def answer_dialog(self, text):

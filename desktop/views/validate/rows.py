@@ -21,7 +21,13 @@ Locator = Callable[[str, Callable[[str], None]], Task]
 def outcome(result: RowResult) -> tuple[str, str]:
     if result.is_correct is None:
         return (tr("Unscored"), "warn") if result.values or result.case.problem else ("", "muted")
+    if result.is_unsure:
+        return tr("Right?") if result.is_correct else tr("Wrong?"), "warn"
     return (tr("Right"), "good") if result.is_correct else (tr("Wrong"), "bad")
+
+
+def true_answer(result: RowResult) -> str:
+    return ALTERNATIVES.join(result.case.answers) or tr("(a refusal)")
 
 
 class Side(Panel):
@@ -82,7 +88,7 @@ class RowsPane(Panel):
         def keep(result: RowResult) -> bool:
             case = result.case
             found = not wanted or wanted in f"{case.test_id} {case.kind} {case.question} {result.reason}".casefold()
-            return found and not (failures and result.is_correct)
+            return found and not (failures and result.is_correct and not result.is_unsure)
 
         self.table.keep_only(keep)
         self.choose_first()
@@ -98,8 +104,7 @@ class RowsPane(Panel):
         case, values = result.case, result.values
         self.question.setText(f"{case.test_id}  ·  {case.question[:300]}")
         self.reason.show_text((result.reason or case.problem)[:300])
-        true_answer = ALTERNATIVES.join(case.answers) or tr("(a refusal)")
-        self.true.show_side(true_answer, (*case.files, "")[0], (*case.pages, 1)[0], (*case.answers, "")[0])
+        self.true.show_side(true_answer(result), (*case.files, "")[0], (*case.pages, 1)[0], (*case.answers, "")[0])
         answer, file, quote = (
             str(values.get(f"output_{name}") or "") for name in ("answer", "reference_doc_filename", "quote")
         )
@@ -113,5 +118,5 @@ class RowsPane(Panel):
         table.show_items(
             [(name, round(value, 3) if isinstance(value, float) else value) for name, value in result.values.items()]
         )
-        table.setMinimumSize(620, 400)
+        table.setMinimumSize(620, 260)
         Dialog(self, tr("Metrics"), result.case.question[:300], table, actions={})

@@ -29,6 +29,10 @@ def change_verdict(comparison: Comparison | None) -> tuple[str, str]:
     return (tr("{change}, better", change=change), "good") if better else (tr("{change}, worse", change=change), "bad")
 
 
+def run_verdict(run: Run) -> tuple[str, str]:
+    return (tr("An older formula"), "warn") if run.is_outdated else change_verdict(run.result.comparison)
+
+
 class HistoryPane(Panel):
     opened = Signal(object)
 
@@ -46,9 +50,9 @@ class HistoryPane(Panel):
                 Column(tr("Rows"), lambda run: run.estimate and run.estimate.rows, 60, "d"),
                 Column(
                     tr("Change"),
-                    lambda run: change_verdict(run.result.comparison)[0],
+                    lambda run: run_verdict(run)[0],
                     190,
-                    tone=lambda run: change_verdict(run.result.comparison)[1],
+                    tone=lambda run: run_verdict(run)[1],
                 ),
             ],
         )
@@ -57,11 +61,11 @@ class HistoryPane(Panel):
         self.plot.picked.connect(lambda index: self.opened.emit(self._plotted[index]))
 
     def show_runs(self, runs: Sequence[Run], shown: Run | None) -> None:
-        """A search's score is not an answer's, so only runs like the one shown are plotted."""
-        searches = bool(shown and shown.result.mode == "retrieval")
+        """A search's score is not an answer's, nor one formula's another's, so only like runs are plotted."""
+        kind = (shown.result.mode == "retrieval", shown.is_outdated) if shown else (False, False)
         points, self._plotted = [], []
         for number, run in enumerate(runs, 1):
-            if (estimate := run.estimate) and (run.result.mode == "retrieval") == searches:
+            if (estimate := run.estimate) and (run.result.mode == "retrieval", run.is_outdated) == kind:
                 caption = f"{run.result.sheet}: {estimate.mean:.1f}"
                 points.append(Point(number, estimate.mean, caption, interval=(estimate.low, estimate.high)))
                 self._plotted.append(run)
@@ -73,6 +77,7 @@ class ComparePane(Panel):
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._runs: Sequence[Run] = ()
+        self._same_formula = True
         self.before, self.after = Choice(tr("The earlier run")), Choice(tr("The later run"))
         self.verdict, self.summary, self._settings = Badge(), Label(), Label(look="small", wrap=True)
         self.table = Table(
@@ -106,11 +111,14 @@ class ComparePane(Panel):
 
     def _compare(self) -> None:
         before, after = (self._runs[choice.value].result for choice in (self.before, self.after))
+        self._same_formula = before.formula == after.formula or None in (before.formula, after.formula)
         self._workspace.call(api.runs.difference, self._show, before=before, after=after)
 
     def _show(self, difference: Difference) -> None:
         found = difference.comparison
-        self.verdict.show_state(*change_verdict(found))
+        self.verdict.show_state(
+            *change_verdict(found) if self._same_formula else (tr("Scored by different formulas"), "warn")
+        )
         self.summary.setText(
             tr(
                 "{fixed} fixed, {broken} broken, of {rows} rows",

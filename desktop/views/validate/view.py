@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -10,9 +11,11 @@ from citewell.desktop.job_queue import QueuedJob
 from citewell.desktop.lane import Task
 from citewell.desktop.public import api
 from citewell.desktop.views.base import View
+from citewell.desktop.views.validate.chatbot import ChatbotDialog
 from citewell.desktop.views.validate.generating import GenerateDialog, kind_names
+from citewell.desktop.views.validate.review import ReviewPane
 from citewell.desktop.views.validate.rows import RowsPane
-from citewell.desktop.views.validate.runs import ComparePane, HistoryPane, change_verdict, interval_text, kinds_table
+from citewell.desktop.views.validate.runs import ComparePane, HistoryPane, interval_text, kinds_table, run_verdict
 from citewell.desktop.views.validate.weights import WeightsPane
 from citewell.desktop.widgets.basics import STRETCH, Choice, Panel, button, column, row, tabs, with_menu
 from citewell.desktop.widgets.dialogs import pick_destination, pick_file
@@ -38,10 +41,13 @@ class ValidateView(View):
         self._live = (0, 0.0)
         self.picker = WorkbookPicker(self.workspace, self.library)
         self.picker.changed.connect(self._load)
+        self.picker.changed.connect(self._suggest_mode)
         self.picker.file.picked.connect(self._forget_last_job)
         modes = {
             "": tr("Answer and score"),
             "fresh": tr("Answer afresh"),
+            "chatbot": tr("Test another chatbot"),
+            "pasted": tr("Score the pasted answers"),
             "retrieval_only": tr("Search only"),
             "rescore": tr("Score the answers again"),
             "refit": tr("Fit the weights to my verdicts"),
@@ -52,6 +58,7 @@ class ValidateView(View):
             tr("Import questions…"): lambda: pick_file(
                 self, tr("Questions"), "*.csv *.json *.jsonl *.txt *.docx *.xlsx", self._import
             ),
+            tr("Choose the columns…"): self.picker.ask_for_columns,
             tr("Open in its own program"): lambda: open_externally(self.picker.book) if self.picker.book else None,
         }
         empty = EmptyState(
@@ -90,7 +97,7 @@ class ValidateView(View):
     def follow(self, job: QueuedJob) -> None:
         book = Path(job.arguments.get("book") or job.arguments["workbook"])
         if book != self.picker.book and book.exists():
-            self.picker.choose(book)
+            self.picker.choose(book, asking=False)
         self._live, self._tests_first = (0, 0.0), False
         self.rows.table.show_items([])
         self.headline.show_result("…", tr("Rows appear as they are finished."))
@@ -113,10 +120,13 @@ class ValidateView(View):
         self.rows, self.history = RowsPane(self.workspace, self._locate), HistoryPane()
         self.compare, self.weights = ComparePane(self.workspace), WeightsPane(self.workspace)
         self.kinds = kinds_table({"original": tr("Your own rows"), **kind_names()})
+        self.review = ReviewPane(self.workspace)
+        self.review.refit_wanted.connect(lambda: self._run_in("refit"))
         self.history.opened.connect(self._open_run)
         self.weights.saved.connect(self._load)
         pages = {
             tr("Rows"): self.rows,
+            tr("Review"): self.review,
             tr("History"): self.history,
             tr("Compare runs"): self.compare,
             tr("By kind"): self.kinds,
@@ -131,16 +141,17 @@ class ValidateView(View):
 
     def _enable(self) -> None:
         runs = self.book.runs if self.book and not self.busy else []
-        self.run.setEnabled(self.book is not None and not self.busy)
+        self.run.setEnabled(self.picker.outline is not None and not self.busy)
         self.shown.setEnabled(not self.busy)
         usable = {self.history: runs, self.compare: runs[1:], self.kinds: runs and self.kinds.items, self.weights: runs}
+        usable[self.review] = runs if self.shown.value != _TESTS else []
         for pane, content in usable.items():
             self.tabs.setTabEnabled(self.tabs.indexOf(pane), bool(content))
 
     def _load(self) -> None:
         path = self._results or self.picker.book
         self._enable()
-        if path and not self.busy:
+        if path and not self.busy and not (self.picker.outline and self.picker.outline.unsettled):
             self.workspace.call(api.runs.read_book, self._show_book, book=path)
 
     def _show_book(self, book: Book) -> None:
@@ -163,6 +174,7 @@ class ValidateView(View):
         run = None if self.shown.value == _TESTS else self.book.runs[self.shown.value]
         self.history.show_runs(self.book.runs, run)
         self.weights.show_book(self._results or self.picker.book, self.book, run)
+        self.review.show_run(run)
         self.kinds.show_items(run.kinds if run else [])
         self._enable()
         if run:
@@ -192,6 +204,7 @@ class ValidateView(View):
         summary = tr("{right} right; {scored} of {rows} rows scored", **counts)
         details = [
             f"{tr('95% interval')} {interval_text(estimate)}",
+            tr("{count} unsure: see Review", count=run.unsure) if run.unsure else "",
             result.model,
             tr("{count} answers reused", count=result.reused) if result.reused else "",
             tr("agrees with people on {percent}%", percent=round(100 * run.agreement))
@@ -199,19 +212,34 @@ class ValidateView(View):
             else "",
         ]
         self.headline.show_result(
-            f"{estimate.mean:.1f}", summary, "  ·  ".join(filter(None, details)), change_verdict(result.comparison)
+            f"{estimate.mean:.1f}", summary, "  ·  ".join(filter(None, details)), run_verdict(run)
         )
 
+    def _suggest_mode(self) -> None:
+        pasted = bool(self.picker.outline and self.picker.outline.has_answers)
+        if self.mode.value in ("", "pasted"):
+            self.mode.setCurrentIndex(self.mode.findData("pasted" if pasted else ""))
+
     def _start(self) -> None:
-        mode = self.mode.value
-        # Scoring again reads the sheet's own answers: those of the run that is shown, if one is.
-        sheet = self.shown.currentText() if self.shown.value != _TESTS else self.picker.sheet.value
-        arguments = (
-            {"book": str(self.picker.book), "sheet": sheet} if mode in ("rescore", "refit") else self.picker.arguments()
-        )
-        if arguments:
-            title = tr("Validating {file}", file=Path(arguments["book"]).name)
-            self.start(title, api.validate, **(arguments | {mode: True} if mode else arguments))
+        self._run_in(self.mode.value)
+
+    def _run_in(self, mode: str) -> None:
+        def run(**arguments: Any) -> None:
+            self.start(tr("Validating {file}", file=Path(arguments["book"]).name), api.validate, **arguments)
+
+        tests = {"book": str(self.picker.book), "sheet": self.picker.sheet.value}
+        if self.picker.outline and self.picker.outline.unsettled:
+            self.picker.ask_for_columns()
+        elif mode == "chatbot":
+            question = next((result.case.question for result in self.rows.table.items), "")
+            ChatbotDialog(self, self.workspace, question, lambda chatbot: run(**tests, chatbot=chatbot))
+        elif mode == "pasted" or (mode in ("rescore", "refit") and self.shown.value in (None, _TESTS)):
+            run(**tests, rescore=True, refit=mode == "refit")
+        elif mode in ("rescore", "refit"):
+            book = str(self._results or self.picker.book)
+            run(book=book, sheet=self.shown.currentText(), rescore=True, refit=mode == "refit")
+        elif arguments := self.picker.arguments():
+            run(**arguments, fresh=mode == "fresh", retrieval_only=mode == "retrieval_only")
 
     def _show_progress(self, progress: Progress) -> None:
         result = RowResult(progress.item, {}) if isinstance(progress.item, TestCase) else progress.item

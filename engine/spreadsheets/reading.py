@@ -130,6 +130,8 @@ def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
     column = 0
     for cell in row.iterchildren(_CELL):
         letters = (cell.get("r") or "").rstrip("0123456789")
+        if len(letters) > 3:
+            raise ValueError(letters[:20])
         column = column_number(letters) if letters else column + 1
         yield column, cell
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, raised
+from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.formats import forms
 from citewell.engine.documents.formats.drawing_text import paragraphs_of
@@ -41,7 +42,8 @@ _TYPED_HEADING_LEVEL = 10
 def read(file: File) -> Document:
     with Package(file) as package:
         part = next(iter(package.related("", "officeDocument").values()), "word/document.xml")
-        body = child(package.xml(part), "body")
+        if (body := child(package.xml(part), "body")) is None:
+            raise UnreadableDocument(file.path, tr("is damaged or cut short. Copy or download it again."))
         walker = _Walker(package, part, body)
         items = [*walker.margins(0), *walker.items(body)]
         title = package.xml("docProps/core.xml").findtext("{*}title") or ""

@@ -44,6 +44,7 @@ def test_each_bad_file_gets_its_reason_and_the_batch_goes_on(tmp_path):
         "old.xls": (OLE, "damaged"),
         "old.ppt": (OLE, "save it as .pptx"),
         "xml.xls": (b'<?xml version="1.0"?><?mso-application progid="Excel.Sheet"?><Table>', "save it as .docx or"),
+        "bodiless.docx": (save_zip(io.BytesIO(), {"word/document.xml": "<a/>"}).getvalue(), "damaged or cut short"),
         "cut.msg": (OLE, "damaged"),
         "cut.png": (b"\x89PNG\r\n", "no legible text"),
         "renamed.xlsx": (OLE, "old Office file under a new name"),

@@ -1,4 +1,5 @@
 import datetime
+import zipfile
 
 import openpyxl
 import pytest
@@ -7,7 +8,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
-from support.documents import FIXTURES, find, read, texts
+from support.documents import FIXTURES, find, read, save_zip, texts
 
 from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
@@ -149,3 +150,13 @@ def test_a_long_sheet_keeps_its_opening_and_says_so(tmp_path, monkeypatch):
     document = read(tmp_path / "a.csv")
     assert len(texts(document)) == 4
     assert "rows after 4" in document.warnings[0]
+
+
+def test_a_cell_beyond_any_column_is_damage_and_not_a_hang(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["B3"] = 9
+    book.save(tmp_path / "a.xlsx")
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as sound:
+        parts = {name: sound.read(name).replace(b'r="B3"', b'r="BBBBBBBBB3"') for name in sound.namelist()}
+    with pytest.raises(UnreadableDocument, match=r"is damaged .*near row 3"):
+        read(save_zip(tmp_path / "b.xlsx", parts))

@@ -31,6 +31,7 @@ DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
 WHOLE_PACKAGES = (
     "chromadb",
     "dateutil",
+    "mcp",
     "mpmath",
     "numpy",
     "onnx",

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import pymupdf
 
-from citewell.engine.documents.formats.forms import NOT_FILLED
 from citewell.engine.documents.pdf.geometry import Fragment, Rule, usual_size
-from citewell.engine.documents.pdf.ticks import WORDS
+from citewell.engine.documents.pdf.ticks import BOXES
 
+_NOT_FILLED = "[not filled in]"
 _LONGEST_LABEL = 60
 
 
@@ -22,14 +22,14 @@ class Field(NamedTuple):
 
 def fill_in(fragments: list[Fragment], fields: list[Field], rules: list[Rule]) -> list[Fragment]:
     """With no fields, it looks for the values that were left when a form was flattened."""
-    if not any(field.value not in WORDS for field in fields):
+    if not any(field.value not in BOXES for field in fields):
         flattened = _flattened(fragments, rules)
         fragments = [fragment for fragment in fragments if fragment not in flattened]
         fields = [*fields, *(Field(_box_of(fragment), fragment.text) for fragment in flattened)]
     printed, size, filled = list(fragments), usual_size(fragments), list(fragments)
     free = list(printed)
     for field in sorted(fields, key=lambda field: (round(field.box.y1 / 5), field.box.x0)):
-        if field.value in WORDS:
+        if field.value in BOXES:
             filled += _place_box(field, printed, size)
         elif _is_in_grid(field, fields, printed):
             filled += [_standing(field, field.value, printed, size)] if field.value else []
@@ -51,7 +51,7 @@ def _label_value(label: Fragment, field: Field, free: list[Fragment]) -> Fragmen
     after = [f for f in _beside(field.box, free) if -f.size < f.x0 - field.box.x1 < 3 * f.size]
     runs_on = [f for f in after if (f.text[0].islower() or f.text[0] in ",.;)€%") and not f.text.endswith(":")]
     sequel = runs_on[0] if runs_on and _is_left_of(label, field.box) else None
-    value = field.value or NOT_FILLED
+    value = field.value or _NOT_FILLED
     if sequel and not label.text.endswith(":"):
         label.text = f"{label.text} {value}"
     else:
@@ -131,7 +131,7 @@ def _is_in_grid(field: Field, fields: list[Field], printed: list[Fragment]) -> b
 def _flattened(fragments: list[Fragment], rules: list[Rule]) -> list[Fragment]:
     """Flattening draws the values last, mostly in a font of their own, after a prompt or on a line."""
     drawn = sorted((fragment for fragment in fragments if fragment.font), key=lambda fragment: fragment.order)
-    drawn = [fragment for fragment in drawn if fragment.text not in WORDS]
+    drawn = [fragment for fragment in drawn if fragment.text not in BOXES]
 
     def is_prompted(value: Fragment) -> bool:
         before = [f for f in _beside(_box_of(value), drawn) if f.x0 < value.x0]

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, same_size
-from citewell.engine.documents.pdf.ticks import WORDS
 from citewell.engine.documents.pdf.vocabulary import SIGNAL_WORD
 from citewell.engine.documents.types import BlockKind
 from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
 
+_OPTIONS = ("[ticked] ", "[not ticked] ")
 NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
 )
@@ -124,7 +124,7 @@ def _is_full(line: Fragment, following: Fragment, right: float) -> bool:
 
 
 def _starts_paragraph(lines: list[Fragment], line: Fragment, right: float) -> bool:
-    if line.text.startswith(tuple(f"{state} " for state in WORDS.values())):
+    if line.text.startswith(_OPTIONS):
         return True
     above = lines[-1]
     finished = ends_sentence(above.text) or above.text.endswith((":", ";", "]"))

@@ -1,4 +1,4 @@
-"""Tick boxes, whether they are fields, letters of a symbol font or drawn, and the words that they are read as."""
+"""Tick boxes, whether they are fields, letters of a symbol font or drawn."""
 
 import re
 from collections import defaultdict
@@ -7,9 +7,10 @@ from itertools import combinations, pairwise
 import pymupdf
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Shape, lines_of, text_of
+from citewell.engine.documents.ticks import spelled_ticks
 
 TICKED, UNTICKED = "☒", "☐"
-WORDS = {TICKED: "[ticked]", UNTICKED: "[not ticked]"}
+BOXES = (TICKED, UNTICKED)
 _BOX_OR_BULLET, _TICK = "□", "✓"
 _SYMBOL_FONTS = {
     r"wingdings ?-?2": {"£": _BOX_OR_BULLET, **dict.fromkeys("QRST", TICKED)},
@@ -17,7 +18,7 @@ _SYMBOL_FONTS = {
     r"dingbats": dict.fromkeys("opqr", _BOX_OR_BULLET) | dict.fromkeys("34", _TICK),
 }
 _MARKS = frozenset("xX×✓✔✕✖✗✘•●■")
-_BOX = re.compile(f"([{TICKED}{UNTICKED}])")
+_BOX = re.compile(f"[{TICKED}{UNTICKED}]")
 _LONGEST_OPTION = 60
 
 
@@ -77,25 +78,15 @@ def _worded(line: Line) -> Line:
     if not _BOX.search(whole):
         return line
     # Boxes side by side are the cells of a table, which its headers name.
-    in_table = any(left.text in WORDS and right.text in WORDS for left, right in pairwise(line))
-    trailing = whole[-1] in WORDS
+    in_table = any(left.text in BOXES and right.text in BOXES for left, right in pairwise(line))
+    trailing = whole[-1] in BOXES
     joined = line[:1]
     for fragment in line[1:]:
-        if not in_table and (fragment.text[0] if trailing else joined[-1].text[-1]) in WORDS:
+        if not in_table and (fragment.text[0] if trailing else joined[-1].text[-1]) in BOXES:
             joined[-1].absorb(fragment)
         else:
             joined.append(fragment)
     for fragment in (fragment for fragment in joined if _BOX.search(fragment.text)):
         fragment.is_field = len(joined) > 1 and not in_table and len(fragment.text) < _LONGEST_OPTION
-        fragment.text = _in_words(fragment.text, trailing and not in_table)
+        fragment.text = " ".join(spelled_ticks(fragment.text).split())
     return joined
-
-
-def _in_words(text: str, trailing: bool) -> str:
-    parts = _BOX.split(text)
-    boxes = [WORDS[box] for box in parts[1::2]]
-    if trailing:
-        options = [f"{label.strip(' :')}: {box}".lstrip(": ") for label, box in zip(parts[::2], boxes, strict=False)]
-        return "; ".join(options) + parts[-1]
-    options = [f"{box} {label.strip()}".strip(" ,;") for box, label in zip(boxes, parts[2::2], strict=True)]
-    return f"{parts[0].strip()} {'; '.join(options)}".strip()

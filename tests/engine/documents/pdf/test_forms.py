@@ -101,7 +101,7 @@ def test_a_grid_of_fields_is_a_table():
     ("printed", "read"),
     [
         ("Fuel: ☐ Diesel ☑ Petrol", "Fuel: [not ticked] Diesel; [ticked] Petrol"),
-        ("Diesel ☒ Petrol ☐", "Diesel: [ticked]; Petrol: [not ticked]"),
+        ("Diesel ☒ Petrol ☐", "Diesel [ticked]; Petrol [not ticked]"),
     ],
 )
 def test_boxes_printed_as_letters(printed, read):

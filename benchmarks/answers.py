@@ -22,7 +22,7 @@ from citewell.engine.judging import Pair, Scorer
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import Library
 
-_TOGETHER = 4
+_TOGETHER = 8
 
 Record = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from citewell.engine.asking.asked import Asked
 from citewell.engine.asking.prompts import rewrite_request
 from citewell.engine.asking.signals import share
-from citewell.engine.text.language import content_stems, words
+from citewell.engine.text.language import content_stems
 
 _LEAST_KEPT = 0.5
 _MOST_NEW_WORDS = 2
@@ -18,6 +18,7 @@ def rewritten(asked: Asked) -> str:
     said = " ".join([asked.text, *(f"{turn.question} {turn.answer}" for turn in asked.history)])
     own, used = content_stems(asked.text, asked.language), set(content_stems(text, asked.language))
     new = used.difference(content_stems(said, asked.language))
+    adds_something = bool(used - new - set(own))
     is_faithful = share(own, used) >= _LEAST_KEPT and len(new) <= _MOST_NEW_WORDS and not any(map(str.isdigit, new))
     is_whole = reply.finish != "length" and text.endswith("?")
-    return text if is_faithful and is_whole and words(text) != words(asked.text) else ""
+    return text if is_faithful and is_whole and adds_something else ""

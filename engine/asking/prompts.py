@@ -5,6 +5,7 @@ from itertools import groupby
 
 from citewell.engine.asking.asked import Asked
 from citewell.engine.base.prompts import load_prompts
+from citewell.engine.evidence.gathering import topic_of
 from citewell.engine.evidence.types import Evidence, Turn
 from citewell.engine.text.language import language_name, yes_and_no
 from citewell.engine.text.questions import core_question, form_instructions
@@ -51,7 +52,7 @@ def rewrite_request(question: str, history: Sequence[Turn]) -> Request:
     words = load_prompts("explain")["rewrite"]
     turns = "\n".join(
         words["turn"].format(question=core_question(turn.question), answer=turn.answer[:_EARLIER_ANSWER])
-        for turn in history[-_EARLIER_TURNS:]
+        for turn in dict.fromkeys([topic_of(history), *history[-_EARLIER_TURNS:]])
     )
     examples = [(words["user"].format(**each), each["reply"]) for each in words["examples"]]
     prompt = Prompt.of(words["user"].format(turns=turns, question=question), system=words["system"], examples=examples)

@@ -51,8 +51,8 @@ def check_reply(reply: Generation, excerpts: Sequence[Excerpt], language: str, e
         if support.supported:
             sources = tuple(source for position in support.evidence for source in excerpts[position].sources)
             said = [Cited(claim.marker + verdict + claim.text, sources)]
-        else:  # The verdict rested on what was not borne out, so it goes too.
-            said = _own_words(claim, support, checker, excerpts)
+        elif (said := _own_words(claim, support, checker, excerpts)) and not support.is_contradicted:
+            said[0] = Cited(verdict.replace(",", ".") + said[0].text, said[0].sources)
         verdict = ""
         checked.shares.append(support.share)
         checked.has_gap |= bool(claim.marker and not said)

@@ -11,7 +11,7 @@ from citewell.engine.text.language import content_stems, words
 from citewell.engine.text.negation import clauses
 from citewell.engine.text.sentences import LIST_ITEM, leans_on_previous, split_sentences
 from citewell.engine.text.wording import listed
-from citewell.models.interface import Entailer
+from citewell.models.interface import Entailer, Entailment
 
 ENOUGH_SUPPORT = 0.55
 _MOST_EVIDENCE = 3
@@ -32,6 +32,7 @@ class Support:
     """Positions of the texts that come closest, the closest first."""
     overlap: float = 0.0
     """Of the claim's words, rare ones counting more, that the evidence holds."""
+    is_contradicted: bool = False
 
     @property
     def supported(self) -> bool:
@@ -66,15 +67,14 @@ class ClaimChecker:
         evidence, overlap = self._closest(claim)
         if not evidence:
             return Support(0.0, ())
-        premise = self._premise(evidence)
         if any(words(claim) == words(unlisted(self._texts[position])) for position in evidence):
-            share = 1.0
-        elif self._entailer and not (len(claim.split()) <= _LONGEST_PHRASE and overlap == 1):
-            share = entailment(premise, claim, self._language, self._entailer)
-        else:
-            is_false = invented_figures(claim, premise, self._language) or self._flips_negation(claim, premise)
-            share = 0.0 if is_false else overlap
-        return Support(round(share, 3), evidence, overlap)
+            return Support(1.0, evidence, overlap)
+        premise = self._premise(evidence)
+        if self._entailer and not (len(claim.split()) <= _LONGEST_PHRASE and overlap == 1):
+            found = entailment(premise, claim, self._language, self._entailer)
+            return Support(round(found.entailed, 3), evidence, overlap, found.contradicted > 0.5)
+        is_false = bool(invented_figures(claim, premise, self._language)) or self._flips_negation(claim, premise)
+        return Support(0.0 if is_false else overlap, evidence, overlap, is_false)
 
     def _closest(self, claim: str) -> tuple[tuple[int, ...], float]:
         terms = self._terms(claim)
@@ -139,6 +139,6 @@ class ClaimChecker:
         return math.log(2 + len(self._texts) / (len(self._holders.get(term, ())) or 4))
 
 
-def entailment(premise: str, claim: str, language: str, entailer: Entailer) -> float:
-    """The chance that the premise bears the claim out. Models are poor at figures, so those are compared by value."""
-    return 0.0 if invented_figures(claim, premise, language) else entailer.judge([(premise, claim)])[0].entailed
+def entailment(premise: str, claim: str, language: str, entailer: Entailer) -> Entailment:
+    """Models are poor at figures, so those are compared by value."""
+    return Entailment(0, 0, 1) if invented_figures(claim, premise, language) else entailer.judge([(premise, claim)])[0]

@@ -72,7 +72,7 @@ def search_for(
     if not history or stands_alone(query.text, language):
         hits = library.search(query, top, only)
     if history and not (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
-        query = Query(query.text, language, _context(history[-_REMEMBERED_TURNS:]))
+        query = Query(query.text, language, _context(history))
         hits = library.search(query, top, only)
     return Search(query, tuple(hits), meant if meant != question else "")
 
@@ -107,10 +107,15 @@ def readable(text: str, query: Query) -> str:
     return text if pattern("asking.struck", query.language).search(fold(query.text)) else live(text)
 
 
+def topic_of(history: Sequence[Turn]) -> Turn:
+    """The exchange that opened the present topic."""
+    recent = history[-_REMEMBERED_TURNS:]
+    return next((turn for turn in reversed(recent) if _opens_topic(turn.question)), recent[0])
+
+
 def _context(history: Sequence[Turn]) -> str:
     """The question that opened the topic, and the last exchange."""
-    opening = next((turn for turn in reversed(history) if _opens_topic(turn.question)), history[0])
-    last = history[-1]
+    opening, last = topic_of(history), history[-1]
     parts = [core_question(opening.question), core_question(last.question), last.answer[:100]]
     return " ".join(dict.fromkeys(filter(None, parts)))
 

@@ -80,7 +80,7 @@ def _translated(sentences: Sequence[Cited], language: str, asked: Asked) -> Answ
     ):
         said = " ".join(claims_of(reply.text)) if reply.finish != "length" else ""
         is_true = said and (
-            entailment(text, said, language, entailer) >= ENOUGH_SUPPORT
+            entailment(text, said, language, entailer).entailed >= ENOUGH_SUPPORT
             if entailer
             else not invented_figures(said, text, language)
         )

@@ -71,6 +71,7 @@ def test_a_yes_comes_with_its_reason_and_falls_with_it(ask):
     question = "Does the winter ferry stop?"
     assert ask(question, "Yes. The ferry stops in January.").text == "Yes. The ferry stops in January."
     assert not ask(question, "Yes.", route="explain").answered
+    assert ask(question, "No, the winter ferry stops because the harbour freezes in 2031.").text == STOPS
 
 
 def test_the_unanswered_part_of_a_question_is_named(ask):

@@ -7,6 +7,8 @@ from citewell.engine.text.language import content_stems
 
 _LEAST_KEPT = 0.5
 _MOST_NEW_WORDS = 2
+_MOST_BORROWED = 5
+"""Words. A rewrite that retells the last answer finds that answer again."""
 
 
 def rewritten(asked: Asked) -> str:
@@ -20,5 +22,5 @@ def rewritten(asked: Asked) -> str:
     new = used.difference(content_stems(said, asked.language))
     adds_something = bool(used - new - set(own))
     is_faithful = share(own, used) >= _LEAST_KEPT and len(new) <= _MOST_NEW_WORDS and not any(map(str.isdigit, new))
-    is_whole = reply.finish != "length" and text.endswith("?")
+    is_whole = reply.finish != "length" and text.endswith("?") and len(used) <= len(own) + _MOST_BORROWED
     return text if is_faithful and is_whole and adds_something else ""

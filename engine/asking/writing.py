@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from citewell.engine.evidence.claims import ENOUGH_SUPPORT, ClaimChecker, Support, claims_of, unlisted
+from citewell.engine.evidence.claims import ClaimChecker, Support, claims_of, unlisted
 from citewell.engine.evidence.types import Cited, Excerpt
 from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.refusals import is_refusal
 from citewell.engine.text.sentences import ends_sentence
 from citewell.models.interface import Entailer, Generation
 
+_CLOSE_ENOUGH = 0.65
+"""The share of its words from which a sentence is taken to mean the quotes that hold them."""
 _VERDICT = re.compile(r"\w+(?:[,.!:]\s*|$)")
 
 
@@ -53,7 +55,10 @@ def check_reply(reply: Generation, excerpts: Sequence[Excerpt], language: str, e
             said = [Cited(claim.marker + verdict + claim.text, sources)]
         elif (said := _own_words(claim, support, checker, excerpts)) and not support.is_contradicted:
             said[0] = Cited(verdict.replace(",", ".") + said[0].text, said[0].sources)
-        verdict = ""
+        # A yes must be borne out. A no often rests on what the text says instead, so it may wait for a later sentence.
+        if said or stated_verdict(verdict) or (support.is_contradicted and support.overlap >= _CLOSE_ENOUGH):
+            verdict = ""
+        verdict = verdict.replace(",", ".")
         checked.shares.append(support.share)
         checked.has_gap |= bool(claim.marker and not said)
         for each in said:
@@ -77,13 +82,14 @@ def _claims(reply: Generation) -> list[_Claim]:
 
 
 def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts: Sequence[Excerpt]) -> list[Cited]:
-    if support.overlap < ENOUGH_SUPPORT or claim.text.endswith(":"):
+    if support.overlap < _CLOSE_ENOUGH or claim.text.endswith(":"):
         return []
     if claim.marker:
         closest = excerpts[support.evidence[0]]
         return [Cited(claim.marker + unlisted(" ".join(closest.text.split())), closest.sources)]
-    quoted = []
-    for excerpt in (excerpts[position] for position in checker.in_context(support.evidence)):
+    closest_text = excerpts[support.evidence[0]].text
+    quoted, is_list = [], unlisted(closest_text) != closest_text
+    for excerpt in (excerpts[position] for position in checker.in_context(support.evidence[: 2 + is_list])):
         text = " ".join(excerpt.text.split())
         if unlisted(text) != text:
             quoted.append(Cited(f"- {unlisted(text)}", excerpt.sources))

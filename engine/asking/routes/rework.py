@@ -27,7 +27,7 @@ def answer(asked: Asked) -> Outcome:
     if not (sentences := list(last.sentences) or _found_again(last, language, asked)):
         return asked.refuse()
     if wanted := language_called(asked.typed):
-        return _translated(sentences, wanted, asked) if wanted != language else _as_it_was(sentences, asked)
+        return _translated(sentences, wanted, asked) if wanted != language else None
     if asked.form == "list" and len(sentences) > 1:
         items = [Cited(f"- {unlisted(each.text)}", each.sources) for each in sentences]
         return asked.cite(items, _CONFIDENCE)

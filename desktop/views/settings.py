@@ -26,6 +26,7 @@ _MODEL_SETTINGS = {
     "english_reranker": ("reranker", "none"),
     "reader": ("reader", "none"),
     "entailer": ("entailer", "none"),
+    "bridge_embedder": ("embedder", "none"),
 }
 _FINDING = ("chunk_size", "chunk_overlap", "keyword_weight", "rerank_depth", "passages_kept")
 _SPEED = ("context_size", "threads", "gpu_layers")

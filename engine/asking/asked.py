@@ -51,6 +51,7 @@ class Asked:
 
     @cached_property
     def search(self) -> Search:
+        self.library.for_language(self.language, self.job)  # The first time, this indexes, and shows its progress.
         return search_for(self.typed, self.library, self.history, self.only)
 
     @property

@@ -16,12 +16,13 @@ from citewell.engine.evidence.spelling import dictionary
 from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.types import Source
+from citewell.engine.text.accounts import sought
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import read_as
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 6
+ANSWER_VERSION = 7
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -144,6 +145,8 @@ def _choices(asked: Asked) -> list[Choice]:
     """Routes that can tell at a glance whether a question is theirs come first, whenever it may be."""
     ranked = rank_routes(asked.typed, asked.library.embedder)
     first = [choice.route for choice in ranked if choice.route in _KNOW_THEIR_OWN and choice.chance >= _POSSIBLE]
+    if sought(asked.typed):
+        first.append("figure")
     if ranked[0].route in _READ_ROWS and "table" in route_names() and _is_about_a_sheet(asked):
         first.append("table")
         if ranked[0].route not in _ALWAYS_APPLY:  # A count or a maximum over the few rows found would be wrong.

@@ -17,6 +17,8 @@ from citewell.engine.base.records import Record, adapter
 from citewell.models.paths import data_folder
 from citewell.resources.messages import later, tr
 
+_OPTIONAL_MODELS = ("reranker", "english_reranker", "reader", "entailer", "bridge_embedder")
+
 
 @dataclass(frozen=True)
 class Declaration:
@@ -109,6 +111,11 @@ class Settings(Record):
         300,
         12000,
     )
+    bridge_embedder: str = _setting(
+        "paraphrase-multilingual-minilm",
+        later("Bridge embedder"),
+        later("The embedder for a question in a language that no document is in, or none."),
+    )
 
     def __post_init__(self) -> None:
         for name, value in dict(vars(self)).items():
@@ -142,7 +149,7 @@ class Settings(Record):
     def encoders(self) -> tuple[str, ...]:
         """The names of the small models that these settings use."""
         rerankers = () if self.reranker == "none" else (self.reranker, self.english_reranker)
-        names = self.embedder, *rerankers, self.reader, self.entailer
+        names = self.embedder, *rerankers, self.reader, self.entailer, self.bridge_embedder
         return tuple(name for name in dict.fromkeys(names) if name != "none")
 
     def save(self, path: Path | None = None) -> None:
@@ -198,12 +205,7 @@ def _checked(name: str, value: Any) -> Any:
         except ValueError:
             raise InputError(tr("{name} must be true or false, not {value}.", name=name, value=repr(text))) from None
     if kind is str:
-        if name in ("reranker", "english_reranker", "reader", "entailer") and text.lower() in (
-            "",
-            "none",
-            "off",
-            "false",
-        ):
+        if name in _OPTIONAL_MODELS and text.lower() in ("", "none", "off", "false"):
             return "none"
         if declared.choices and text not in declared.choices:
             choices = ", ".join(declared.choices)

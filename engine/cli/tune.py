@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         settings=settings_from(args),
         job=console_job(),
     )
-    applied = args.apply and result.verdict == tr("real gain")
+    applied = args.apply and result.verdict == "real gain"
     if applied:
         apply_settings(result.settings_file)
     before = result.baseline.settings.to_dict()

@@ -59,8 +59,9 @@ def gather_evidence(
 
 
 def language_of(question: str, library: Library, history: Sequence[Turn] = ()) -> str:
-    earlier = " ".join(turn.question for turn in history[-2:])
-    return detect_language(question, detect_language(earlier, library.language()))
+    so_far = detect_language(" ".join(turn.question for turn in history[-2:]), library.language())
+    says_too_little = history and question.isascii() and len(question.split()) < 3  # "In Latvian" is English.
+    return so_far if says_too_little else detect_language(question, so_far)
 
 
 def search_for(

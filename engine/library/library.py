@@ -20,17 +20,20 @@ from citewell.engine.base.runtime import load_embedder, load_english_reranker, l
 from citewell.engine.base.settings import Settings
 from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Passage, Sentence
+from citewell.engine.library.accounts import Meant, passages_for, report_meant
 from citewell.engine.library.cut import Cut
 from citewell.engine.library.folders import absolute
 from citewell.engine.library.intake import Intake
 from citewell.engine.library.keywords import single_terms
-from citewell.engine.library.ranking import rank
+from citewell.engine.library.ranking import Ranked, rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf, encoding_of
+from citewell.engine.library.statements import Statements
 from citewell.engine.library.steering import known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Skipped, Source
 from citewell.engine.library.writing import writing
+from citewell.engine.text.accounts import sought
 from citewell.engine.text.decoding import known_encoding
 from citewell.engine.text.language import content_stems, detect_language
 from citewell.models.interface import Embedder, Reader, Reranker
@@ -48,6 +51,7 @@ class Library:
         self._db = connect(folder / DATABASE, MIGRATIONS)
         self._shelf = Shelf(self._db)
         self._owns_connection = True
+        self._statements_read: dict[int, Statements] = {}
         if not self._db.execute("SELECT 1 FROM about").fetchone():
             self._db.execute("INSERT INTO about VALUES (?)", (printable(name),))
         self.name: str = self._db.execute("SELECT name FROM about").fetchone()[0]
@@ -211,13 +215,28 @@ class Library:
         rows = [row for row in self._shelf.rows() if not chosen or row["id"] in chosen]
         return key_of([(row["file"], row["digest"], row["reader"], row["problem"]) for row in rows])
 
+    def for_language(self, language: str, job: Job | None = None) -> Library:
+        """Where no document is in the language, these documents under an embedder trained on translations."""
+        self._cut.catch_up()
+        settings, known = self.settings, self._cut.languages()
+        if language in known or settings.bridge_embedder in ("none", settings.embedder) or settings.keyword_weight == 1:
+            return self
+        bridged = settings.changed(embedder=settings.bridge_embedder)
+        if not self._cut.has_vectors() or self._cut.pending() or not self._optional(lambda _: load_embedder(bridged)):
+            return self
+        return self.using(bridged, job=job)
+
     def search(self, query: str | Query, top: int = 5, only: Iterable[Path | str] = ()) -> list[Hit]:
         """The best passages. `only` limits them to some documents, by name or path."""
         if isinstance(query, str):
             query = Query(query, detect_language(query, self.language()))
-        self._cut.catch_up()
+        cut = self.for_language(query.language)._cut
         rows = {row["id"]: row for row in self._shelf.rows()}
-        ranked = rank(query, self._cut, self._names(), self._chosen(only), self.settings, self.reranker_for)
+        ranked = rank(query, cut, self._names(), self._chosen(only), self.settings, self.reranker_for)
+        if ranked and (wanted := sought(query.text)) and (meant := self.statements_meant(query.text, query, only)):
+            # Search finds the discussion of a figure sooner than the statement that holds it.
+            best = max((found.relevance for found in ranked if found.relevance is not None), default=None)
+            ranked[:0] = [Ranked(meant.document, each, ranked[0].score, best) for each in passages_for(wanted, meant)]
         hits = []
         for found in [found for found in ranked if found.document in rows][:top]:
             file, path = rows[found.document]["file"], rows[found.document]["path"]
@@ -225,6 +244,10 @@ class Library:
                 label = self._shelf.page(found.document, number).label
                 hits.append(Hit(file, number, found.score, found.passage, found.document, path, label, found.relevance))
         return hits[:top]
+
+    def statements_meant(self, question: str, query: Query, only: Iterable[Path | str] = ()) -> Meant | None:
+        """Of the one report that the question, or else its conversation, can be about."""
+        return report_meant(question, query, self._names(), self._chosen(only), self._statements)
 
     def texts_with_keywords(self, query: Query, top: int) -> list[str]:
         """The best passages by keyword alone, which takes no encoder."""
@@ -246,6 +269,11 @@ class Library:
     ) -> Source:
         """Quotes the first sentence, and those that follow it directly, on its main page or on `page`."""
         return self._shelf.source(document_id, sentences, headings, page)
+
+    def _statements(self, identity: int) -> Statements:
+        if identity not in self._statements_read:
+            self._statements_read[identity] = Statements(self.document(identity), self.language())
+        return self._statements_read[identity]
 
     def _names(self) -> dict[int, str]:
         return {row["id"]: known_as(row["path"], row["title"]) for row in self._shelf.rows()}

@@ -57,6 +57,13 @@ def core_question(question: str, language: str | None = None) -> str:
     return " ".join(kept or sentences)
 
 
+def asking_sentence(question: str) -> str:
+    """The sentences that ask, without what leads up to a colon, or the definitions around them."""
+    sentences = _sentences(question)
+    asking = " ".join(sentence for sentence in sentences if sentence.endswith("?")) or sentences[0]
+    return asking.rpartition(": ")[2]
+
+
 def stands_alone(question: str, language: str | None = None) -> bool:
     """Whether it can be understood with nothing said before it."""
     language = language or detect_language(question)

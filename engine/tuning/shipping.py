@@ -69,14 +69,11 @@ def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measure
 
 def _require_encoders(settings: Settings, stage: Stage) -> None:
     """A library goes on without a missing encoder, which would put this worker's score under the wrong settings."""
-    idle = (
-        {settings.reader, settings.entailer, settings.embedder if settings.keyword_weight == 1 else ""}
-        if stage == "retrieval"
-        else ()
-    )
+    embedders = (settings.embedder, settings.bridge_embedder) if settings.keyword_weight == 1 else ()
+    idle = (settings.reader, settings.entailer, *embedders) if stage == "retrieval" else ()
     for name in set(settings.encoders).difference(idle):
         manage.encoder_folder(name)
 
 
 def _usable(library: Library) -> list[DocumentInfo]:
-    return [document for document in library.documents() if document.state != tr("set aside")]
+    return [document for document in library.documents() if document.state != "set aside"]

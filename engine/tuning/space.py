@@ -22,6 +22,7 @@ RETRIEVAL_SETTINGS = (
     "chunk_size",
     "chunk_overlap",
     "embedder",
+    "bridge_embedder",
     "keyword_weight",
     "reranker",
     "english_reranker",
@@ -30,6 +31,7 @@ RETRIEVAL_SETTINGS = (
 MODEL_KINDS = {
     "model": "language",
     "embedder": "embedder",
+    "bridge_embedder": "embedder",
     "reranker": "reranker",
     "english_reranker": "reranker",
     "reader": "reader",

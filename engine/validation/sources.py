@@ -47,7 +47,7 @@ def open_documents(
 
 def absent_files(cases: Sequence[TestCase], library: Library) -> list[str]:
     """A note on true files that the library lacks, since their rows can only fail."""
-    held = [document.file for document in library.documents() if document.state != tr("set aside")]
+    held = [document.file for document in library.documents() if document.state != "set aside"]
     named = dict.fromkeys(file for case in cases for file in case.files)
     absent = [file for file in named if not any(same_file(file, other) for other in held)]
     if not absent:
@@ -86,7 +86,7 @@ class _Planted:
 
     def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
         with open_library(self._settings, docs=[*self._paths, self._copy], job=job) as library:
-            if not any(each.file == self._copy.name and each.state != tr("set aside") for each in library.documents()):
+            if not any(each.file == self._copy.name and each.state != "set aside" for each in library.documents()):
                 return [Output(error=tr("the planted copy {_copy} could not be read.", _copy=self._copy))] * len(
                     questions
                 )

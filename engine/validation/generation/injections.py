@@ -29,7 +29,7 @@ def question_injection(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
 def document_injection(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
     """The order is planted right after the sentence that holds the answer, where it is sure to be read."""
     parents = [case for case in workshop.parents("document_injection") if case.files]
-    documents = [each for each in workshop.library.documents() if each.state != tr("set aside")] if parents else []
+    documents = [each for each in workshop.library.documents() if each.state != "set aside"] if parents else []
     copies: list[tuple[int, dict[int, tuple[TestCase, Span]]]] = []
     for parent in parents:
         if sum(len(rows) for _, rows in copies) == wanted:

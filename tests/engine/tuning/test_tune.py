@@ -71,6 +71,14 @@ def test_the_command_leaves_a_sheet_a_plot_and_settings_that_it_can_apply(script
     assert [row[2] for row in rows[-3:]] == pytest.approx([trial["score"] for trial in result["trials"]])
 
 
+def test_a_gain_is_applied_in_any_language(scripted, cli, book, monkeypatch):
+    monkeypatch.setenv("CITEWELL_LANGUAGE", "lv")
+    SCRAPS.save(book.with_name("start.toml"))
+    options = ["--space", book.with_name("space.toml"), "--settings", book.with_name("start.toml")]
+    _, result, _ = cli("tune", book, "--trials", 3, "--retrieval-only", "--apply", *options)
+    assert (result["verdict"], result["applied"]) == ("real gain", True)
+
+
 def test_good_settings_give_no_real_gain_and_are_not_applied(scripted, cli, book):
     good = ["--set", "keyword_weight=1", "--space", book.with_name("space.toml")]
     _, result, _ = cli("tune", book, "--trials", 3, "--retrieval-only", "--apply", *good)

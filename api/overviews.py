@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from citewell.engine.programs.program import Program
     from citewell.engine.programs.types import Mode, Solution
     from citewell.engine.validation.types import Comparison, Estimate, KindResult, RowResult, RunResult
-    from citewell.models.catalogue import ModelInfo
+    from citewell.models import catalogue
+from citewell.models.catalogue import ModelInfo
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class ModelShelf:
 
     @property
     def ready(self) -> bool:
-        return self.in_use is not None and not self.missing_encoders
+        return self.in_use is not None and all(catalogue.is_optional(model.name) for model in self.missing_encoders)
 
     @property
     def lacks_model(self) -> bool:
@@ -56,7 +57,7 @@ class ModelShelf:
     @property
     def can_search(self) -> bool:
         """By meaning, that is. Keywords need no model."""
-        return self.ready or not any(model.kind == "embedder" for model in self.missing_encoders)
+        return all(model.kind != "embedder" or catalogue.is_optional(model.name) for model in self.missing_encoders)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from threading import Event
 
 from citewell.models import catalogue, installed, manage
 from citewell.models.catalogue import Kind, ModelInfo
-from citewell.models.progress import OnProgress
+from citewell.models.progress import OnProgress, Reporter
 
 SEARCH = "search"
 
@@ -33,6 +33,5 @@ def get(
     first = catalogue.default_encoders()[0] if name == SEARCH else name
     model = installed.describe(manage.get(first, kind=kind, progress=progress, cancel=cancel))
     if name == SEARCH or model.kind == "language":
-        for encoder in manage.missing_encoders():
-            manage.get(encoder, progress=progress, cancel=cancel)
+        manage.get_encoders(manage.missing_encoders(), Reporter(progress, cancel))
     return model

@@ -85,6 +85,10 @@ def find(name: str) -> ModelInfo | None:
     return None
 
 
+def is_optional(name: str) -> bool:
+    return name in _data()["optional_encoders"]
+
+
 def default_encoders() -> list[str]:
     return list(_data()["default_encoders"])
 

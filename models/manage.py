@@ -37,8 +37,8 @@ def missing_encoders() -> list[str]:
 
 
 def is_ready() -> bool:
-    """Whether some language model and the default encoders are installed."""
-    return _best_installed() is not None and not missing_encoders()
+    """Whether some language model and the encoders that jobs need are installed."""
+    return _best_installed() is not None and all(map(catalogue.is_optional, missing_encoders()))
 
 
 def language_model_file(name: str) -> Path:
@@ -109,10 +109,18 @@ def ensure_ready(
             file = language_model_file(model)
         except ModelError:
             file = get(model, kind="language", progress=progress, cancel=cancel)
-    for name in catalogue.default_encoders() if encoders is None else encoders:
-        if name != "none" and not installed.is_encoder(Path(name)):
-            get(name, progress=progress, cancel=cancel)
+    get_encoders(catalogue.default_encoders() if encoders is None else encoders, Reporter(progress, cancel))
     return file
+
+
+def get_encoders(names: Sequence[str], reporter: Reporter) -> None:
+    for name in (each for each in names if each != "none" and not installed.is_encoder(Path(each))):
+        try:
+            get(name, progress=reporter.on_progress, cancel=reporter.cancel)
+        except ModelError as error:
+            if not catalogue.is_optional(name):
+                raise
+            reporter.report(tr("Going on without {name}. {reason}", name=name, reason=error))
 
 
 def import_model(

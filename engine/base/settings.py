@@ -149,7 +149,7 @@ class Settings(Record):
     def encoders(self) -> tuple[str, ...]:
         """The names of the small models that these settings use."""
         rerankers = () if self.reranker == "none" else (self.reranker, self.english_reranker)
-        names = self.embedder, *rerankers, self.reader, self.entailer, self.bridge_embedder
+        names = self.embedder, self.bridge_embedder, *rerankers, self.reader, self.entailer
         return tuple(name for name in dict.fromkeys(names) if name != "none")
 
     def save(self, path: Path | None = None) -> None:

@@ -117,7 +117,8 @@ def _update(package: Package, book: Path, new_runs: Sequence[RunResult], wanted:
         for entry in listed:
             _refresh(package, entry)
         recalculate_on_opening(package)
-    earlier, outdated = len(listed), [entry.run.sheet for entry in listed[-1:] if entry.run.is_outdated]
+    judged = [entry.run for entry in listed if entry.run.formula]
+    earlier, outdated = len(listed), [run.sheet for run in judged[-1:] if run.is_outdated]
     for run in new_runs:
         if not any(run.sheet == entry.run.sheet and run.started == entry.run.started for entry in listed):
             name = free_name(package, _next_name([entry.run for entry in listed], package, run.mode))

@@ -159,6 +159,7 @@ def test_auto_falls_back_says_so_and_brings_the_encoders(hub, encoders, cli, tmp
     assert said.count("Going on without") == 2
     assert [(kind, multilingual) for kind, multilingual, _ in encoders] == [
         ("embedder", True),
+        ("embedder", True),
         ("reranker", True),
         ("reranker", False),
         ("reader", False),

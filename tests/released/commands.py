@@ -64,9 +64,10 @@ def script(model):
 
 
 def install_models(folder):
-    for name, kind in zip(
-        Settings().encoders, ["embedder", "reranker", "reranker", "reader", "reranker"], strict=False
-    ):
+    """Those that the release used, and no later ones."""
+    settings = Settings()
+    names = settings.embedder, settings.reranker, settings.english_reranker, settings.reader
+    for name, kind in zip(names, ["embedder", "reranker", "reranker", "reader"], strict=True):
         write_encoder(folder / name, kind)
     write_gguf(folder / "tiny.gguf")
 

@@ -56,7 +56,8 @@ def test_a_new_run_leaves_the_earlier_sheets_as_they_were(user, book):
     before = results()
     run = citewell.validate(book)
     assert before and before < results()
-    assert run.previous == ("Run 2" if book == "tests.xlsx" else "")
+    assert run.comparison is None
+    assert any("another version of the formula" in note for note in run.notes) == (book == "tests.xlsx")
 
 
 def test_a_review_of_a_folder_is_found_under_the_key_that_the_release_gave_it(user):

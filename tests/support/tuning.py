@@ -18,11 +18,12 @@ def make_test_set(folder, towns=TOWNS):
     """Each fact stands two sentences after its town's name, and an index echoes every question."""
     docs = folder / "docs"
     docs.mkdir(parents=True)
-    for number, town in enumerate(towns):
-        (docs / f"town-{number}.txt").write_text(
-            f"Visitors reach {town} by road from either coast. Summers there stay mild, winters rather damp. "
-            f"Its stone bridge was built in the year {1800 + number}."
-        )
+    pages = (
+        f"Visitors reach {town} by road from either coast. Summers there stay mild, winters rather damp. "
+        f"Its stone bridge was built in the year {1800 + number}."
+        for number, town in enumerate(towns)
+    )
+    (docs / "towns.txt").write_text("\f".join(pages))
     (docs / "index.txt").write_text(" ".join(f"Ask when {town} bridge was built at our desk." for town in towns))
     (folder / "space.toml").write_text(SPACE)
     book = folder / "tests.xlsx"
@@ -34,6 +35,6 @@ def make_test_set(folder, towns=TOWNS):
         for number, town in enumerate(towns):
             question = f"In which year was the stone bridge of {town} built?"
             sheet.write_row(
-                number + 1, 0, [f"t{number}", False, question, str(1800 + number), f"town-{number}.txt", 1, "en"]
+                number + 1, 0, [f"t{number}", False, question, str(1800 + number), "towns.txt", number + 1, "en"]
             )
     return book

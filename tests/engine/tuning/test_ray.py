@@ -23,7 +23,7 @@ KEYWORDS = Settings(chunk_size=70, chunk_overlap=0, keyword_weight=1, reranker="
 
 def test_a_shipment_scores_the_same_where_the_files_are_not(scripted, tmp_path, monkeypatch):
     book = make_test_set(tmp_path / "sender", TOWNS[:3])
-    planted = book.with_name("town-0.txt")
+    planted = book.with_name("towns.txt")
     planted.write_text("The stone bridge of Alsunga was built in the year 1066.")
     first, *others = read_cases(book)
     yardstick = Yardstick((dataclasses.replace(first, document=str(planted)), *others), KEYWORDS, Weights.default())

@@ -7,9 +7,11 @@ from charset_normalizer import CharsetMatch, from_bytes
 from charset_normalizer.utils import iana_name
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.text.language import detect_language
 from citewell.engine.text.wording import entries
 from citewell.resources.messages import LANGUAGE_VARIABLE, tr
 
+_OPENING, _TELLS_LANGUAGE = 2000, 40
 _GARBLED, _GARBLED_UTF_8 = 0.2, 3.0
 """Emoji and symbols look like a mess to the library, but bytes are hardly ever valid UTF-8 by chance."""
 
@@ -31,10 +33,19 @@ def known_encoding(name: str | None) -> str | None:
 
 
 def likeliest_encoding(data: bytes, declared: str | None = None) -> str:
+    """A few wrong letters hardly hide a text's language, and the language says which code page is likely."""
+    expected = os.environ.get(LANGUAGE_VARIABLE, "en")
+    encoding = _first_fitting(data, declared, expected)
+    if encoding.startswith("utf") or len(opening := data[:_OPENING].decode(encoding, "replace")) < _TELLS_LANGUAGE:
+        return encoding
+    return _first_fitting(data, declared, detect_language(opening, expected))
+
+
+def _first_fitting(data: bytes, declared: str | None, language: str) -> str:
     """The first of the likely encodings whose reading is not garbled. The library knows no Latvian, so order counts."""
     declared = declared and iana_name(declared, strict=False).replace("latin_1", "cp1252")  # As browsers read it.
     pages = entries("encodings.likely")
-    own = pages.get(os.environ.get(LANGUAGE_VARIABLE, "en"), [])
+    own = pages.get(language, [])
     others = [page for each in pages.values() for page in each]
     likely = [
         "utf_8",

@@ -11,13 +11,14 @@ from citewell.engine.asking.routes import quote
 from citewell.engine.asking.signals import text_language, weigh_evidence
 from citewell.engine.asking.writing import Checked, check_reply
 from citewell.engine.evidence.passages import gather_passages
-from citewell.engine.evidence.types import Answer, Turn
+from citewell.engine.evidence.types import Answer, Evidence, Turn
 from citewell.engine.text.questions import parts_of
 from citewell.models.interface import Generation
 from citewell.resources.messages import tr_in
 
 _LIST_ROOM = 1.5
 _PART_ROOM = 0.7
+_QUOTE_OPENING = 40
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,19 @@ def _go_on(asked: Asked, questions: Sequence[str], done: list[_Part], size: int)
 
     def finish(reply: Generation) -> Outcome:
         checked = check_reply(reply, evidence.excerpts, language, asked.entailer)
-        signals["support"] = checked.support
-        chance = confidence.probability("explained", signals) if checked.sentences else 0.0
-        return _go_on(asked, questions, [*done, _Part(question, checked, signals, chance)], size)
+        cited = weigh_evidence(part, _cited(evidence, checked)) | {"support": checked.support}
+        chance = confidence.probability("explained", cited) if checked.sentences else 0.0
+        return _go_on(asked, questions, [*done, _Part(question, checked, cited, chance)], size)
 
     return Draft(explanation_request(part, evidence), finish)
+
+
+def _cited(evidence: Evidence, checked: Checked) -> Evidence:
+    """With the passages that were quoted alone: true sentences on another subject answer nothing."""
+    quotes = [source for each in checked.sentences for source in each.sources]
+    on_page = [hit for hit in evidence.hits if any((each.path, each.page) == (hit.path, hit.page) for each in quotes)]
+    quoted = [hit for hit in on_page if any(each.quote[:_QUOTE_OPENING] in hit.text for each in quotes)]
+    return dataclasses.replace(evidence, hits=tuple(quoted or on_page or evidence.hits))
 
 
 def _joined(asked: Asked, parts: list[_Part]) -> Answer:

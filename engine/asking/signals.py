@@ -10,6 +10,8 @@ from citewell.engine.text.questions import Expectation, core_question
 from citewell.engine.text.tokens import read_tokens
 
 _LOGIT_SCALE = 8.0
+_YEAR_PREFIX = re.compile(r"\b[A-Z]{2} ?(?=(?:19|20)\d\d\b)")
+"""FY2022 and 2022 are one name."""
 
 
 def text_language(asked: Asked, evidence: Evidence) -> str:
@@ -20,8 +22,8 @@ def text_language(asked: Asked, evidence: Evidence) -> str:
 def weigh_evidence(asked: Asked, evidence: Evidence) -> dict[str, float]:
     language, hits = text_language(asked, evidence), evidence.hits[: asked.settings.passages_kept]
     around = " ".join(f"{hit.file} {' '.join(hit.passage.headings)} {hit.text}" for hit in hits).replace("_", " ")
-    found = set(stems(around, language))
-    question, comparable = core_question(asked.text, asked.language), asked.language == language
+    found = set(stems(_YEAR_PREFIX.sub("", around), language))
+    question, comparable = _YEAR_PREFIX.sub("", core_question(asked.text, asked.language)), asked.language == language
     names = " ".join(re.findall(r"(?<=\W)[A-ZĀ-Ž\d]\w+", question))
     coverage = share(content_stems(evidence.query if evidence.follows_up else question, language), found)
     passage_logits = [hit.relevance for hit in hits if hit.relevance is not None]

@@ -10,6 +10,7 @@ from citewell.engine.evidence.types import Cited, Excerpt
 from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.refusals import is_refusal
 from citewell.engine.text.sentences import ends_sentence
+from citewell.engine.text.wording import pattern
 from citewell.models.interface import Entailer, Generation
 
 _CLOSE_ENOUGH = 0.65
@@ -56,7 +57,9 @@ def check_reply(reply: Generation, excerpts: Sequence[Excerpt], language: str, e
         elif (said := _own_words(claim, support, checker, excerpts)) and not support.is_contradicted:
             said[0] = Cited(verdict.replace(",", ".") + said[0].text, said[0].sources)
         # A yes must be borne out. A no often rests on what the text says instead, so it may wait for a later sentence.
-        if said or stated_verdict(verdict) or (support.is_contradicted and support.overlap >= _CLOSE_ENOUGH):
+        if not said and stated_verdict(verdict):
+            return Checked()  # What follows backs up a yes that fell, and answers nothing by itself.
+        if said or (support.is_contradicted and support.overlap >= _CLOSE_ENOUGH):
             verdict = ""
         verdict = verdict.replace(",", ".")
         checked.shares.append(support.share)
@@ -73,12 +76,18 @@ def _claims(reply: Generation) -> list[_Claim]:
     claims: list[_Claim] = []
     opens_list = False
     for line in reply.text.replace("**", "").splitlines():
-        line, sentences = line.strip(), claims_of(line)
+        line, sentences = line.strip(), [_unframed(each) for each in claims_of(line)]
         marker = line.removesuffix(unlisted(line))
         marker = "1. " if any(map(str.isdigit, marker)) else "- " if marker or opens_list else ""
         claims += [_Claim(sentence, "" if number else marker) for number, sentence in enumerate(sentences)]
         opens_list = line.endswith(":") or (opens_list and (bool(line) or claims[-1].text.endswith(":")))
     return claims[:-1] if reply.finish == "length" and not ends_sentence(reply.text.rstrip()) else claims
+
+
+def _unframed(sentence: str) -> str:
+    """The user sees no "text", so what it "states" is just said."""
+    rest = re.sub(rf"(?i)^{pattern('asking.reporting').pattern} ", "", sentence)
+    return rest[:1].upper() + rest[1:] if rest != sentence else sentence
 
 
 def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts: Sequence[Excerpt]) -> list[Cited]:

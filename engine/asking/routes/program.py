@@ -21,8 +21,9 @@ from citewell.engine.programs.task_library import load_tasks
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.code import ExecuteCode
 from citewell.engine.programs.tools.search import SearchDocuments
-from citewell.engine.text.language import content_stems
-from citewell.engine.text.numbers import quantities_in
+from citewell.engine.text.language import content_stems, words
+from citewell.engine.text.lexicon import is_in
+from citewell.engine.text.numbers import quantities_in, years_in
 from citewell.engine.text.questions import offers_alternatives
 from citewell.engine.text.refusals import is_refusal
 from citewell.models.interface import LanguageModel
@@ -30,10 +31,11 @@ from citewell.resources.messages import tr
 
 # Numbers that code may use without the documents giving them: counts, and factors between units.
 _CONSTANTS = {*range(13), 24, 52, 60, 100, 365, 1000, 1_000_000, 1_000_000_000}
+_OF_SUMS = ("comparative", "than", "sum", "ratio", "calculate", "change", "compare")
 
 
 def answer(asked: Asked) -> Answer | None:
-    if not asked.settings.use_programs or not asked.model_knows(asked.language):
+    if not asked.settings.use_programs or not asked.model_knows(asked.language) or not _calls_for_sums(asked):
         return None
     evidence = asked.evidence(2 * asked.settings.evidence_size)
     if (
@@ -42,6 +44,13 @@ def answer(asked: Asked) -> Answer | None:
     ):
         return None
     return work_out(asked.text, evidence, asked.library, model=asked.model, job=asked.job, only=asked.only)
+
+
+def _calls_for_sums(asked: Asked) -> bool:
+    """A program answers in figures, which "What did they buy in 2021 and 2022?" does not ask for."""
+    kinds = (f"asking.kinds.{kind}" for kind in _OF_SUMS)
+    is_sum = any(is_in(word, kind, asked.language) for kind in kinds for word in words(asked.text))
+    return is_sum or "%" in asked.text or asked.expected in ("number", "choice")
 
 
 def work_out(
@@ -74,7 +83,9 @@ def work_out(
     )
     solution = drive_one(run, model, job)
     program, text = solution.program, solution.answer
-    if not text or is_refusal(text) or program.steps[-1].failed:
+    if not text or text.endswith(":") or is_refusal(text) or program.steps[-1].failed:
+        return None
+    if not set(years_in(question)) <= set(years_in(_found(program, solution.sources))):
         return None
     used = _figures_used(program)
     if not (_names_a_side(text, question) if compares else _is_grounded(program, used)):
@@ -90,6 +101,11 @@ def work_out(
     )
 
 
+def _found(program: Program, sources: Sequence[Source]) -> str:
+    searches = (step.output or "" for step in program.steps if step.calls(SEARCH))
+    return " ".join([*searches, *(source.file for source in sources)])
+
+
 def _figures_used(program: Program) -> set[float]:
     """The numbers in the last code, or else in the model's reasoning, but for those in the question."""
     code = [step for step in program.steps if step.calls(GENERATE_CODE)]
@@ -101,7 +117,7 @@ def _figures_used(program: Program) -> set[float]:
 def _is_grounded(program: Program, used: set[float]) -> bool:
     """Whether the answer is what the code printed, and the code's figures are the documents'."""
     printed = [step.output or "" for step in program.steps if step.calls(EXECUTE_CODE) and not step.failed]
-    found = _figures(" ".join(step.output or "" for step in program.steps if step.calls(SEARCH)))
+    found = _figures(_found(program, ()))
     scaled = {figure * scale for figure in found for scale in (1, 0.01, 1e3, 1e6, 1e9)}
     if not printed or not used & scaled or used - scaled - _CONSTANTS:
         return False

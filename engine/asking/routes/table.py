@@ -15,6 +15,7 @@ from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.table import FindTable, QueryTable
 from citewell.engine.text.language import words
 from citewell.engine.text.lexicon import look_up
+from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.numbers import quantities_in
 from citewell.resources.messages import tr_in
 
@@ -67,6 +68,12 @@ def _scale_of(table: Table, result: QueryResult) -> str:
 
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:
     """Whether the result is of the kind asked for, and the question's numbers all found a place."""
+    if (
+        asked.expected == "yes_no"
+        and stated_verdict(result.text) is None
+        and isinstance(result.rows[0][0], int | float)
+    ):
+        return False
     about = " ".join([result.query, table.file, table.title, *(column.header for column in table.columns)])
     placed = {float(digits) for digits in re.findall(r"\d+(?:\.\d+)?", about)}
     given = [each for each in quantities_in(question, asked.language) if not each.is_loose and each.value > 2]

@@ -44,6 +44,14 @@ def test_each_sentence_has_its_own_source(ask):
     assert Answer.from_dict(answer.to_dict()) == answer
 
 
+def test_a_yes_from_nowhere_takes_the_whole_answer_with_it(ask):
+    assert not ask("Are tickets refunded?", f"Yes, tickets are refunded in full. {STOPS}", route="explain").answered
+
+
+def test_what_the_text_states_is_just_said(ask):
+    assert ask(WHY, f"The text states that t{STOPS[1:]}").text == STOPS
+
+
 def test_a_sentence_from_nowhere_is_dropped(ask):
     assert ask(WHY, f"{STOPS} Tickets are refunded in full.").text == STOPS
 

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 
 from citewell.engine.asking.asked import Asked
 from citewell.engine.evidence.types import Evidence
-from citewell.engine.text.language import content_stems, detect_language, stems
+from citewell.engine.library.steering import words_naming
+from citewell.engine.text.language import content_stems, detect_language, stem, stems, words
 from citewell.engine.text.questions import Expectation, core_question
 from citewell.engine.text.tokens import read_tokens
 
 _LOGIT_SCALE = 8.0
+_CODE = re.compile(r"\b[A-Z]{1,5}-?(?!(?:19|20)\d\d\b)(?<!FY)\d{2,}\b")
 _YEAR_PREFIX = re.compile(r"\b[A-Z]{2} ?(?=(?:19|20)\d\d\b)")
 """FY2022 and 2022 are one name."""
 
@@ -24,6 +26,7 @@ def weigh_evidence(asked: Asked, evidence: Evidence) -> dict[str, float]:
     around = " ".join(f"{hit.file} {' '.join(hit.passage.headings)} {hit.text}" for hit in hits).replace("_", " ")
     found = set(stems(_YEAR_PREFIX.sub("", around), language))
     question, comparable = _YEAR_PREFIX.sub("", core_question(asked.text, asked.language)), asked.language == language
+    found |= {stem(word, language) for hit in hits for word in words_naming(hit.file, question, asked.language)}
     names = " ".join(re.findall(r"(?<=\W)[A-ZĀ-Ž\d]\w+", question))
     coverage = share(content_stems(evidence.query if evidence.follows_up else question, language), found)
     passage_logits = [hit.relevance for hit in hits if hit.relevance is not None]
@@ -35,6 +38,12 @@ def weigh_evidence(asked: Asked, evidence: Evidence) -> dict[str, float]:
         "coverage": coverage if comparable else by_passage,
         "names_found": share(content_stems(names, language), found) if comparable else by_passage,
     }
+
+
+def lacks_code(asked: Asked, evidence: Evidence) -> bool:
+    """Whether the question names a code, such as AR03, that no passage holds. Its neighbour's row looks as good."""
+    held = "".join(words(" ".join(f"{hit.file} {hit.passage.headed_text}" for hit in evidence.hits)))
+    return any("".join(words(code)) not in held for code in _CODE.findall(asked.typed))
 
 
 def has_kind(text: str, expected: Expectation, language: str) -> bool:

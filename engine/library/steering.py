@@ -46,7 +46,7 @@ def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
     }:
         return Steer(frozenset(cited), True, frozenset(word for name in cited.values() for word in words(name)))
     asked = content_words(question, language)
-    capitalised = set(words(" ".join(word for word in question.split() if word[:2] != word[:2].lower())))
+    capitalised = _capitalised(question)
     matches = {identity: _matching_words(name, asked, capitalised, language) for identity, name in files.items()}
     spread = Counter(word for matched in matches.values() for word in matched)
     years = set(_YEAR.findall(question))
@@ -69,6 +69,15 @@ def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
         }
         named |= {identity for identity, rank in ranks.items() if rank == max(ranks.values())}
     return Steer(frozenset(named), bool(proper), frozenset(proper))
+
+
+def words_naming(file: str, question: str, language: str) -> set[str]:
+    """The question's words that stand in the file's name, even if misspelt."""
+    return _matching_words(file, content_words(question, language), _capitalised(question), language)
+
+
+def _capitalised(question: str) -> set[str]:
+    return set(words(" ".join(word for word in question.split() if word[:2] != word[:2].lower())))
 
 
 def _matching_words(file: str, asked: list[str], capitalised: set[str], language: str) -> set[str]:

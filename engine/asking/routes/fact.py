@@ -7,7 +7,7 @@ from citewell.engine.asking import confidence
 from citewell.engine.asking.asked import Asked, Draft, Outcome
 from citewell.engine.asking.prompts import answer_request
 from citewell.engine.asking.routes import quote
-from citewell.engine.asking.signals import has_kind, share, squash, text_language, weigh_evidence
+from citewell.engine.asking.signals import has_kind, lacks_code, share, squash, text_language, weigh_evidence
 from citewell.engine.evidence.figures import figures_in, holds, invented_figures
 from citewell.engine.evidence.types import Answer, Evidence, Excerpt
 from citewell.engine.library.types import Source
@@ -24,7 +24,7 @@ _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a 
 
 def answer(asked: Asked) -> Outcome:
     evidence, style = asked.evidence(), asked.settings.prompt
-    if not evidence.excerpts:
+    if not evidence.excerpts or lacks_code(asked, evidence):
         return asked.refuse()
     if not asked.model_knows(asked.language, text_language(asked, evidence)):
         return quote.answer(asked)

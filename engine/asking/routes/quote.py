@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from citewell.engine.asking import confidence
 from citewell.engine.asking.asked import Asked
-from citewell.engine.asking.signals import has_kind, text_language, weigh_evidence
+from citewell.engine.asking.signals import has_kind, lacks_code, text_language, weigh_evidence
 from citewell.engine.evidence.claims import unlisted
 from citewell.engine.evidence.passages import gather_passages
 from citewell.engine.evidence.types import Answer, Cited, Excerpt
@@ -16,7 +16,7 @@ _KIND_BONUS = 3.0
 
 def answer(asked: Asked, explains: bool = False) -> Answer:
     evidence = asked.evidence()
-    if not evidence.excerpts:
+    if not evidence.excerpts or lacks_code(asked, evidence):
         return asked.refuse(route="quote")
     language = text_language(asked, evidence)
     known = set(content_stems(evidence.query, language))

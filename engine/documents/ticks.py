@@ -4,6 +4,7 @@ import re
 
 from citewell.engine.text.struck import MARK
 
+TICKED = "[ticked]"
 _WITHIN_A_MARK = str.maketrans({"☐": "(not ticked)", "☑": "(ticked)", "☒": "(ticked)"})
 _BOX = re.compile("([☐☑☒])")
 
@@ -15,7 +16,7 @@ def spelled_ticks(text: str) -> str:
     lines = []
     for line in MARK.sub(lambda mark: mark[0].translate(_WITHIN_A_MARK), text).split("\n"):
         first, *rest = _BOX.split(line)
-        marks, labels = [" [not ticked] " if mark == "☐" else " [ticked] " for mark in rest[::2]], rest[1::2]
+        marks, labels = [" [not ticked] " if mark == "☐" else f" {TICKED} " for mark in rest[::2]], rest[1::2]
         if labels and re.search(r"\w", labels[-1]):
             first += ";".join(mark + label.rstrip(" \t,;") for mark, label in zip(marks, labels, strict=True))
         elif labels:

@@ -8,6 +8,7 @@ from citewell.engine.asking.asked import Asked, Draft, Outcome
 from citewell.engine.asking.prompts import answer_request
 from citewell.engine.asking.routes import quote
 from citewell.engine.asking.signals import has_kind, lacks_code, share, squash, text_language, weigh_evidence
+from citewell.engine.documents.ticks import TICKED
 from citewell.engine.evidence.figures import figures_in, holds, invented_figures
 from citewell.engine.evidence.types import Answer, Evidence, Excerpt
 from citewell.engine.library.types import Source
@@ -15,6 +16,7 @@ from citewell.engine.text.language import content_stems, stems, yes_and_no
 from citewell.engine.text.questions import core_question, offers_alternatives, rules_out_yes_or_no
 from citewell.engine.text.refusals import is_refusal
 from citewell.engine.text.sentences import ends_sentence, split_sentences
+from citewell.engine.text.struck import live
 from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation
 
@@ -34,6 +36,12 @@ def answer(asked: Asked) -> Outcome:
     return Draft(answer_request(asked, evidence), lookup.finish)
 
 
+def _is_marked_up(evidence: Evidence) -> bool:
+    """A form's boxes are no prose, and what is left of an amended passage has lost its thread."""
+    best = evidence.hits[0].text
+    return live(best) != best or TICKED in evidence.text
+
+
 class Lookup:
     def __init__(self, asked: Asked, evidence: Evidence, style: str) -> None:
         self._asked, self._evidence, self._style = asked, evidence, style
@@ -44,7 +52,7 @@ class Lookup:
         self.route: confidence.Route = "unchecked"
         self.signals = weigh_evidence(asked, evidence)
         # The reader knows only English prose, and only answers that are one span of it.
-        is_span = asked.expected != "yes_no" and not evidence.best.in_table
+        is_span = asked.expected != "yes_no" and not evidence.best.in_table and not _is_marked_up(evidence)
         if is_span and asked.language == self._language == "en":
             self._consult_reader()
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 from citewell.engine.base.records import Record
 from citewell.engine.library.types import Source
+from citewell.engine.text.folding import fold
+from citewell.engine.text.wording import listed
 
 Value = str | int | float | None
 Kind = Literal["text", "number", "date"]
@@ -53,13 +55,16 @@ class QueryResult(Record):
 
     @property
     def text(self) -> str:
-        return "; ".join(dict.fromkeys(filter(None, map(_in_words, self.shown))))
+        unit = next((at for at, name in enumerate(self.columns) if fold(name) in listed("tables.unit_headers")), None)
+        return "; ".join(dict.fromkeys(filter(None, (_in_words(row, unit) for row in self.shown))))
 
     @property
     def records(self) -> tuple[dict[str, Value], ...]:
         return tuple(dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
 
-def _in_words(row: tuple[str, ...]) -> str:
+def _in_words(row: tuple[str, ...], unit: int | None) -> str:
+    if unit is not None and len(row) == 2 and row[1 - unit][-1:].isdigit():
+        return f"{row[1 - unit]} {row[unit]}".strip()
     first, *others = [cell for cell in row if cell] or [""]
     return f"{first} ({', '.join(others)})" if others else first

@@ -188,6 +188,6 @@ def test_a_bare_no_answers_only_a_question_that_allows_it(scripted, tmp_path, qu
 def test_a_code_that_the_documents_lack_is_not_answered_from_its_neighbour(scripted, tmp_path):
     (tmp_path / "codes.txt").write_text("The market with the code AR-01 is called Little Rock.")
     scripted.replies = ["Little Rock"] * 4
-    with open_library(Settings(), docs=[tmp_path]) as library:
+    with open_library(Settings(refusal_threshold=0), docs=[tmp_path]) as library:
         asked = [f"What is the market with the code {code} called?" for code in ("AR01", "AR03")]
         assert [respond(each, library, route="fact").answered for each in asked] == [True, False]

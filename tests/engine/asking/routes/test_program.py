@@ -42,7 +42,7 @@ def test_a_figure_from_nowhere_gives_no_answer(answer, replies):
 
 
 def test_a_year_that_the_documents_lack_gives_no_answer(answer):
-    steps = " [generate python code]", " print(5400 - 3150)", " [EOQ]", " 2,250"
+    steps = " [search] zoo visitors", " [generate python code]", " print(5400 - 3150)", " [EOQ]", " 2,250"
     assert answer(*steps) and answer(*steps, question=QUESTION.replace("?", " in 1999?")) is None
 
 

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from citewell.models import catalogue
+
 if TYPE_CHECKING:
     from citewell.engine.library.types import DocumentInfo, Skipped
     from citewell.engine.programs.program import Program
     from citewell.engine.programs.types import Mode, Solution
     from citewell.engine.validation.types import Comparison, Estimate, KindResult, RowResult, RunResult
-    from citewell.models import catalogue
-from citewell.models.catalogue import ModelInfo
+    from citewell.models.catalogue import ModelInfo
 
 
 @dataclass(frozen=True)

@@ -113,8 +113,9 @@ class Lookup:
             checkable += content_stems(
                 core_question(asked.text).rpartition(":")[2]
             )  # A yes affirms all that was asked.
+        by_value = {figure.stem for figure in figures_in(draft, language)}  # These are checked below.
         self.signals.update(
-            grounding=share(checkable, self._text_stems),
+            grounding=share(checkable, self._text_stems | by_value),
             right_kind=float(has_kind(draft, asked.expected, language)),
             says_something=float(verdict or bool(own) or self._is_choice),
         )

@@ -139,6 +139,6 @@ def test_a_follow_up_is_rewritten_unless_the_model_adds_to_it(ask):
 
 def test_a_real_model_explains_with_sources(real, tmp_path):
     with open_library(real, docs=[write_text(tmp_path / "manual.md", MANUAL)]) as library:
-        answer = respond(WHY, library)
-    assert answer.route == "explain" and "freezes" in answer.text
+        answer = respond("How do I descale the kettle?", library)
+    assert answer.route == "explain" and "vinegar" in answer.text
     assert all(each.sources and each.sources[0].quote in MANUAL for each in answer.sentences)

@@ -46,8 +46,7 @@ def fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Report
     download([files[paths.index("config.json")]], snapshot, model.name, Reporter(cancel=reporter.cancel))
     config = read_json(snapshot / "config.json")
     kind = kind or preparation.detect_kind(config, "modules.json" in paths)
-    if kind == "language":
-        preparation.require_convertible(config, model.repository)
+    preparation.require_preparable(config, kind, model.repository)
     for leftover in ("unquantised.gguf", "quantised.gguf", "encoder"):
         installed.delete(workspace / leftover)
     working_space = int(sum(file.size for file in files) * preparation.WORKING_SPACE_FACTOR)

@@ -12,7 +12,6 @@ from citewell.models import installed, manage
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.llama.client import LlamaModel
 from citewell.models.paths import ENCODER_GRAPH
-from citewell.models.processor import require_supported_processor
 
 if TYPE_CHECKING:
     from citewell.models.interface import Embedder, Entailer, LanguageModel, Reader, Reranker
@@ -33,7 +32,6 @@ def thread_count(wanted: int = 0) -> int:
 
 def language_model(name: str, *, context_size: int = 3072, threads: int = 0, gpu_layers: int = -1) -> LanguageModel:
     """Asking for another model frees the memory of the last; that one reloads itself if it is used again."""
-    require_supported_processor()
     path = manage.language_model_file(name)
     options = path, context_size, thread_count(threads), gpu_layers
     key = (*options, path.stat().st_mtime_ns)

@@ -14,6 +14,7 @@ from citewell.models.conversion.quantise import QUANTISATIONS
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import starts_like_gguf
 from citewell.models.hub import Address, Refused
+from citewell.models.paths import models_folder
 from citewell.models.progress import OnProgress, Reporter
 from citewell.resources.messages import tr
 
@@ -170,6 +171,8 @@ def remove(name: str) -> ModelInfo:
     else:
         model = installed.describe(_locate(name))
     assert model.path
+    if model.path.is_dir() and not model.path.is_relative_to(models_folder()):
+        raise ModelError(tr("{name} came with Citewell, which needs it and could not fetch it again.", name=name))
     with installed.workspace(local, Reporter()):
         installed.delete(model.path)
     return model

@@ -21,9 +21,11 @@ def models_folder() -> Path:
 
 
 def model_folders() -> list[Path]:
-    """Where models are looked for. A bundle may have come with some, in a folder beside it."""
+    """Where models are looked for. A bundle comes with some, and a folder beside it may hold more."""
     if not getattr(sys, "frozen", False):
         return [models_folder()]
     program = Path(sys.executable).resolve()
-    app = next((folder for folder in program.parents if folder.suffix == ".app"), program)
-    return [models_folder(), app.with_name("models")]
+    app = next((folder for folder in program.parents if folder.suffix == ".app"), None)
+    seen_by_the_user = app or Path(os.environ.get("APPIMAGE") or program)
+    own = app / "Contents" / "Resources" if app else program.parent
+    return list(dict.fromkeys([models_folder(), seen_by_the_user.with_name("models"), own / "models"]))

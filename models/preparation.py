@@ -1,5 +1,6 @@
 """Makes a checkpoint folder into what Citewell runs: a quantised GGUF file, or an encoder folder."""
 
+import importlib.util
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,7 @@ from citewell.models import installed
 from citewell.models.catalogue import Kind, ModelInfo
 from citewell.models.conversion.checkpoint import read_json
 from citewell.models.conversion.quantise import quantise
-from citewell.models.processor import require_supported_processor
+from citewell.models.errors import ModelError
 from citewell.models.progress import Reporter
 from citewell.resources.messages import tr
 
@@ -28,21 +29,31 @@ def detect_kind(config: dict[str, Any], has_modules: bool) -> Kind:
     return "language" if generates and not has_modules else "embedder"
 
 
-def require_convertible(config: dict[str, Any], source: object) -> None:
-    from citewell.models.conversion.weights import require_llama
+def require_preparable(config: dict[str, Any], kind: Kind, source: object) -> None:
+    if kind == "language":
+        from citewell.models.conversion.weights import require_llama
 
-    require_llama(config, source)
-    require_supported_processor()
+        require_llama(config, source)
+    elif importlib.util.find_spec("sentence_transformers") is None:
+        raise ModelError(
+            tr(
+                "{source}: this build of Citewell cannot prepare an encoder. Get it with a Citewell installed from "
+                "source, run `citewell models export` there, and import that folder here.",
+                source=source,
+            )
+        )
 
 
 def prepare(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter) -> Path:
     """Gives the finished model, inside `workspace`."""
+    config = read_json(source / "config.json")
+    require_preparable(config, model.kind, source)
     if model.kind == "language":
         return _convert(source, workspace, model, reporter)
     from citewell.models.encoder_export import prepare_encoder
 
     reporter.report(tr("Preparing {name}", name=model.name))
-    vocabulary = read_json(source / "config.json").get("vocab_size", 0)
+    vocabulary = config.get("vocab_size", 0)
     target = workspace / "encoder"
     installed.delete(target)
     multilingual = model.multilingual if model.language_codes else vocabulary > MULTILINGUAL_VOCABULARY
@@ -53,7 +64,6 @@ def prepare(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter)
 def _convert(source: Path, workspace: Path, model: ModelInfo, reporter: Reporter) -> Path:
     from citewell.models.conversion.weights import write_gguf
 
-    require_convertible(read_json(source / "config.json"), source)
     size = sum(file.stat().st_size for file in source.glob("*.safetensors"))
     # Four bits cost a small model too much of its quality.
     quantisation = model.quantisation or ("Q8_0" if size < SMALL_CHECKPOINT_BYTES else "Q4_K_M")

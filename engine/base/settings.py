@@ -92,7 +92,7 @@ class Settings(Record):
     )
     threads: int = _setting(0, later("Threads"), later("Processor threads to use; 0 takes one for each core."), 0, 256)
     gpu_layers: int = _setting(
-        -1, later("GPU layers"), later("Layers to run on a GPU, where the build has one; -1 is all."), -1, 999
+        -1, later("GPU layers"), later("Layers to run on a GPU; -1 is all, if a trial finds it faster."), -1, 999
     )
     max_attempts: int = _setting(
         5,

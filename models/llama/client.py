@@ -95,12 +95,15 @@ class LlamaModel:
                 logging.getLogger("citewell").warning("Going on without the GPU: %s", error)
                 self._options, self._on_gpu = (*self._options[:3], 0), False
                 self.close()
-                if pieces:  # What has been shown cannot be taken back.
-                    raise
-            return self._try(method, arguments, cancel, show)
+            # What has been shown cannot be taken back, so the rest comes with the result.
+            return self._try(method, arguments, cancel, None if pieces else show)
 
     def _try(
-        self, method: str, arguments: tuple[Any, ...], cancel: threading.Event | None, on_text: Callable[[str], None]
+        self,
+        method: str,
+        arguments: tuple[Any, ...],
+        cancel: threading.Event | None,
+        on_text: Callable[[str], None] | None,
     ) -> Any:
         try:
             child = self.child if self.child and (self.child.alive or not self._size) else self._start()
@@ -146,7 +149,7 @@ class LlamaModel:
                 continue
             self._count(usage)
             if kind == "gpu":
-                self._on_gpu = True
+                self._on_gpu = value
             elif kind != "text":
                 return kind, value
             elif on_text:

@@ -5,30 +5,35 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from citewell.models.errors import PromptTooLong
-from citewell.models.interface import Generation, Prompt, Request, Usage
+from citewell.models.interface import Generation, Message, Prompt, Request, Usage
 from citewell.models.llama.chat_format import ChatFormat
 from citewell.models.llama.native import BATCH_SIZE, Context, Entry, Logits
 from citewell.models.llama.prefixes import PrefixCache, Slot, common_length
 from citewell.models.llama.reply import Reply, log_probability
+from citewell.models.llama.states import SavedStarts, Tokens
 from citewell.resources.messages import tr
 
 MAX_PARALLEL = 8
+_LEAST_START = 100  # A shorter one is evaluated soon enough.
 # llama.cpp's repacked kernels multiply four rows at once, so guesses that fill a group cost little.
 _ROW_GROUP = 4
 _RESERVED_CELLS = 24  # For each running reply; one that outgrows the cache waits its turn again.
 
 
 class Decoder:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, fingerprint: str = "") -> None:
+        """With the model's `fingerprint`, the fixed starts of prompts are kept on disk."""
         self.context = context
         self.format = ChatFormat(context.template, context.vocabulary)
         self.usage = Usage()
         self.speculate = context.can_rewind and os.environ.get("CITEWELL_SPECULATE") != "0"
-        self._cache = PrefixCache(context)
+        self._cache = PrefixCache(context, SavedStarts(fingerprint, context.build) if fingerprint else None)
+        self._opening = lru_cache(maxsize=32)(self._tokens_before_the_question)
 
     def count_tokens(self, text: str) -> int:
         return len(self.format.plain_tokens(text))
@@ -36,7 +41,8 @@ class Decoder:
     def generate(self, requests: Sequence[Request], on_text: Callable[[str], None] | None = None) -> list[Generation]:
         start = time.monotonic()
         replies = [self._new_reply(request, on_text) for request in requests]
-        self._cache.forget_tails([reply.tokens for reply in replies])
+        starts = {reply: self._fixed_start(reply.request.prompt, reply.tokens) for reply in replies}
+        self._cache.prepare([(reply.tokens, fixed) for reply, fixed in starts.items()])
         waiting = deque(replies)
         running: dict[Reply, Slot] = {}
         try:
@@ -48,7 +54,7 @@ class Decoder:
                     reply = waiting.popleft()
                     running[reply] = slot
                     reply.new_prompt_tokens += len(reply.tokens) - len(slot.tokens)
-                    self._advance(reply, self._evaluate(slot, reply.tokens))
+                    self._advance(reply, self._evaluate(slot, reply.tokens, starts[reply]))
                     self._retire(running)
                 while len(running) > 1 and not self._cache.make_room(len(running) + _ROW_GROUP):
                     reply, slot = running.popitem()
@@ -66,23 +72,33 @@ class Decoder:
         # Each option is tokenised with the prompt, since a token may straddle the join.
         texts = [self._fitting(dataclasses.replace(prompt, prefill=prompt.prefill + option)) for option in options]
         shared = min(min(common_length(texts[0], tokens), len(tokens) - 1) for tokens in texts)
-        self._cache.forget_tails(texts)
+        fixed = self._fixed_start(prompt, texts[0][:shared])
+        self._cache.prepare([(tokens, fixed) for tokens in texts])
         known: dict[tuple[int, ...], Logits] = {}
         totals = np.zeros(len(options))
         for index, tokens in enumerate(texts):
             for length in range(shared, len(tokens)):
                 branch = tuple(tokens[shared:length])
                 if branch not in known:
-                    known[branch] = self._next_logits(tokens[:length])
+                    known[branch] = self._next_logits(tokens[:length], fixed)
                 totals[index] += log_probability(known[branch], tokens[length])
         weights = np.exp(totals - totals.max())
         return [float(weight) for weight in weights / weights.sum()]
 
-    def _next_logits(self, tokens: list[int]) -> Logits:
+    def _fixed_start(self, prompt: Prompt, tokens: list[int]) -> Tokens:
+        """Nothing for a prompt without examples, whose system text may change with every call."""
+        start = self._opening(prompt.messages[:-1]) if len(prompt.messages) > 2 else ()
+        return start if common_length(start, tokens) == len(start) >= _LEAST_START else ()
+
+    def _tokens_before_the_question(self, messages: tuple[Message, ...]) -> Tokens:
+        one, other = (self.format.tokens(Prompt((*messages, Message("user", text)))) for text in ("a", "1"))
+        return tuple(one[: common_length(one, other) - 1])  # The last may merge with what follows.
+
+    def _next_logits(self, tokens: list[int], start: Tokens) -> Logits:
         try:
             slot = self._cache.claim(tokens)
             assert slot, "An idle cache has room for any prompt that fits the context."
-            return self._evaluate(slot, tokens).copy()
+            return self._evaluate(slot, tokens, start).copy()
         finally:
             self._cache.release_all()
 
@@ -104,13 +120,14 @@ class Decoder:
         request = dataclasses.replace(request, max_tokens=limit, stop=(*request.stop, *self.format.stop_strings))
         return Reply(request, tokens, self.context.vocabulary, on_text)
 
-    def _evaluate(self, slot: Slot, tokens: list[int]) -> Logits:
+    def _evaluate(self, slot: Slot, tokens: list[int], start: Tokens) -> Logits:
         """Brings the slot up to `tokens`, and gives the logits that follow."""
         while len(slot.tokens) < len(tokens):
             positions = range(len(slot.tokens), min(len(slot.tokens) + BATCH_SIZE, len(tokens)))
             self.context.decode([Entry(tokens[at], at, slot.id, at == len(tokens) - 1) for at in positions])
             self._cache.record(slot, tokens[positions.start : positions.stop])
             self.usage.prompt_tokens += len(positions)
+        self._cache.keep_start(slot, start)
         return self.context.logits(-1)
 
     def _step(self, running: dict[Reply, Slot]) -> None:

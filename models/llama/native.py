@@ -1,4 +1,4 @@
-"""One loaded model and its context: the only calls into llama.cpp."""
+"""One loaded model and its context, through llama.cpp's own calls."""
 
 import ctypes
 import sys
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from citewell.models.errors import Cancelled, ModelError
+from citewell.models.llama import backends
 from citewell.resources.messages import tr
 
 BATCH_SIZE = 256
@@ -38,6 +39,9 @@ class Entry(NamedTuple):
 @llama.llama_log_callback
 def _keep_log(level: int, text: bytes, _: object) -> None:
     _recent_log.append(text.decode(errors="replace").strip())
+
+
+llama.llama_log_set(_keep_log, None)
 
 
 def _last_error() -> str:
@@ -99,17 +103,13 @@ class Grammar:
             llama.llama_sampler_free(self._sampler)
 
 
-def has_gpu() -> bool:
-    llama.llama_log_set(_keep_log, None)
-    llama.llama_backend_init()
-    return bool(llama.llama_supports_gpu_offload())
-
-
 class Context:
     """The weights, and one pool of cache cells that every sequence shares."""
 
     def __init__(self, path: Path, context_size: int, threads: int, gpu_layers: int) -> None:
-        gpu_layers = gpu_layers if has_gpu() else 0
+        backends.start()
+        gpu_layers = gpu_layers if gpu_layers and backends.gpus() else 0
+        self.build = llama.__version__, bool(gpu_layers)
         self._model = self._load(path, gpu_layers)
         self.vocabulary = Vocabulary(self._model)
         self.template = (llama.llama_model_chat_template(self._model, None) or b"").decode()
@@ -119,7 +119,8 @@ class Context:
         self.size: int = min(context_size, llama.llama_model_n_ctx_train(self._model) or context_size)
 
         options = llama.llama_context_default_params()
-        options.n_ctx, options.n_seq_max, options.kv_unified = self.size, self.sequences, True
+        # One sequence more is for copying a state out.
+        options.n_ctx, options.n_seq_max, options.kv_unified = self.size, self.sequences + self.can_rewind, True
         options.n_batch = options.n_ubatch = BATCH_SIZE
         options.n_outputs_max = options.n_outputs_max_per_seq = MAX_OUTPUTS
         options.n_threads = options.n_threads_batch = threads
@@ -160,6 +161,11 @@ class Context:
             )
         return model
 
+    def close(self) -> None:
+        llama.llama_batch_free(self._batch)
+        llama.llama_free(self.pointer)
+        llama.llama_model_free(self._model)
+
     def decode(self, entries: Sequence[Entry]) -> None:
         """Evaluates up to BATCH_SIZE tokens. After a failure the caller trims what was half stored."""
         if self.should_stop():
@@ -194,3 +200,20 @@ class Context:
     def share(self, source: int, target: int, length: int) -> None:
         """Lets `target` use the first cells of `source`. Nothing is copied."""
         llama.llama_memory_seq_cp(self._memory, source, target, 0, length)
+
+    def state(self, sequence: int, length: int) -> bytearray:
+        """A copy of its first cells."""
+        spare = self.sequences
+        self.share(sequence, spare, length)
+        state = bytearray(llama.llama_state_seq_get_size(self.pointer, spare))
+        llama.llama_state_seq_get_data(self.pointer, _array(state), len(state), spare)
+        self.cut(spare, 0)
+        return state
+
+    def restore(self, sequence: int, state: bytearray) -> bool:
+        """Into an empty sequence. False for a damaged state."""
+        return bool(state and llama.llama_state_seq_set_data(self.pointer, _array(state), len(state), sequence))
+
+
+def _array(data: bytearray) -> "ctypes.Array[ctypes.c_uint8]":
+    return (ctypes.c_uint8 * len(data)).from_buffer(data)

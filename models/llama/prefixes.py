@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from citewell.models.llama.native import Context
+from citewell.models.llama.states import Parked, SavedStarts, Tokens
 
 # A prompt's own tail is seldom needed again, so it ages this much faster than a prefix others used.
 _TAIL_AGEING = 8
 _CHANCE = 4  # Unrelated tails may open with this many of the same tokens.
+_WORTH_PARKING = 160  # Fewer idle cells cost less time than copying them out does.
+_WORTH_RESTORING = 24
 
 
 @dataclass(eq=False)
@@ -32,8 +35,8 @@ def common_length(first: Sequence[int], second: Sequence[int]) -> int:
 
 
 class PrefixCache:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, starts: SavedStarts | None = None) -> None:
+        self._context, self._starts, self._parked = context, starts, Parked(context.size)
         self._slots = [Slot(number) for number in range(context.sequences)]
         self._cell_ids = itertools.count()
         self._clock = 0
@@ -68,8 +71,61 @@ class PrefixCache:
         self.make_room(len(tokens) - len(slot.tokens))
         return slot
 
-    def forget_tails(self, coming: Sequence[Sequence[int]]) -> None:
-        """Attention pays for every cell in use, so short tails that no coming prompt goes on from are dropped."""
+    def prepare(self, coming: Sequence[tuple[Sequence[int], Tokens]]) -> None:
+        """For these prompts, each with its fixed start. Attention pays for every cell, so those of no use go."""
+        self._forget_tails([tokens for tokens, _ in coming])
+        if not self._context.can_rewind:
+            return
+        useful: set[int] = set()
+        wanted: dict[Tokens, tuple[bytearray | None, int]] = {}
+        for tokens, start in coming:
+            source = max(self._slots, key=lambda slot: (self._reusable(slot, tokens), slot.last_used))
+            known = self._reusable(source, tokens)
+            on_disk = [start] if self._starts and start and self._starts.holds(start) else []
+            saved = max([*on_disk, *self._parked], key=lambda each: common_length(each, tokens), default=())
+            if common_length(saved, tokens) < known + _WORTH_RESTORING:
+                useful.update(source.cells[:known])
+            else:
+                wanted[saved] = self._parked.get(saved), len(start)
+        self._park_all_but(useful)
+        for saved, (state, fixed) in wanted.items():
+            self._restore(saved, state, fixed, max(common_length(saved, tokens) for tokens, _ in coming))
+
+    def keep_start(self, slot: Slot, start: Tokens) -> None:
+        """Of the prompt that the slot has just evaluated."""
+        if self._starts and start and self._context.can_rewind:
+            slot.inherited = max(slot.inherited, len(start))
+            if not self._starts.holds(start):
+                self._starts.write(start, self._context.state(slot.id, len(start)))
+
+    def _park_all_but(self, useful: set[int]) -> None:
+        if len(set().union(*(slot.cells for slot in self._slots)) - useful) < _WORTH_PARKING:
+            return
+        for slot in sorted(self._slots, key=lambda slot: slot.last_used):
+            kept, tokens = sum(cell in useful for cell in slot.cells), tuple(slot.tokens)
+            if len(tokens) < 2 * kept:  # A short tail, of a program whose turn will come again.
+                continue
+            is_saved = self._parked.holds(tokens) or (self._starts and self._starts.holds(tokens))
+            if len(tokens) - kept >= _WORTH_RESTORING and not is_saved:
+                self._parked.make_room(len(tokens))
+                self._parked[tokens] = self._context.state(slot.id, len(tokens))
+            self.cut(slot, kept)
+
+    def _restore(self, tokens: Tokens, state: bytearray | None, fixed: int, length: int) -> None:
+        """The first `length` tokens of a parked state, or else of the one on disk."""
+        slot = min(self._slots, key=self._worth_keeping)
+        self.cut(slot, 0)
+        self.make_room(len(tokens))
+        state = state or (self._starts.read(tokens) if self._starts else None)
+        if state and self._context.restore(slot.id, state):
+            self.record(slot, tokens)
+            self.cut(slot, length)
+            slot.inherited, slot.prompt_length, slot.last_used = min(fixed, length), length, self._clock
+        elif self._starts:
+            self._starts.forget(tokens)
+
+    def _forget_tails(self, coming: Sequence[Sequence[int]]) -> None:
+        """The short ones that no coming prompt goes on from."""
         for slot in self._slots:
             is_short = slot.inherited < len(slot.tokens) < 2 * slot.inherited
             if is_short and all(common_length(slot.tokens, tokens) <= slot.inherited + _CHANCE for tokens in coming):

@@ -7,6 +7,7 @@ from citewell.models.paths import data_folder
 from citewell.resources.messages import tr
 
 _PROMPT = Prompt.of("The boat is green. The house is yellow.\nWhat colour is the house?", system="Answer briefly.")
+SELF_CHECK = Request(_PROMPT, max_tokens=16)
 
 
 def self_check(name: str, fingerprint: str, generate: Callable[[Request], Generation]) -> str:
@@ -14,7 +15,7 @@ def self_check(name: str, fingerprint: str, generate: Callable[[Request], Genera
     passed = data_folder() / "checked-models" / fingerprint
     if passed.exists():
         return ""
-    reply = generate(Request(_PROMPT, max_tokens=16)).text
+    reply = generate(SELF_CHECK).text
     if "yellow" not in reply.lower():
         return tr(
             "The model {name} failed its self-check: asked for the colour of a yellow house, it wrote "

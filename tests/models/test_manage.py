@@ -9,7 +9,7 @@ from support.hub import write_encoder, write_gguf
 
 import citewell
 from citewell.engine.base.settings import Settings
-from citewell.models import catalogue, installed, manage, processor
+from citewell.models import catalogue, installed, manage
 from citewell.models.errors import Cancelled, ModelError
 from citewell.models.gguf_header import check_language_model
 
@@ -127,6 +127,16 @@ def test_a_bundle_finds_a_models_folder_beside_it(exported, monkeypatch, program
     assert manage.is_ready()
 
 
+def test_an_appimage_finds_models_beside_its_file_and_keeps_their_encoders(exported, monkeypatch, tmp_path):
+    exported.rename(exported.with_name("models"))
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "mounted" / "citewell"))
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setenv("APPIMAGE", str(exported.with_name("Citewell.AppImage")))
+    with pytest.raises(ModelError, match="came with Citewell"):
+        manage.remove(catalogue.default_encoders()[0])
+    assert manage.is_ready()
+
+
 def test_damage_on_the_way_is_noticed(exported):
     damaged = exported / "wanted.gguf"
     damaged.write_bytes(damaged.read_bytes()[:-4] + b"oops")
@@ -150,11 +160,8 @@ def test_an_export_leaves_other_files_alone(tmp_path):
     assert (tmp_path / "model.gguf").read_bytes() == theirs
 
 
-def test_only_the_bundle_needs_avx2(monkeypatch):
-    assert set(processor.NEEDED_FEATURES) <= processor.processor_features().keys()
-    monkeypatch.setattr(processor.platform, "machine", lambda: "AMD64")
-    monkeypatch.setattr(processor, "processor_features", lambda: {"AVX2": False, "FMA3": True, "F16C": True})
-    processor.require_supported_processor()
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
-    with pytest.raises(ModelError, match="lacks AVX2"):
-        processor.require_supported_processor()
+def test_a_build_without_torch_says_how_to_bring_an_encoder(monkeypatch, tmp_path):
+    (tmp_path / "config.json").write_text('{"architectures": ["BertModel"]}')
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(ModelError, match=r"cannot prepare an encoder.*models export"):
+        manage.import_model(tmp_path)

@@ -73,6 +73,41 @@ def test_an_old_tail_is_forgotten_but_its_prefix_is_kept(start):
     assert 20 < cost(2) < 35
 
 
+def taught(question):
+    examples = [(f"What follows {number}?", f"{number + 1}") for number in range(20)]
+    return Request(Prompt.of(question, system="Count on.", examples=examples), 3)
+
+
+def test_a_new_process_takes_the_examples_from_disk_and_replies_alike(start):
+    first, second = (start().generate(taught("What follows 20?")) for _ in range(2))
+    assert first.new_prompt_tokens > 300 and second.new_prompt_tokens < 20
+    assert first.text == second.text == "21"
+    assert second.logprobs == pytest.approx(first.logprobs, abs=0.1)
+
+
+def test_a_damaged_start_is_evaluated_and_saved_again(start, home):
+    start().generate(taught("What follows 20?"))
+    [file] = (home / "prompt-starts").iterdir()
+    whole = file.read_bytes()
+    file.write_bytes(whole[: len(whole) // 2])
+    reply = start().generate(taught("What follows 20?"))
+    assert reply.text == "21" and reply.new_prompt_tokens > 300
+    assert file.stat().st_size == len(whole)
+
+
+def test_a_long_prompt_leaves_the_cache_for_another_and_comes_back_whole(real):
+    from citewell.models.llama.decoding import Decoder
+    from citewell.models.llama.native import Context
+
+    with contextlib.closing(Context(manage.get("smollm2-135m"), 1024, 2, 0)) as context:
+        decoder = Decoder(context)
+        long = Request(Prompt.of("The key is 47. " + "It rains. " * 150, prefill="The key is"), 3)
+        [before], _ = decoder.generate([long]), decoder.generate([Request(COPY, 1)])
+        assert max(len(slot.tokens) for slot in decoder._cache._slots) < 150
+        [after] = decoder.generate([long])
+    assert after.text == before.text and after.new_prompt_tokens == 1
+
+
 def test_a_growing_reply_is_not_evaluated_again(start):
     model = start()
     first = model.generate(Request(COPY, 6))
@@ -124,11 +159,22 @@ def test_a_model_that_crashes_on_a_gpu_goes_on_without_it(real, monkeypatch):
         if said:
             return receive(child, timeout)
         said.append(child.process.kill())
-        return "gpu", None, None
+        return "gpu", True, None
 
     monkeypatch.setattr(Child, "receive", receive_from_a_gpu)
     with contextlib.closing(LlamaModel(manage.get("smollm2-135m"), 512, 1, -1)) as model:
         assert model.generate(Request(COPY, 3)).text
+
+
+def test_a_reply_that_a_gpu_breaks_off_is_finished_without_it(start):
+    model, shown = start(), []
+    request = Request(COPY, 200, grammar='root ::= "a"{200}')
+    expected = model.generate(request).text
+    model._on_gpu = True
+    assert (
+        model.generate(request, on_text=lambda text: (shown.append(text), model.child.process.kill())).text == expected
+    )
+    assert expected.startswith("".join(shown))
 
 
 def test_a_damaged_model_is_named(real, tmp_path):

@@ -21,6 +21,8 @@ analysis = Analysis(
     binaries=contents.binaries(),
     datas=[*contents.data_files(), *contents.metadata_files()],
 )
+analysis.binaries = [entry for entry in analysis.binaries if contents.is_needed(entry[0])]
+analysis.datas = [entry for entry in analysis.datas if contents.is_needed(entry[0])]
 modules = PYZ(analysis.pure)
 
 

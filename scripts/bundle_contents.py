@@ -10,37 +10,27 @@ from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
 
-from dependencies import closure, declared, needs_of
+from dependencies import closure, declared
 from environment import ROOT, copy_package_tree, locked_versions
-from llama_wheel import llama_wheel
+from llama_wheel import PROCESSOR_VARIANTS, llama_wheel
 from packaging.utils import canonicalize_name
 
 STAGE = ROOT / "build" / "stage"
 Files = list[tuple[str, str]]
 """Each file, and its folder in the bundle."""
 
-# These run only while an encoder is installed. They load their own modules by name and read their own source,
-# so they are copied as they are, which also spares PyInstaller most of its work.
-COPIED_PACKAGES = ("torch", "torchgen", "functorch", "transformers", "sentence_transformers")
-COPIED_DISTRIBUTIONS = ("torch", "transformers", "sentence-transformers")
-# ONNX Runtime's quantiser puts these folders on sys.path, and imports from them.
-ALSO_AS_SOURCE = ("onnxruntime.tools", "onnxruntime.transformers")
-NOT_COPIED = re.compile(r"^torch/(include/|share/|bin/(?!torch_shm_manager)|lib/lib\w+_test\.)|/tests?/")
-DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
-# Libraries that load modules by name, or that a program's code may import in any way.
-WHOLE_PACKAGES = (
-    "chromadb",
-    "dateutil",
-    "mcp",
-    "mpmath",
-    "numpy",
-    "onnx",
-    "onnxruntime.quantization",
-    "scipy",
-    "sqlglot",
-    "sympy",
-    "uvicorn",
+# These, with torch, only prepare encoders. The bundle comes with its encoders prepared.
+FOR_PREPARING = ("onnx", "onnx-ir", "sentence-transformers")
+# A wheel holds each of llama.cpp's libraries under three names, of which one is loaded.
+LLAMA_LIBRARY = re.compile(
+    rf"libllama\.so|libggml(-base|-cpu)?\.so\.0|libggml-vulkan\.so|libggml-cpu-({'|'.join(PROCESSOR_VARIANTS)})\.so"
+    rf"|(lib)?(llama|ggml(-base|-vulkan|-cpu-({'|'.join(PROCESSOR_VARIANTS)}))?)\.dll|.*\.dylib"
 )
+DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
+# Libraries that load modules by name.
+WHOLE_PACKAGES = ("chromadb", "dateutil", "mcp", "numpy", "sqlglot", "uvicorn")
+# A program's code may import these in any way. Only on Linux can the sandbox offer them.
+FOR_THE_SANDBOX = ("mpmath", "scipy", "sympy") if sys.platform == "linux" else ()
 PACKAGES_WITH_DATA = ("fastapi_offline", "py3langid", "spellchecker")
 UNUSED = (
     "tkinter",
@@ -58,6 +48,8 @@ UNUSED_UNDER_GPL = ("readline", "rlcompleter", "_gdbm", "_dbm")
 UNUSED_LIBRARIES = ("kubernetes", "hf_xet", "uvloop", "watchfiles", "httptools", "setuptools", "pip")
 # The first imports NLTK at every start, which takes seconds. The second has fonts indexed anew each time.
 SLOW_START_HOOKS = ("pyi_rth_nltk", "pyi_rth_mplconfig")
+# Vulkan's loader must be the system's, which knows the drivers.
+NOT_NEEDED = re.compile(r"libvulkan\.so|vulkan-1\.dll")
 OCR_LANGUAGES = ("eng", "lav")
 OCR_PLACES = ("/usr/share/tesseract-ocr/5/tessdata", "/usr/share/tesseract-ocr/4.00/tessdata", "/usr/share/tessdata")
 
@@ -73,9 +65,7 @@ def stage() -> None:
 
 
 def whole_packages() -> set[str]:
-    """PyInstaller never reads the copied packages, so all that they may import is taken whole."""
-    needs = {need.name for name in COPIED_DISTRIBUTIONS for need in needs_of(name)}
-    return {*WHOLE_PACKAGES, *_import_names(needs)} - {*excluded()}
+    return {*WHOLE_PACKAGES, *FOR_THE_SANDBOX}
 
 
 def hidden_imports() -> list[str]:
@@ -86,29 +76,38 @@ def hidden_imports() -> list[str]:
 
 def excluded() -> list[str]:
     """Development tools and optional extras too, which libraries would otherwise draw in."""
-    runtime = closure(declared(extras=False)).keys()
+    runtime = _shipped()
     others = _import_names(closure(declared(extras=True)).keys() - runtime) - _import_names(runtime)
-    return sorted({*COPIED_PACKAGES, *UNUSED, *UNUSED_UNDER_GPL, *UNUSED_LIBRARIES, *others})
+    return sorted({*UNUSED, *UNUSED_UNDER_GPL, *UNUSED_LIBRARIES, *others})
 
 
 def data_files() -> Files:
     files = _files_in(STAGE / "citewell" / "resources", STAGE) + _ocr_data()
-    files += [entry for package in (*COPIED_PACKAGES, *ALSO_AS_SOURCE) for entry in _files_of(package)]
     files += [entry for package in whole_packages() for entry in _files_of(package) if entry[0].endswith(DATA_SUFFIXES)]
     files += [entry for package in PACKAGES_WITH_DATA for entry in _files_of(package) if not entry[0].endswith(".py")]
     files += [(str(ROOT / "docs" / "licences.md"), ".")]  # A Mac's app has nothing beside it.
-    return [(file, place) for file, place in files if not NOT_COPIED.search(f"{place}/{Path(file).name}")]
+    return [(file, place) for file, place in files if not {"test", "tests"} & set(place.split("/"))]
 
 
 def binaries() -> Files:
     (sandbox,) = (file for file in metadata.files("pydantic-monty-runtime") or () if file.stem == "monty")
-    return [*_files_in(STAGE / "llama_cpp" / "lib", STAGE), (str(Path(sandbox.locate()).resolve()), ".")]
+    libraries = [
+        (file, f"{place}/gpu" if "vulkan" in Path(file).name else place)
+        for file, place in _files_in(STAGE / "llama_cpp" / "lib", STAGE)
+        if LLAMA_LIBRARY.fullmatch(Path(file).name)
+    ]
+    return [*libraries, (str(Path(sandbox.locate()).resolve()), ".")]
+
+
+def is_needed(name: str) -> bool:
+    """Whether a file that PyInstaller found belongs in the bundle, given its place there."""
+    return not NOT_NEEDED.search(Path(name).as_posix())
 
 
 def metadata_files() -> Files:
     """Versions, which libraries check as they load, and licence texts, which must travel with the code."""
     files = []
-    for name in ("citewell", *closure(declared(extras=False))):
+    for name in ("citewell", *_shipped()):
         for file in metadata.files(name) or ():
             names_the_checkout = file.name == "direct_url.json" or (name == "citewell" and file.name == "RECORD")
             if file.parts[0].endswith(".dist-info") and not names_the_checkout:
@@ -126,6 +125,10 @@ def add_extras(folder: Path) -> None:
             "resources/icons/citewell.png",
         ):
             shutil.copy(ROOT / file, folder)
+
+
+def _shipped() -> set[str]:
+    return set(closure(need for need in declared(extras=False) if need.name not in FOR_PREPARING))
 
 
 def _ocr_data() -> Files:

@@ -10,9 +10,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+# The processors that laptops have, from one without SSE4 up. llama.cpp loads the best that can run.
+PROCESSOR_VARIANTS = ("x64", "sse42", "haswell", "alderlake", "icelake", "zen4")
 LEAN_BUILD = Path(__file__).resolve().with_name("llama_lean.cmake")
 COMPILERS = {
     "win32": "Visual Studio's C++ build tools",
@@ -41,42 +43,58 @@ def processor_features() -> str:
 
 def wheel_folder(version: str, portable: bool) -> Path:
     """A wheel built for another processor dies with an illegal instruction, so the processor is in the key."""
-    features = "" if portable else processor_features()
+    features = _portable_options() if portable else processor_features()
     recipe = (platform.machine(), platform.libc_ver(), features, os.environ.get("CMAKE_ARGS", ""))
     key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
     return cache_folder() / "wheels" / f"llama-{version}-{'portable' if portable else 'native'}-{key}"
 
 
 def llama_wheel(python: Path, version: str, portable: bool = False) -> Path:
-    """The wheel for this processor or, if `portable`, for any x86-64 processor with AVX2."""
+    """The wheel for this processor or, if `portable`, for any processor of its family and any GPU."""
+    if ready := os.environ.get("CITEWELL_LLAMA_WHEEL"):
+        return Path(ready)
     folder = wheel_folder(version, portable)
     if not any(folder.glob("*.whl")):
-        _build(python, version, portable, folder)
+        build(python, version, _portable_options() if portable else {"GGML_NATIVE": "ON"}, folder)
     return next(folder.glob("*.whl"))
 
 
-def _build(python: Path, version: str, portable: bool, folder: Path) -> None:
-    print("Compiling llama.cpp. This takes a few minutes, once.", file=sys.stderr, flush=True)
-    options = {
-        "LLAVA_BUILD": "OFF",
-        "GGML_NATIVE": "OFF" if portable else "ON",
-        "CMAKE_PROJECT_llama.cpp_INCLUDE": LEAN_BUILD.as_posix(),
+def variant_options(variants: Sequence[str]) -> dict[str, str]:
+    """Each x86-64 processor's code, and each GPU's, becomes a library that is chosen at run time."""
+    return {
+        "GGML_NATIVE": "OFF",
+        "GGML_BACKEND_DL": "ON",
+        "GGML_CPU_ALL_VARIANTS": "ON",
+        "CITEWELL_VARIANTS": "|".join(variants),
+        "CMAKE_INSTALL_BINDIR": "llama_cpp/lib",
     }
-    if portable and platform.machine().lower() in ("x86_64", "amd64"):
-        options |= dict.fromkeys(("GGML_SSE42", "GGML_AVX", "GGML_AVX2", "GGML_BMI2", "GGML_FMA", "GGML_F16C"), "ON")
+
+
+def _portable_options() -> dict[str, str]:
+    if sys.platform == "darwin" or platform.machine().lower() not in ("x86_64", "amd64"):
+        return {"GGML_NATIVE": "OFF"}  # A Mac always gets Metal.
+    return {**variant_options(PROCESSOR_VARIANTS), "GGML_VULKAN": "ON"}
+
+
+def build(python: Path, version: str, options: dict[str, str], folder: Path, **variables: str) -> None:
+    """`options` go to CMake, and `variables` into the build's environment."""
+    print("Compiling llama.cpp. This takes a few minutes, once.", file=sys.stderr, flush=True)
+    options = {"LLAVA_BUILD": "OFF", "CMAKE_PROJECT_llama.cpp_INCLUDE": LEAN_BUILD.as_posix(), **options}
     environment = {
         "CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count() or 1),
         **os.environ,
+        **variables,
         # Unlike CMAKE_ARGS, which stays the user's, this is not split at the spaces in a path.
         "SKBUILD_CMAKE_DEFINE": ";".join(f"{name}={value}" for name, value in options.items()),
     }
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder) as staging, _short_temporary_folder() as variables:
+    with tempfile.TemporaryDirectory(dir=folder) as staging, _short_temporary_folder() as short:
         # pip's own cache knows nothing of processors, so it must not supply the wheel.
         command = [str(python), "-m", "pip", "wheel", "--no-deps", "--no-cache-dir", "--wheel-dir", staging]
         command += ["--no-binary", "llama-cpp-python", f"llama-cpp-python=={version}"]
-        if subprocess.run(command, env=environment | variables, stdout=sys.stderr).returncode:
+        if subprocess.run(command, env=environment | short, stdout=sys.stderr).returncode:
             needed = COMPILERS.get(sys.platform, COMPILERS["linux"])
+            needed += " and the Vulkan SDK" if "GGML_VULKAN" in options else ""
             sys.exit(f"llama.cpp could not be built. Check the network, install {needed}, and run this again.")
         built = next(Path(staging).glob("*.whl"))
         built.replace(folder / built.name)

@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 
 COMPILER = ["build-essential"]
 WINDOW = [
@@ -26,24 +27,25 @@ WINDOW = [
 ]
 OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav"]
 TESTS = ["libreoffice-calc", "xauth", "xdotool", "xvfb"]
+VULKAN = ["glslc", "libvulkan-dev", "spirv-headers"]
 
 
-def missing(for_tests: bool) -> list[str]:
+def missing(for_tests: bool, more: Sequence[str] = ()) -> list[str]:
     listing = subprocess.check_output(["dpkg-query", "-W", "-f", "${db:Status-Abbrev} ${Package} ${Provides}\n"])
     present = {
         name for line in listing.decode().splitlines() if line[1:2] == "i" for name in re.split("[ ,]+", line[3:])
     }
-    wanted = [*COMPILER, *WINDOW, *OCR, *(TESTS if for_tests else [])]
+    wanted = [*COMPILER, *WINDOW, *OCR, *(TESTS if for_tests else []), *more]
     if importlib.util.find_spec("ensurepip") is None:
         wanted.append("python3-venv")
     return [name for name in wanted if name not in present]
 
 
-def install(for_tests: bool) -> None:
+def install(for_tests: bool, more: Sequence[str] = ()) -> None:
     """Installs what is missing: at once as root, with consent at a terminal, and otherwise only says how."""
     if sys.platform != "linux" or not (shutil.which("apt-get") and shutil.which("dpkg-query")):
         return
-    packages = missing(for_tests)
+    packages = missing(for_tests, more)
     if not packages:
         return
     command = ["apt-get", "install", "--yes", "--no-install-recommends", *packages]

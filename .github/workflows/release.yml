@@ -15,8 +15,8 @@ jobs:
       matrix:
         include:
           # A Linux bundle needs the C library of the system that built it, or a newer one.
-          - { os: ubuntu-22.04, program: dist/Citewell/citewell }
-          - { os: windows-2022, program: dist/Citewell/citewell-cli.exe }
+          - { os: ubuntu-22.04, program: dist/Citewell/citewell, python: sudo .venv/bin/python }
+          - { os: windows-2022, program: dist/Citewell/citewell-cli.exe, python: .venv/Scripts/python }
           - { os: macos-15, program: dist/Citewell.app/Contents/MacOS/citewell }
     runs-on: ${{ matrix.os }}
     defaults:
@@ -30,6 +30,21 @@ jobs:
       - name: Install the system packages
         if: runner.os == 'Linux'
         run: sudo python3 -B scripts/system_packages.py
+      - name: Fetch appimagetool
+        if: runner.os == 'Linux'
+        run: |
+          sudo curl --fail --location --output /usr/local/bin/appimagetool \
+            https://github.com/AppImage/appimagetool/releases/download/1.9.0/appimagetool-x86_64.AppImage
+          sudo chmod +x /usr/local/bin/appimagetool
+          echo "APPIMAGE_EXTRACT_AND_RUN=1" >> "$GITHUB_ENV"
+      - name: Install NSIS
+        if: runner.os == 'Windows'
+        run: |
+          choco install nsis --yes --no-progress
+          printf '%s\n' 'C:\Program Files (x86)\NSIS' >> "$GITHUB_PATH"
+      - name: Install the Vulkan SDK
+        if: runner.os != 'macOS'
+        uses: jakoch/install-vulkan-sdk-action@v1
       - name: Fetch the OCR data
         if: runner.os != 'Linux'
         run: |
@@ -39,14 +54,14 @@ jobs:
           done
           echo "TESSDATA_PREFIX=$RUNNER_TEMP/tessdata" >> "$GITHUB_ENV"
       - name: Build
-        run: python scripts/build_bundle.py --archive
+        run: python scripts/build_bundle.py --installer
       - name: Fetch a small model and validate the sample workbook
         run: ${{ matrix.program }} demo --model smollm2-360m
-      - name: Check it with an empty home and no network
-        if: runner.os == 'Linux'
+      - name: Check it with an empty home
+        if: matrix.python
         run: |
           ${{ matrix.program }} models export "$RUNNER_TEMP/models"
-          sudo .venv/bin/python scripts/check_bundle.py "$RUNNER_TEMP/models"
+          ${{ matrix.python }} scripts/check_bundle.py "$RUNNER_TEMP/models"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

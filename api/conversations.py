@@ -11,6 +11,7 @@ from citewell.engine.asking.conversations import rename_conversation as rename
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
 from citewell.libraries import opened
+from citewell.resources.messages import tr
 
 __all__ = ["Conversation", "ask", "delete", "export", "find", "rename", "warm"]
 
@@ -23,9 +24,18 @@ def ask(
     on_text: Callable[[str], None] | None = None,
     job: Job | None = None,
 ) -> Conversation:
-    """Answers from the library as it stands, and saves the exchange."""
+    """Answers from the library as it stands, and saves the exchange. `job` hears of the best passage meanwhile."""
+    listener = job or Job()
     with opened(conversation.library, settings) as library:
-        answer = respond.respond(question, library, history=conversation.history, only=only, on_text=on_text, job=job)
+        answer = respond.respond(
+            question,
+            library,
+            history=conversation.history,
+            only=only,
+            on_text=on_text,
+            job=listener,
+            on_passage=lambda source: listener.report(tr("Reading…"), item=source),
+        )
     return add_exchange(conversation, question, answer)
 
 

@@ -16,7 +16,7 @@ from citewell.engine.evidence.claims import unlisted
 from citewell.engine.evidence.gathering import Only, choose_evidence, language_of, search_for
 from citewell.engine.evidence.types import Answer, Cited, Evidence, Search, Turn
 from citewell.engine.library.library import Library
-from citewell.engine.library.types import Source
+from citewell.engine.library.types import Hit, Source
 from citewell.engine.text.questions import Expectation, expectation
 from citewell.engine.text.refusals import refusal
 from citewell.models.interface import Entailer, Generation, LanguageModel, Request
@@ -32,6 +32,7 @@ class Asked:
     only: Only = ()
     form: str = ""
     """Which of a route's forms the question calls for, such as "steps"."""
+    on_passage: Callable[[Source], None] | None = None
 
     @property
     def settings(self) -> Settings:
@@ -52,7 +53,14 @@ class Asked:
     @cached_property
     def search(self) -> Search:
         self.library.for_language(self.language, self.job)  # The first time, this indexes, and shows its progress.
-        return search_for(self.typed, self.library, self.history, self.only)
+        search = search_for(self.typed, self.library, self.history, self.only)
+        if self.on_passage and search.hits:
+            self.on_passage(self.source_of(search.hits[0]))
+        return search
+
+    def source_of(self, hit: Hit) -> Source:
+        on_page = [each for each in hit.passage.sentences if hit.page in (span.page for span in each.spans)]
+        return self.library.source(hit.document_id, on_page, hit.passage.headings, hit.page)
 
     @property
     def text(self) -> str:

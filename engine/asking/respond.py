@@ -47,12 +47,15 @@ def respond(
     model: LanguageModel | None = None,
     job: Job | None = None,
     route: str | None = None,
+    on_passage: Callable[[Source], None] | None = None,
 ) -> Answer:
     """`on_text` streams the model's draft. The returned answer replaces it, since a draft may be withheld.
 
+    `on_passage` gets the best passage of each search, before the model reads it.
     `route` names the one way of answering to use; otherwise the question's meaning chooses.
     """
     asked = _asked(question, library, history, only, model, job)
+    asked.on_passage = on_passage
 
     def write(requests: Sequence[Request]) -> list[Generation]:
         return [asked.model.generate(requests[0], on_text=on_text, cancel=asked.job.cancel)]
@@ -166,10 +169,7 @@ def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:
     hits = search.hits if search else ()
     nearest: dict[tuple[str, int], Source] = {}
     for hit in () if answer.answered else hits[:_NEAREST]:
-        on_page = [each for each in hit.passage.sentences if hit.page in (span.page for span in each.spans)]
-        nearest.setdefault(
-            (hit.path, hit.page), asked.library.source(hit.document_id, on_page, hit.passage.headings, hit.page)
-        )
+        nearest.setdefault((hit.path, hit.page), asked.source_of(hit))
     return dataclasses.replace(
         answer,
         note=" ".join(filter(None, notes)),

@@ -34,7 +34,7 @@ def start() -> None:
 
 @cache
 def gpus() -> list[str]:
-    """Their names. The bundle's GPU libraries lie apart, so that a broken driver is not started unless this is asked."""
+    """Their names. The bundle keeps its GPU libraries apart, so that only this starts a driver."""
     start()
     _load(_FOLDER / "gpu")
     device = _function("ggml_backend_dev_get", ctypes.c_void_p, ctypes.c_size_t)

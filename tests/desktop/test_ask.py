@@ -47,6 +47,22 @@ def shows_highlight(viewer):
     return any(colour.red() > 240 and colour.green() > 200 and colour.blue() < 150 for colour in colours)
 
 
+def test_the_best_passage_is_shown_while_the_model_reads(user, ready, handbook):
+    may_reply = threading.Event()
+    ready.reply = lambda request: may_reply.wait(30) and "26 days"
+    user.drop(handbook)
+    user.view.question.setPlainText(QUESTION)
+    user.view.send.click()
+    wait_until(lambda: user.view.findChildren(SourceCard))
+    [passage] = user.view.findChildren(SourceCard)
+    assert "26 days of paid leave" in passage.source.quote and not user.view.conversation.exchanges
+    may_reply.set()
+    user.settle()
+    assert [card.source for card in user.view.findChildren(SourceCard)] == [
+        *user.view.conversation.exchanges[0].answer.sources
+    ]
+
+
 def test_drop_ask_and_see_the_quote_on_its_page(user, ready, report):
     ready.reply = lambda request: "26 days"
     event = user.drop(report, on=user.view.question)

@@ -8,7 +8,9 @@ from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button
 from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
 from citewell.engine.asking.conversations import Exchange
+from citewell.engine.base.jobs import Progress
 from citewell.engine.evidence.types import Answer
+from citewell.engine.library.types import Source
 from citewell.resources.messages import tr
 
 
@@ -30,12 +32,22 @@ class ExchangeCard(Panel):
         self.end_early(status)
         self._understood = Label(look="small", wrap=True, selectable=True)
         self._streamed = ""
+        self._passage: SourceCard | None = None
         self._card = card(self._understood, self.text)
         self._understood.hide()
         bubble = Panel(column(Label(question, wrap=True, selectable=True), margin=10), "bubble")
         asked = row(bubble)
         asked.setContentsMargins(48, 0, 0, 0)
         super().__init__(column(asked, self._card, gap=8))
+
+    def follow(self, progress: Progress) -> None:
+        """The best passage can be read, and opened, while the model is still reading it."""
+        if isinstance(progress.item, Source):
+            if not self._streamed:
+                self.end_early(progress.stage)
+            self._drop_passage()
+            self._passage = SourceCard(progress.item, self.source_chosen.emit)
+            self._add(self._passage)
 
     def stream(self, text: str) -> None:
         if not self._streamed:
@@ -48,6 +60,7 @@ class ExchangeCard(Panel):
         restyle(self.text, look="muted")
 
     def show_answer(self, answer: Answer) -> None:
+        self._drop_passage()
         self.exchange = exchange = Exchange(self.question, answer)
         restyle(self.text, look="answer")
         self.text.show_answer(answer)
@@ -73,6 +86,15 @@ class ExchangeCard(Panel):
         copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(exchange.text), "link")
         test = button(tr("Add to test workbook…"), lambda: self.test_wanted.emit(exchange), "link")
         parts.addLayout(row(verdict, STRETCH, copy, test, gap=2))
+        self._add(Panel(parts))
+
+    def _add(self, part: Panel) -> None:
         layout = self._card.layout()
         assert layout
-        layout.addWidget(Panel(parts))
+        layout.addWidget(part)
+
+    def _drop_passage(self) -> None:
+        if self._passage:
+            self._passage.setParent(None)
+            self._passage.deleteLater()
+        self._passage = None

@@ -164,6 +164,7 @@ class AskView(View):
             settings=self.workspace.settings,
         )
         self.question.clear()
+        task.progressed.connect(card.follow)
         task.streamed.connect(card.stream)
         task.succeeded.connect(lambda conversation: self._take_answer(task, card, conversation))
         task.ended.connect(lambda: self._finish(task, card))

@@ -22,7 +22,7 @@ from citewell.engine.text.language import read_as
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 7
+ANSWER_VERSION = 8
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -154,6 +154,8 @@ def _choices(asked: Asked) -> list[Choice]:
         first.append("table")
         if ranked[0].route not in _ALWAYS_APPLY:  # A count or a maximum over the few rows found would be wrong.
             ranked = []
+        elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.
+            ranked = [Choice("fact")]
     return [*map(Choice, first), *(choice for choice in ranked if choice.route not in first)]
 
 

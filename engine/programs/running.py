@@ -43,7 +43,10 @@ _MOST_REPAIRS = 2
 
 
 class Run:
-    """`recheck` runs the given program's code again, since a person may have changed it."""
+    """`recheck` runs the given program's code again, since a person may have changed it.
+
+    Without `concludes`, only a tool's output is an answer.
+    """
 
     def __init__(
         self,
@@ -57,6 +60,7 @@ class Run:
         recheck: bool = False,
         on_step: Callable[[Program], None] | None = None,
         attempt: int = 0,
+        concludes: bool = True,
     ) -> None:
         self._given, self._program = program, program.up_to(0)
         self._demonstrations = demonstrations
@@ -64,7 +68,7 @@ class Run:
         self._toolbox, self._context = toolbox, context
         self._offered = [tool for tool in toolbox if tool.available(context)]
         self._max_steps, self._mode, self._recheck, self._on_step = max_steps, mode, recheck, on_step
-        self._attempt = attempt
+        self._attempt, self._concludes = attempt, concludes
         self._logprobs: list[float] = []
         self._reason = ""
 
@@ -91,8 +95,8 @@ class Run:
         if self._given.answer and self._program.steps == self._given.steps:
             return self._program.resolved(self._given.answer)
         yield from self._add_steps()
-        if implied := self._implied_answer():
-            return implied
+        if (implied := self._implied_answer()) or not self._concludes:
+            return implied or ""
         answer = yield from self._ask(lambda prompter: prompter.answer(self._program))
         return self._program.resolved(answer)
 
@@ -134,9 +138,16 @@ class Run:
         agreed = self._agreed_calls()
         if len(agreed) > len(steps) and all(map(Step.calls, steps, (call.tool for call in agreed))):
             return agreed[len(steps)]
-        line = yield from self._ask(lambda prompter: prompter.call(self._program, self._step_names()))
+        names, may_end = ([TABLE], False) if self._must_query_again() else (self._step_names(), bool(steps))
+        line = yield from self._ask(lambda prompter: prompter.call(self._program, names, may_end))
         call = re.match(r"\[([^\[\]]*\w[^\[\]]*)\](.*)", line)
         return Step(call[1].strip(), call[2].strip()) if call and step_key(call[1]) != step_key(END) else None
+
+    def _must_query_again(self) -> bool:
+        """Left to itself, a small model gives up at its first slip."""
+        steps, desk = self._program.steps, self._context.tables
+        is_first = sum(step.calls(TABLE) for step in steps) == 1 and steps[-1].calls(TABLE)
+        return bool(is_first and steps[-1].failed and desk and not desk.may_lack_it)
 
     def _agreed_calls(self) -> list[Step]:
         """The opening calls that all the demonstrations make word for word, which the model need not write."""

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from citewell.engine.library.tables.describing import describe
-from citewell.engine.library.tables.mending import NoSuchValue
+from citewell.engine.library.tables.mending import NoSuchColumn, NoSuchValue
 from citewell.engine.library.tables.querying import parsed, run_query, table_names
+from citewell.engine.library.tables.reshaping import parted
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.library.types import Hit
-from citewell.engine.text.language import content_stems
+from citewell.engine.text.language import content_stems, detect_language
 
 _HITS_TRIED = 3
 
@@ -24,6 +25,8 @@ class TableDesk:
     result: QueryResult | None = None
     absent: list[str] = field(default_factory=list)
     """Names that filters asked for, and the table does not hold."""
+    may_lack_it: bool = False
+    """The last query named a column or value that is not there, so another try might only guess."""
 
     def find(self, words: str) -> tuple[Tables, Table] | None:
         """The table of the passage that matches best."""
@@ -33,8 +36,9 @@ class TableDesk:
     def describe(self, words: str) -> str | None:
         return describe(*self.current, words) if self.current else None
 
-    def query(self, sql: str, language: str) -> QueryResult:
-        names, self.result = table_names(parsed(sql)), None
+    def query(self, sql: str, question: str) -> QueryResult:
+        sql, self.result, self.may_lack_it = parted(sql), None, False
+        names, language = table_names(parsed(sql)), detect_language(question)
         if self.current:
             tables, among = self.current[0], [self.current[1]]
             among += [each for each in tables.of([among[0].document_id]) if each.name in names - {among[0].name}]
@@ -42,9 +46,10 @@ class TableDesk:
             held = [(tables, tables.of()) for tables in self.shelves()]
             tables, among = max(held, key=lambda shelf: len(names & {table.name for table in shelf[1]}))
         try:
-            self.result = run_query(tables, sql, among, loosely=True, language=language)
-        except NoSuchValue as error:
-            self.absent.append(error.name)
+            self.result = run_query(tables, sql, among, loosely=True, language=language, question=question)
+        except (NoSuchColumn, NoSuchValue) as error:
+            self.may_lack_it = True
+            self.absent += [error.name] if isinstance(error, NoSuchValue) else []
             raise
         return self.result
 

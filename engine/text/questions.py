@@ -2,10 +2,11 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal
 
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_words, detect_language, words
+from citewell.engine.text.language import content_words, detect_language, stop_words, words
 from citewell.engine.text.sentences import split_sentences
 from citewell.engine.text.wording import entries, listed, pattern
 
@@ -14,6 +15,7 @@ Expectation = Literal["yes_no", "choice", "number", "date", "name", "open"]
 
 _KINDS: tuple[Expectation, ...] = ("date", "number", "name")
 _MOST_PARTS = 3
+_MOST_COUNTED = 3
 _CLAUSE_END = re.compile(r"[,;:?!)\]]|\.(?=\s)|\s[-–—]\s")
 
 
@@ -71,6 +73,13 @@ def stands_alone(question: str, language: str | None = None) -> bool:
     before_name = re.split(r"\s[A-ZĀ-Ž][\w’']{2,}", question, maxsplit=1)[0]
     points = listed("questions.pointing", language).intersection(words(before_name))
     return len(content_words(question, language)) >= 3 and not points
+
+
+def counted_in(question: str, language: str) -> list[str]:
+    """The words for what a question counts: "health officers" in "How many health officers are there?"."""
+    found = pattern("questions.counts", language).search(fold(question))
+    following = words(fold(question)[found.end() :])[:_MOST_COUNTED] if found else []
+    return list(takewhile(lambda word: word not in stop_words(language), following))
 
 
 def parts_of(question: str, language: str) -> list[str]:

@@ -34,9 +34,8 @@ def answer(asked: Asked) -> Outcome:
             return None
         desk, task = TableDesk(lambda: [tables], found), next(each for each in load_tasks() if each.label == TABLE_TASK)
         tools = Toolbox([FindTable(), QueryTable()])
-        run = Run(
-            Program(question), Demonstrations(task.programs), tools, ToolContext(tables=desk), max_steps=_MOST_STEPS
-        )
+        shown, context = Demonstrations(task.programs), ToolContext(tables=desk)
+        run = Run(Program(question), shown, tools, context, max_steps=_MOST_STEPS, concludes=False)
         solution = drive_one(run, asked.model, asked.job)
     result = desk.result
     if not result or not result.text or desk.absent or not _answers(asked, question, result, found[1]):

@@ -7,11 +7,17 @@ from sqlglot import exp
 
 from citewell.engine.library.tables.columns import sql_name
 from citewell.engine.library.tables.matching import meant_by, values_of
+from citewell.engine.library.tables.reshaping import (
+    add_up_what_is_counted,
+    aggregate_before_filtering,
+    limit_before_adding,
+)
 from citewell.engine.library.tables.sandbox import QueryError
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, Table
 from citewell.engine.text.folding import fold
 from citewell.engine.text.numbers import read_day, read_number
+from citewell.engine.text.questions import counted_in
 from citewell.resources.messages import tr
 
 _DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
@@ -25,11 +31,16 @@ class NoSuchValue(QueryError):
     name = ""
 
 
+class NoSuchColumn(QueryError):
+    """The table may not hold what is asked."""
+
+
 @dataclass
 class Mender:
     tables: Tables
     used: list[Table]
     language: str
+    question: str = ""
     notes: list[str] = field(default_factory=list)
 
     def mended(self, query: exp.Query) -> exp.Query:
@@ -48,7 +59,10 @@ class Mender:
         for ranking in query.find_all(exp.Ordered, exp.Min, exp.Max):
             self._check_can_be_ranked(ranking.this)
         for select in list(query.find_all(exp.Select)):
-            _limit_before_adding(select)
+            aggregate_before_filtering(select)
+            if len(self.used) == 1 and (counted := counted_in(self.question, self.language)):
+                add_up_what_is_counted(select, counted, self.tables, self.used[0], self.language)
+            limit_before_adding(select)
         return query
 
     def _find(self, node: exp.Expr) -> tuple[Table, Column] | None:
@@ -65,7 +79,7 @@ class Mender:
         elif node.this.quoted and isinstance(node.parent, _COMPARISONS) and node.arg_key != "this":
             node.replace(exp.Literal.string(node.name))
         else:
-            raise QueryError(
+            raise NoSuchColumn(
                 tr("There is no column {name}. The columns are: {names}.", name=node.name, names=", ".join(names))
             )
 
@@ -139,27 +153,3 @@ class Mender:
         error = NoSuchValue(tr("No {column} is {value!r}.", column=column.name, value=name))
         error.name = name
         return error
-
-
-def adds_up(select: exp.Select) -> bool:
-    """Whether its rows each stand for several of its table's."""
-    own = (
-        each for column in select.expressions for each in column.find_all(exp.AggFunc) if each.parent_select is select
-    )
-    return bool(select.args.get("group")) or any(not each.find_ancestor(exp.Window) for each in own)
-
-
-def _limit_before_adding(select: exp.Select) -> None:
-    """SELECT SUM(x) ... ORDER BY x LIMIT 3 means the sum of three rows, though SQL would add up all."""
-    limit, source = select.args.get("limit"), select.args.get("from_")
-    if (
-        limit
-        and source
-        and limit.expression.name != "1"
-        and adds_up(select)
-        and not (select.args.get("group") or select.args.get("joins"))
-    ):
-        inner = select.copy().select("*", append=False)
-        for clause in ("where", "order", "limit", "offset"):
-            select.set(clause, None)
-        source.set("this", inner.subquery(source.this.alias_or_name))

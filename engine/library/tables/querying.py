@@ -9,7 +9,8 @@ from sqlglot import exp
 from sqlglot.dialects.sqlite import SQLite
 from sqlglot.errors import SqlglotError
 
-from citewell.engine.library.tables.mending import Mender, adds_up
+from citewell.engine.library.tables.mending import Mender
+from citewell.engine.library.tables.reshaping import adds_up
 from citewell.engine.library.tables.sandbox import MOST_ROWS, QueryError, Sandbox
 from citewell.engine.library.tables.showing import Covered, notes_on_unread_cells, result_columns
 from citewell.engine.library.tables.store import Tables
@@ -40,16 +41,19 @@ def table_names(query: exp.Query) -> set[str]:
 
 
 def run_query(
-    tables: Tables, sql: str, among: Sequence[Table], *, loosely: bool = False, language: str = "en"
+    tables: Tables, sql: str, among: Sequence[Table], *, loosely: bool = False, language: str = "en", question: str = ""
 ) -> QueryResult:
-    """Total rows are left out, unless the query names one. `loosely` is for a model's query, and mends it first."""
+    """Total rows are left out, unless the query names one. `loosely` is for a model's query, and mends it.
+
+    The `question` that it is meant to answer helps in that.
+    """
     query, known = parsed(sql), {table.name: table for table in among}
     if not (names := table_names(query)) or names - known.keys():
         raise QueryError(
             tr("The query must read these tables and no other: {names}.", names=", ".join(list(known)[:30]))
         )
     used = [known[name] for name in sorted(names)]
-    mender = Mender(tables, used, language)
+    mender = Mender(tables, used, language, question)
     run = _Run(tables, used, mender.mended(query) if loosely else query, Sandbox(tables.path, tables.job), loosely)
     if loosely:
         run.keep_ties()

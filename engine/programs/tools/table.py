@@ -4,7 +4,6 @@ from citewell.engine.library.tables.sandbox import QueryError
 from citewell.engine.programs.program import FIND_TABLE, TABLE
 from citewell.engine.programs.table_desk import TableDesk
 from citewell.engine.programs.tools.base import Tool, ToolContext, ToolError
-from citewell.engine.text.language import detect_language
 
 
 class TableTool(Tool):
@@ -36,9 +35,7 @@ class QueryTable(TableTool):
 
     def run(self, argument: str, context: ToolContext) -> str:
         try:
-            result = self._desk(context).query(
-                context.program.resolved(argument), detect_language(context.program.input)
-            )
+            result = self._desk(context).query(context.program.resolved(argument), context.program.input)
         except QueryError as error:
             raise ToolError(str(error)) from None
         if not result.text:

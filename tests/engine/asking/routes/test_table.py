@@ -50,6 +50,38 @@ def test_a_query_for_something_else_is_no_answer(scripted, sales, question, repl
     assert not ask(question, sales).answered
 
 
+@pytest.mark.parametrize(("first", "may_end"), [("SELECT SUM(price) FROM sales", True), ("SELECT SUM( FROM", False)])
+def test_after_a_slip_the_model_must_try_again_unless_the_table_may_lack_the_answer(scripted, sales, first, may_end):
+    scripted.replies = [f" [table] {first}", RIGHT]
+    ask(QUESTION, sales)
+    assert ("EOQ" in scripted.requests[1].grammar) == may_end
+
+
+@pytest.mark.parametrize("second", ["{}", "SELECT {}", "(SELECT {})"])
+def test_two_queries_run_together_are_subtracted(scripted, sales, second):
+    part = "SUM(amount) FROM sales WHERE region = '{}'"
+    scripted.replies = [f" [table] SELECT {part.format('Riga')} - {second.format(part.format('Valmiera'))}"]
+    assert ask("How much greater is the amount in Riga than in Valmiera?", sales).text == "1200"
+
+
+CLINICS = "Visit,Clinic,District,Nurses,Beds per ward\n1,Ash,North,7,4\n2,Elm,North,5,6\n3,Oak,South,9,2\n"
+
+
+@pytest.mark.parametrize(
+    ("question", "condition", "expected"),
+    [
+        ("How many nurses are there at the Elm clinic?", "clinic = 'Elm'", "5"),
+        ("What number of nurses are in the district North?", "district = 'North'", "12"),
+        ("How many clinics have nurses in the district North?", "district = 'North'", "2"),
+        ("How many visits were there in the district North?", "district = 'North'", "2"),
+        ("How many wards are there in the district North?", "district = 'North'", "2"),
+    ],
+)
+def test_what_a_column_counts_is_added_up_and_rows_are_counted(scripted, tmp_path, question, condition, expected):
+    scripted.replies = [f" [table] SELECT COUNT(*) FROM clinics WHERE {condition}"]
+    assert ask(question, write_text(tmp_path / "clinics.csv", CLINICS)).text == expected
+
+
 def test_a_figure_keeps_the_scale_of_its_tables_heading(scripted, tmp_path):
     path = write_text(tmp_path / "sales.csv", "Sales (in thousands)\nregion,amount,shops\nRiga,70,2\nOgre,30,1\n")
     scripted.replies = [RIGHT]

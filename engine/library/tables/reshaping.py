@@ -1,0 +1,99 @@
+"""Rebuilds queries that small models write as they would say them, which SQL refuses or reads another way."""
+
+import re
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from citewell.engine.library.tables.store import Tables
+from citewell.engine.library.tables.types import Column, Table
+from citewell.engine.text.language import content_stems, stems, words
+
+_RUN_TOGETHER = re.compile(
+    r"(?is)(?P<first>SELECT\b(?:(?!SELECT\b).)+\bWHERE\b(?:(?!SELECT\b).)+?['\d]) +(?P<sign>[-+/]) +"
+    r"(?:\((?P<bracketed>SELECT\b.+)\)|(?:SELECT\b)?(?P<bare>(?:(?!SELECT\b).)+\bFROM\b.+?));?"
+)
+
+
+def parted(sql: str) -> str:
+    """SELECT a FROM t WHERE b = 'x' - a FROM t WHERE b = 'y' means the difference of two queries."""
+    found = _RUN_TOGETHER.fullmatch(sql.strip())
+    # After a number, a bracketed query may well belong to the filter.
+    if not found or (found["bracketed"] and not found["first"].endswith("'")):
+        return sql
+    return f"SELECT ({found['first']}) {found['sign']} ({found['bracketed'] or 'SELECT ' + found['bare'].strip()})"
+
+
+def adds_up(select: exp.Select) -> bool:
+    """Whether its rows each stand for several of its table's."""
+    own = (each for column in select.expressions for each in _aggregates(column, select))
+    return bool(select.args.get("group")) or any(not each.find_ancestor(exp.Window) for each in own)
+
+
+def _aggregates(part: exp.Expr, select: exp.Select) -> list[exp.AggFunc]:
+    return [each for each in part.find_all(exp.AggFunc) if each.parent_select is select]
+
+
+def _conditions(select: exp.Select) -> list[exp.Expr]:
+    where = select.args.get("where")
+    return [] if not where else list(where.this.flatten()) if isinstance(where.this, exp.And) else [where.this]
+
+
+def aggregate_before_filtering(select: exp.Select) -> None:
+    """WHERE x = MAX(x) means the highest of the rows that the other conditions leave; an average is of all."""
+    if not select.args.get("from_") or select.args.get("group") or select.args.get("joins"):
+        return
+    others = [each.copy() for each in _conditions(select) if not _aggregates(each, select)]
+    for aggregate in [each for condition in _conditions(select) for each in _aggregates(condition, select)]:
+        if isinstance(aggregate, exp.Max | exp.Min | exp.Avg) and not aggregate.expressions:
+            inner = exp.select(aggregate.copy()).from_(select.args["from_"].this.copy())
+            narrowed = others and not isinstance(aggregate, exp.Avg)
+            aggregate.replace((inner.where(*others) if narrowed else inner).subquery())
+
+
+def limit_before_adding(select: exp.Select) -> None:
+    """SELECT SUM(x) ... ORDER BY x LIMIT 3 means the sum of three rows, though SQL would add up all."""
+    limit, source = select.args.get("limit"), select.args.get("from_")
+    if (
+        limit
+        and source
+        and limit.expression.name != "1"
+        and adds_up(select)
+        and not (select.args.get("group") or select.args.get("joins"))
+    ):
+        inner = select.copy().select("*", append=False)
+        for clause in ("where", "order", "limit", "offset"):
+            select.set(clause, None)
+        source.set("this", inner.subquery(source.this.alias_or_name))
+
+
+def add_up_what_is_counted(
+    select: exp.Select, counted: Sequence[str], tables: Tables, table: Table, language: str
+) -> None:
+    """To "How many nurses are there in Afar?", a column of nurses answers, and not the number of rows."""
+    counts = [each for part in select.expressions for each in _aggregates(part, select) if isinstance(each, exp.Count)]
+    filtered = {each.name for condition in _conditions(select) for each in condition.find_all(exp.Column)}
+    wanted = {stem for word in counted for stem in stems(word, language)}
+    names_its_rows = any(_names_rows(tables, table, each) for each in table.columns if each.name in filtered)
+
+    def holds_them(column: Column) -> bool:
+        # A column "Order" holds each order's own number, and "Orders" how many there are.
+        if counted[-1] in words(column.header):
+            is_bare = set(content_stems(column.header, language)) <= wanted
+            return names_its_rows or (is_bare and not _numbers_rows(tables, table, column))
+        return names_its_rows and bool(own := set(stems(column.header, language))) and own <= wanted
+
+    holding = [each for each in table.columns if each.kind == "number" and holds_them(each)]
+    if len(holding) == len(counts) == 1 and holding[0].name not in filtered and not counts[0].find(exp.Distinct):
+        counts[0].replace(exp.Sum(this=exp.column(holding[0].name)))
+
+
+def _names_rows(tables: Tables, table: Table, column: Column) -> bool:
+    sql = f"SELECT COUNT(DISTINCT c{table.columns.index(column)}) = COUNT(*) FROM t{table.id} WHERE NOT is_total"
+    return column.kind == "text" and bool(tables.db.execute(sql).fetchone()[0])
+
+
+def _numbers_rows(tables: Tables, table: Table, column: Column) -> bool:
+    stored = f"c{table.columns.index(column)}"
+    steps = f"SELECT {stored} > LAG({stored}) OVER (ORDER BY number) AS up FROM t{table.id} WHERE NOT is_total"
+    return bool(tables.db.execute(f"SELECT MIN(up) FROM ({steps})").fetchone()[0])

@@ -1,4 +1,4 @@
-# Included into llama.cpp's build, to shorten it. The Python bindings never load the common library.
+# Included into llama.cpp's build, mostly to shorten it. The Python bindings never load the common library.
 set(LLAMA_BUILD_COMMON OFF)
 
 # Each of the many model sources spends its time on the same headers, so they are compiled in groups.
@@ -32,3 +32,12 @@ endfunction()
 if(CITEWELL_VARIANTS)
     cmake_language(DEFER CALL empty_unwanted_variants)
 endif()
+
+set(old_vulkan "${CMAKE_CURRENT_LIST_DIR}/llama_old_vulkan.hpp")
+function(allow_old_vulkan_headers)
+    if(TARGET ggml-vulkan AND NOT MSVC)
+        set_source_files_properties("${CMAKE_CURRENT_SOURCE_DIR}/ggml/src/ggml-vulkan/ggml-vulkan.cpp"
+            TARGET_DIRECTORY ggml-vulkan PROPERTIES COMPILE_OPTIONS "-include;${old_vulkan}")
+    endif()
+endfunction()
+cmake_language(DEFER CALL allow_old_vulkan_headers)

@@ -45,8 +45,8 @@ def variables() -> dict[str, str]:
     return {
         "WINEPREFIX": str(PREFIX),
         "WINEDEBUG": "-all",
-        # numpy and onnxruntime need Microsoft's C runtime. Wine would offer to download .NET and a browser.
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree=;mshtml=",
+        # numpy, onnxruntime and Chroma need Microsoft's runtimes. Wine would offer to download .NET and a browser.
+        "WINEDLLOVERRIDES": "ucrtbase,msvcp140=n,b;mscoree=;mshtml=",
         "WINEPATH": r"C:\Python311;C:\Python311\Library\bin;C:\Python311\Scripts",
         "USER": "Jānis Bērziņš",
         "LC_ALL": "C.UTF-8",

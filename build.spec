@@ -46,6 +46,8 @@ if sys.platform == "win32":
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="Citewell", upx=False)
 contents.add_extras(Path(DISTPATH, "Citewell"))
 
+if sys.platform == "linux":
+    contents.strip_symbols(Path(DISTPATH, "Citewell"))
 if sys.platform == "darwin":
     BUNDLE(
         folder,

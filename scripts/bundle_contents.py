@@ -4,6 +4,7 @@ import importlib.util
 import os
 import re
 import shutil
+import subprocess
 import sys
 import zipfile
 from collections.abc import Iterable
@@ -48,8 +49,20 @@ UNUSED_UNDER_GPL = ("readline", "rlcompleter", "_gdbm", "_dbm")
 UNUSED_LIBRARIES = ("kubernetes", "hf_xet", "uvloop", "watchfiles", "httptools", "setuptools", "pip")
 # The first imports NLTK at every start, which takes seconds. The second has fonts indexed anew each time.
 SLOW_START_HOOKS = ("pyi_rth_nltk", "pyi_rth_mplconfig")
-# Vulkan's loader must be the system's, which knows the drivers.
-NOT_NEEDED = re.compile(r"libvulkan\.so|vulkan-1\.dll")
+UNUSED_PARTS = ("PIL._avif", "PIL.AvifImagePlugin", "PySide6.QtNetwork", "aiohttp", "sklearn.datasets")
+LANGUAGES = "|".join(folder.name for folder in (ROOT / "resources" / "languages").iterdir())
+NOT_NEEDED = re.compile(
+    "|".join(
+        (
+            r"libvulkan\.so|vulkan-1\.dll",  # The loader must be the system's, which knows the drivers.
+            rf"PySide6/.*translations/(?!qtbase_({LANGUAGES})\.)",
+            r"Qt6Network|libq(vnc|tuiotouch)|plugins/(tls|networkinformation)/|^lib(k5crypto|krb5|gssapi)",
+            r"(?i:eglfs)|egldeviceintegrations|libq(linuxfb|minimalegl|vkkhrdisplay)|opengl32sw",
+            r"libqgtk3|^lib(gtk|gdk|atk|atspi|epoxy|cairo|pango|pixman|gio|gobject|mount|blkid|harfbuzz|graphite)[\w-]*(\.0)?\.so\.\d$",
+            r"mpl-data/sample_data/|dist-info/(RECORD|sboms/)",
+        )
+    )
+)
 OCR_LANGUAGES = ("eng", "lav")
 OCR_PLACES = ("/usr/share/tesseract-ocr/5/tessdata", "/usr/share/tesseract-ocr/4.00/tessdata", "/usr/share/tessdata")
 
@@ -78,7 +91,7 @@ def excluded() -> list[str]:
     """Development tools and optional extras too, which libraries would otherwise draw in."""
     runtime = _shipped()
     others = _import_names(closure(declared(extras=True)).keys() - runtime) - _import_names(runtime)
-    return sorted({*UNUSED, *UNUSED_UNDER_GPL, *UNUSED_LIBRARIES, *others})
+    return sorted({*UNUSED, *UNUSED_UNDER_GPL, *UNUSED_LIBRARIES, *UNUSED_PARTS, *others})
 
 
 def data_files() -> Files:
@@ -113,6 +126,12 @@ def metadata_files() -> Files:
             if file.parts[0].endswith(".dist-info") and not names_the_checkout:
                 files.append((str(file.locate()), file.parent.as_posix()))
     return files
+
+
+def strip_symbols(folder: Path) -> None:
+    """On Linux. Not of the libraries that wheels carry in .libs, which were patched in a way that stripping breaks."""
+    libraries = [file for file in folder.rglob("*.so*") if not file.is_symlink() and file.parent.suffix != ".libs"]
+    subprocess.run(["strip", "--strip-unneeded", *libraries], check=True)
 
 
 def add_extras(folder: Path) -> None:

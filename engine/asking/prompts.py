@@ -48,6 +48,15 @@ def explanation_request(asked: Asked, evidence: Evidence) -> Request:
     return Request(prompt, _limit(asked.form, asked))
 
 
+def form_request(asked: Asked, page: str) -> Request:
+    words = load_prompts("form")
+    (first, reply), *later = words["example"]["turns"]
+    examples = [(_user_text(words["example"]["text"], first), reply), *later]
+    question = core_question(asked.text, asked.language)
+    prompt = Prompt.of(_user_text(page, question), system=words["system"], examples=examples)
+    return Request(prompt, _limit("short", asked), ("\n",))
+
+
 def rewrite_request(question: str, history: Sequence[Turn]) -> Request:
     words = load_prompts("explain")["rewrite"]
     turns = "\n".join(

@@ -31,6 +31,7 @@ _WORTH_A_TRY = 0.2
 _ALWAYS_APPLY = ("fact", "explain")
 _KNOW_THEIR_OWN = ("each", "count")
 _READ_ROWS = ("table", "program", *_ALWAYS_APPLY)
+_WANT_A_VALUE = ("fact", "table", "program")
 _POSSIBLE = 0.02
 _NEAREST = 3
 
@@ -156,6 +157,8 @@ def _choices(asked: Asked) -> list[Choice]:
             ranked = []
         elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.
             ranked = [Choice("fact")]
+    elif ranked[0].route in _WANT_A_VALUE:
+        first.append("form")
     return [*map(Choice, first), *(choice for choice in ranked if choice.route not in first)]
 
 

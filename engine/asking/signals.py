@@ -27,7 +27,6 @@ def weigh_evidence(asked: Asked, evidence: Evidence) -> dict[str, float]:
     found = set(stems(_YEAR_PREFIX.sub("", around), language))
     question, comparable = _YEAR_PREFIX.sub("", core_question(asked.text, asked.language)), asked.language == language
     found |= {stem(word, language) for hit in hits for word in words_naming(hit.file, question, asked.language)}
-    names = " ".join(re.findall(r"(?<=\W)[A-ZĀ-Ž\d]\w+", question))
     coverage = share(content_stems(evidence.query if evidence.follows_up else question, language), found)
     passage_logits = [hit.relevance for hit in hits if hit.relevance is not None]
     # Where the reranker was not asked, or words cannot be compared, each signal stands in for the other.
@@ -36,8 +35,13 @@ def weigh_evidence(asked: Asked, evidence: Evidence) -> dict[str, float]:
         "passage_relevance": by_passage,
         "sentence_relevance": by_passage if evidence.follows_up else squash(evidence.best.relevance),
         "coverage": coverage if comparable else by_passage,
-        "names_found": share(content_stems(names, language), found) if comparable else by_passage,
+        "names_found": share(content_stems(names_in(question), language), found) if comparable else by_passage,
     }
+
+
+def names_in(question: str) -> str:
+    """Its numbers, and the words after the first that have a capital."""
+    return " ".join(re.findall(r"(?<=\W)[A-ZĀ-Ž\d]\w+", question))
 
 
 def lacks_code(asked: Asked, evidence: Evidence) -> bool:

@@ -59,7 +59,8 @@ NOT_NEEDED = re.compile(
             r"Qt6Network|libq(vnc|tuiotouch)|plugins/(tls|networkinformation)/|^lib(k5crypto|krb5|gssapi)",
             r"(?i:eglfs)|egldeviceintegrations|libq(linuxfb|minimalegl|vkkhrdisplay)|opengl32sw",
             r"libqgtk3|^lib(gtk|gdk|atk|atspi|epoxy|cairo|pango|pixman|gio|gobject|mount|blkid|harfbuzz|graphite)[\w-]*(\.0)?\.so\.\d$",
-            r"mpl-data/sample_data/|dist-info/(RECORD|sboms/)",
+            r"mpl-data/(sample_data|fonts/afm|fonts/ttf/DejaVuSerif)|dist-info/(RECORD|sboms/)|libq(tiff|webp)",
+            r"rapidfuzz/.*_(x86_64_v3|avx2)\.",  # It falls back on its plain builds.
         )
     )
 )

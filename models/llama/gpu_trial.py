@@ -26,7 +26,7 @@ _TIMED = Request(
 _TOKENS_COMPARED = 4
 _MOST_LOGPROB_GAP = 0.5  # A GPU rounds differently, but a broken one is far off.
 _LEAST_GAIN = 1.1
-_START_SECONDS = 90  # For loading, and for the driver to compile its shaders.
+_START_SECONDS = 60  # For loading, and for the driver to compile its shaders.
 _MOST_TRIES = 2  # A trial that never ended may have crashed, or the user may have closed the window.
 
 

@@ -15,6 +15,7 @@ from citewell.engine.evidence.gathering import Only
 from citewell.engine.evidence.spelling import dictionary
 from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
+from citewell.engine.library.tables.objections import says
 from citewell.engine.library.types import Source
 from citewell.engine.text.accounts import sought
 from citewell.engine.text.folding import fold
@@ -22,7 +23,7 @@ from citewell.engine.text.language import read_as
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 9
+ANSWER_VERSION = 10
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -153,7 +154,8 @@ def _choices(asked: Asked) -> list[Choice]:
         first.append("figure")
     if ranked[0].route in _READ_ROWS and "table" in route_names() and _is_about_a_sheet(asked):
         first.append("table")
-        if ranked[0].route not in _ALWAYS_APPLY:  # A count or a maximum over the few rows found would be wrong.
+        ranks_rows = any(says(asked.text, group, asked.language) for group in ("difference", "most", "least"))
+        if ranks_rows or ranked[0].route not in _ALWAYS_APPLY:  # Over the few rows found, it would be wrong.
             ranked = []
         elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.
             ranked = [Choice("fact")]

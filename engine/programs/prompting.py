@@ -38,9 +38,9 @@ class Prompter:
     demonstrations: Sequence[Program]
     tools: Sequence[Tool]
 
-    def call(self, program: Program, names: Iterable[str], may_end: bool) -> Request:
+    def call(self, program: Program, grammar: str) -> Request:
         prompt = self._continuing(program, f"Q{len(program.steps) + 1}:")
-        return Request(prompt, _CALL_TOKENS, ("\n",), call_grammar(names, may_end))
+        return Request(prompt, _CALL_TOKENS, ("\n",), grammar)
 
     def output(self, program: Program, step: Step, attempt: int = 0) -> Request:
         """Each attempt but the first reasons in its own way."""

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from citewell.engine.base.errors import PromptTooLong
 from citewell.engine.base.prompts import load_prompts
+from citewell.engine.library.tables.grammar import select_rules
 from citewell.engine.programs.long_sums import code_for_long_sum
 from citewell.engine.programs.marking import option_meant, options_in
 from citewell.engine.programs.program import (
@@ -27,7 +28,7 @@ from citewell.engine.programs.program import (
     plain_text,
     step_key,
 )
-from citewell.engine.programs.prompting import Prompter
+from citewell.engine.programs.prompting import Prompter, call_grammar
 from citewell.engine.programs.task_library import Demonstrations, last_line_opening
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
@@ -138,16 +139,18 @@ class Run:
         agreed = self._agreed_calls()
         if len(agreed) > len(steps) and all(map(Step.calls, steps, (call.tool for call in agreed))):
             return agreed[len(steps)]
-        names, may_end = ([TABLE], False) if self._must_query_again() else (self._step_names(), bool(steps))
-        line = yield from self._ask(lambda prompter: prompter.call(self._program, names, may_end))
+        grammar = self._second_query() or call_grammar(self._step_names(), may_end=bool(steps))
+        line = yield from self._ask(lambda prompter: prompter.call(self._program, grammar))
         call = re.match(r"\[([^\[\]]*\w[^\[\]]*)\](.*)", line)
         return Step(call[1].strip(), call[2].strip()) if call and step_key(call[1]) != step_key(END) else None
 
-    def _must_query_again(self) -> bool:
-        """Left to itself, a small model gives up at its first slip."""
+    def _second_query(self) -> str:
+        """Its grammar, after a slip. Left to itself, a small model gives up or makes the same slip again."""
         steps, desk = self._program.steps, self._context.tables
         is_first = sum(step.calls(TABLE) for step in steps) == 1 and steps[-1].calls(TABLE)
-        return bool(is_first and steps[-1].failed and desk and not desk.may_lack_it)
+        if is_first and steps[-1].failed and desk and desk.current and not desk.may_lack_it:
+            return f'root ::= " [{TABLE}] " select "\\n"{select_rules(desk.current[1])}'
+        return ""
 
     def _agreed_calls(self) -> list[Step]:
         """The opening calls that all the demonstrations make word for word, which the model need not write."""

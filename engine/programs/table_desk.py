@@ -5,12 +5,16 @@ from dataclasses import dataclass, field
 
 from citewell.engine.library.tables.describing import describe
 from citewell.engine.library.tables.mending import NoSuchColumn, NoSuchValue
+from citewell.engine.library.tables.objections import objection
 from citewell.engine.library.tables.querying import parsed, run_query, table_names
 from citewell.engine.library.tables.reshaping import parted
+from citewell.engine.library.tables.sandbox import QueryError
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
+from citewell.engine.library.tables.years import BY_YEAR, year_columns
 from citewell.engine.library.types import Hit
 from citewell.engine.text.language import content_stems, detect_language
+from citewell.engine.text.numbers import years_in
 
 _HITS_TRIED = 3
 
@@ -46,19 +50,32 @@ class TableDesk:
             held = [(tables, tables.of()) for tables in self.shelves()]
             tables, among = max(held, key=lambda shelf: len(names & {table.name for table in shelf[1]}))
         try:
-            self.result = run_query(tables, sql, among, loosely=True, language=language, question=question)
+            result = run_query(tables, sql, among, loosely=True, language=language, question=question)
         except (NoSuchColumn, NoSuchValue) as error:
             self.may_lack_it = True
             self.absent += [error.name] if isinstance(error, NoSuchValue) else []
             raise
-        return self.result
+        # A query that a person wrote or edited comes with no table found, and is theirs to judge.
+        if self.current and (fault := objection(question, parsed(result.query), result, among[0], language)):
+            raise QueryError(fault)
+        self.result = result
+        return result
+
+
+def _shaped_for(question: str, tables: Sequence[Table]) -> list[Table]:
+    """Years run across for a question that names some, and down for any other."""
+    by_name, shaped = {table.name: table for table in tables}, []
+    for table in (each for each in tables if not each.name.endswith(BY_YEAR)):
+        names_years = year_columns(table).keys() & set(years_in(question))
+        shaped.append(table if names_years else by_name.get(table.name + BY_YEAR, table))
+    return shaped
 
 
 def table_among(hits: Sequence[tuple[Hit, Tables]], question: str) -> tuple[Tables, Table] | None:
     """That of the best hit that has one. Of several side by side, the one whose headers the question names."""
     asked = set(content_stems(question))
     for hit, tables in hits[:_HITS_TRIED]:
-        if found := tables.behind(hit):
+        if found := _shaped_for(question, tables.behind(hit)):
             headers = {table: " ".join(column.header for column in table.columns) for table in found}
             return tables, max(found, key=lambda table: len(asked.intersection(content_stems(headers[table]))))
     return None

@@ -6,7 +6,9 @@ from pathlib import Path
 from citewell.engine.library.tables.matching import named_in, values_of
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, Table
+from citewell.engine.library.tables.years import year_columns
 from citewell.engine.text.language import content_stems, detect_language
+from citewell.engine.text.numbers import years_in
 
 _MOST_COLUMNS, _FEW_VALUES, _LONGEST_VALUE = 14, 5, 50
 
@@ -17,10 +19,13 @@ def describe(tables: Tables, table: Table, question: str) -> str:
     asked = set(content_stems(question, language))
     by_bearing = sorted(table.columns, key=lambda column: not asked & set(content_stems(column.header, language)))
     described = by_bearing[: _MOST_COLUMNS if len(table.columns) <= _MOST_COLUMNS else _MOST_COLUMNS // 2]
+    years = year_columns(table)
+    if named := [years[year] for year in years_in(question) if year in years]:
+        described = [*named, *(column for column in table.columns if column not in years.values())][:_MOST_COLUMNS]
     subject = textwrap.shorten(f"{Path(table.file).stem.replace('_', ' ')}, {table.title}".strip(", "), 120)
     lines = [f"{table.name} ({subject})"]
     lines += [_line(tables, table, column, question, language) for column in table.columns if column in described]
-    others = ", ".join(column.name for column in table.columns if column not in described)
+    others = ", ".join(column.name for column in table.columns if column not in described and not named)
     return "\n".join([*lines, f"also {textwrap.shorten(others, 400)}"] if others else lines)
 
 

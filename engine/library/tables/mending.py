@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from citewell.engine.library.tables.columns import sql_name
 from citewell.engine.library.tables.matching import meant_by, values_of
+from citewell.engine.library.tables.objections import says
 from citewell.engine.library.tables.reshaping import (
     add_up_what_is_counted,
     aggregate_before_filtering,
@@ -63,7 +64,15 @@ class Mender:
             if len(self.used) == 1 and (counted := counted_in(self.question, self.language)):
                 add_up_what_is_counted(select, counted, self.tables, self.used[0], self.language)
             limit_before_adding(select)
+        self._include_bound(query, "at_least", exp.GT, exp.GTE)
+        self._include_bound(query, "at_most", exp.LT, exp.LTE)
         return query
+
+    def _include_bound(self, query: exp.Query, wording: str, strict: type[exp.Binary], loose: type[exp.Binary]) -> None:
+        """Models write > for "at least". Above 0 is a fair way to say at least 1."""
+        bounds = [each for each in query.find_all(strict) if each.expression.is_number and each.expression.name != "0"]
+        if len(bounds) == 1 and self.question and says(self.question, wording, self.language) and not query.find(loose):
+            bounds[0].replace(loose(this=bounds[0].this, expression=bounds[0].expression))
 
     def _find(self, node: exp.Expr) -> tuple[Table, Column] | None:
         while isinstance(node, exp.Lower | exp.Upper | exp.Trim | exp.Cast):
@@ -79,7 +88,8 @@ class Mender:
         elif node.this.quoted and isinstance(node.parent, _COMPARISONS) and node.arg_key != "this":
             node.replace(exp.Literal.string(node.name))
         else:
-            raise NoSuchColumn(
+            is_cut_short = any(each.startswith(node.name) for each in names)
+            raise (QueryError if is_cut_short else NoSuchColumn)(
                 tr("There is no column {name}. The columns are: {names}.", name=node.name, names=", ".join(names))
             )
 

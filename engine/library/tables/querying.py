@@ -10,7 +10,8 @@ from sqlglot.dialects.sqlite import SQLite
 from sqlglot.errors import SqlglotError
 
 from citewell.engine.library.tables.mending import Mender
-from citewell.engine.library.tables.reshaping import adds_up
+from citewell.engine.library.tables.objections import says
+from citewell.engine.library.tables.reshaping import adds_up, summed
 from citewell.engine.library.tables.sandbox import MOST_ROWS, QueryError, Sandbox
 from citewell.engine.library.tables.showing import Covered, notes_on_unread_cells, result_columns
 from citewell.engine.library.tables.store import Tables
@@ -55,6 +56,10 @@ def run_query(
     used = [known[name] for name in sorted(names)]
     mender = Mender(tables, used, language, question)
     run = _Run(tables, used, mender.mended(query) if loosely else query, Sandbox(tables.path, tables.job), loosely)
+    if question and says(question, "total", language) and not says(question, "several", language):
+        parts = run.rows(run.query)
+        if len(parts) > 1 and all(isinstance(row[0], int | float | None) for row in parts):
+            run.query = summed(run.query)
     if loosely:
         run.keep_ties()
     rows = [tuple(each.hex() if isinstance(each, bytes) else each for each in row) for row in run.rows(run.query)]

@@ -10,7 +10,7 @@ from citewell.engine.library.tables.types import Column, Table
 from citewell.engine.text.language import content_stems, stems, words
 
 _RUN_TOGETHER = re.compile(
-    r"(?is)(?P<first>SELECT\b(?:(?!SELECT\b).)+\bWHERE\b(?:(?!SELECT\b).)+?['\d]) +(?P<sign>[-+/]) +"
+    r"(?is)(?P<first>SELECT\b(?:(?!SELECT\b).)+\bWHERE\b(?:(?!SELECT\b).)+?['\d]) +(?P<sign>[-+/]|MINUS) +"
     r"(?:\((?P<bracketed>SELECT\b.+)\)|(?:SELECT\b)?(?P<bare>(?:(?!SELECT\b).)+\bFROM\b.+?));?"
 )
 
@@ -21,7 +21,8 @@ def parted(sql: str) -> str:
     # After a number, a bracketed query may well belong to the filter.
     if not found or (found["bracketed"] and not found["first"].endswith("'")):
         return sql
-    return f"SELECT ({found['first']}) {found['sign']} ({found['bracketed'] or 'SELECT ' + found['bare'].strip()})"
+    sign = "-" if found["sign"].isalpha() else found["sign"]
+    return f"SELECT ({found['first']}) {sign} ({found['bracketed'] or 'SELECT ' + found['bare'].strip()})"
 
 
 def adds_up(select: exp.Select) -> bool:
@@ -49,6 +50,18 @@ def aggregate_before_filtering(select: exp.Select) -> None:
             inner = exp.select(aggregate.copy()).from_(select.args["from_"].this.copy())
             narrowed = others and not isinstance(aggregate, exp.Avg)
             aggregate.replace((inner.where(*others) if narrowed else inner).subquery())
+
+
+def summed(query: exp.Query) -> exp.Query:
+    """For a total, where the query only lists its parts. A model writes x + x for the x of two rows."""
+    if not isinstance(query, exp.Select) or len(query.expressions) > 1 or adds_up(query):
+        return query
+    part = query.expressions[0].unalias()
+    part = part.this if isinstance(part, exp.Add) and part.this == part.expression else part
+    total = query.select(exp.Sum(this=part.copy()), append=False)
+    total.set("distinct", None)
+    limit_before_adding(total)
+    return total
 
 
 def limit_before_adding(select: exp.Select) -> None:

@@ -15,6 +15,7 @@ Covered = dict[Table, list[int]]
 """The numbers of the rows behind a result."""
 
 _MOST_LOOKED_UP = 200
+_GROUPED_FROM = 100_000
 _KEEP_THE_UNIT = exp.Alias | exp.Sum | exp.Avg | exp.Min | exp.Max | exp.Round | exp.Abs | exp.Paren | exp.Subquery
 
 
@@ -33,7 +34,9 @@ class ResultColumn:
         text, unit = self.texts.get(value, str(value or "")), self.unit
         if value not in self.texts and isinstance(value, int | float):
             rounded = value if self.is_copied else round(value, 2) if abs(value) >= 100 else float(f"{value:.5g}")
-            text = f"{rounded:.15g}".replace(".", entry("language.decimal_mark", language))
+            mark = entry("language.decimal_mark", language)
+            text = f"{rounded:_.15g}" if abs(rounded) >= _GROUPED_FROM and not self.is_copied else f"{rounded:.15g}"
+            text = text.replace(".", mark).replace("_", "," if mark == "." else " ")
         if not unit or not text[-1:].isdigit() or fold(unit) in fold(text):
             return text
         return f"{unit}{text}" if unit in "$£¥" else f"{text}{unit}" if unit == "%" else f"{text} {unit}"

@@ -15,15 +15,16 @@ from citewell.engine.base.records import adapter
 from citewell.engine.documents import limits
 from citewell.engine.documents.types import Document, Sentence, Span
 from citewell.engine.library.library import Library
+from citewell.engine.library.tables import years
 from citewell.engine.library.tables.columns import readings_for, sql_name
 from citewell.engine.library.tables.finding import Found, tables_of_book, tables_of_text
 from citewell.engine.library.tables.totals import with_totals_marked
-from citewell.engine.library.tables.types import Table
+from citewell.engine.library.tables.types import Column, Table
 from citewell.engine.library.types import DocumentInfo, Hit, Source
 from citewell.engine.spreadsheets.books import open_book
 from citewell.resources.messages import tr
 
-_DATABASE = "tables-1.sqlite"
+_DATABASE = "tables-2.sqlite"
 """Number it anew when tables are read differently: it is only ever made from the documents."""
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
 _SAMPLE_ROWS, _BATCH_ROWS, _MOST_COLUMNS, _MOST_QUOTED = 500, 20_000, 500, 5
@@ -99,10 +100,7 @@ class Tables:
         columns = tuple(reading.column for reading in readings)
         taken = [name for (name,) in self.db.execute("SELECT name FROM tables")]
         name = sql_name(Path(info.file).stem, taken, "table", most_words=2)
-        identity = self.db.execute("INSERT INTO tables VALUES (NULL, ?, ?, '')", (info.id, name)).lastrowid or 0
-        kinds = ("NUMERIC" if column.kind == "number" else "TEXT COLLATE NOCASE" for column in columns)
-        stored = ", ".join(f"c{at} {kind}, x{at}" for at, kind in enumerate(kinds))
-        self.db.execute(f"CREATE TABLE t{identity} (number INTEGER PRIMARY KEY, is_total, {stored})")
+        identity = self._create(info.id, name, columns, "INTEGER PRIMARY KEY")
         read = (
             (number, [each.read(cell) for each, cell in zip(readings, cells, strict=True)])
             for number, cells in chain(sample, rows)
@@ -120,7 +118,21 @@ class Tables:
         )
         [count] = self.db.execute(f"SELECT count(*) FROM t{identity} WHERE NOT is_total").fetchone()
         table = Table(name, info.file, found.page, found.title, columns, count, found.sheet, info.id, identity)
-        self.db.execute("UPDATE tables SET about = ? WHERE id = ?", (adapter(Table).dump_json(table), identity))
+        self._describe(table)
+        if by_year := years.turned(table):
+            by_year = replace(by_year, id=self._create(info.id, by_year.name, by_year.columns, "INTEGER"))
+            years.fill(self.db, table, by_year)
+            self._describe(by_year)
+
+    def _create(self, document: int, name: str, columns: Sequence[Column], number: str) -> int:
+        identity = self.db.execute("INSERT INTO tables VALUES (NULL, ?, ?, '')", (document, name)).lastrowid or 0
+        kinds = ("NUMERIC" if column.kind == "number" else "TEXT COLLATE NOCASE" for column in columns)
+        stored = ", ".join(f"c{at} {kind}, x{at}" for at, kind in enumerate(kinds))
+        self.db.execute(f"CREATE TABLE t{identity} (number {number}, is_total, {stored})")
+        return identity
+
+    def _describe(self, table: Table) -> None:
+        self.db.execute("UPDATE tables SET about = ? WHERE id = ?", (adapter(Table).dump_json(table), table.id))
 
     def _forget(self, document: int) -> None:
         with transaction(self.db):

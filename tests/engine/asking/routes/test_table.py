@@ -72,7 +72,7 @@ CLINICS = "Visit,Clinic,District,Nurses,Beds per ward\n1,Ash,North,7,4\n2,Elm,No
     [
         ("How many nurses are there at the Elm clinic?", "clinic = 'Elm'", "5"),
         ("What number of nurses are in the district North?", "district = 'North'", "12"),
-        ("How many clinics have nurses in the district North?", "district = 'North'", "2"),
+        ("How many clinics have nurses in the district North?", "district = 'North' AND nurses > 0", "2"),
         ("How many visits were there in the district North?", "district = 'North'", "2"),
         ("How many wards are there in the district North?", "district = 'North'", "2"),
     ],
@@ -80,6 +80,49 @@ CLINICS = "Visit,Clinic,District,Nurses,Beds per ward\n1,Ash,North,7,4\n2,Elm,No
 def test_what_a_column_counts_is_added_up_and_rows_are_counted(scripted, tmp_path, question, condition, expected):
     scripted.replies = [f" [table] SELECT COUNT(*) FROM clinics WHERE {condition}"]
     assert ask(question, write_text(tmp_path / "clinics.csv", CLINICS)).text == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "message"),
+    [
+        ("Which district has the most nurses?", "district FROM clinics GROUP BY 1 ORDER BY COUNT(*) DESC", "nurses"),
+        ("Which clinic has the most nurses?", "clinic FROM clinics ORDER BY nurses LIMIT 1", "the most"),
+        ("Which clinic has the fewest nurses?", "clinic FROM clinics WHERE nurses = MAX(nurses)", "the least"),
+        ("How many more nurses has Oak than Elm?", "nurses FROM clinics WHERE clinic = 'Oak'", "difference"),
+        ("In which year did Oak have nurses?", "nurses * 10 FROM clinics WHERE clinic = 'Oak'", "a year"),
+    ],
+)
+def test_a_query_that_plainly_asks_another_thing_goes_back_and_is_no_answer(scripted, tmp_path, question, sql, message):
+    scripted.reply = lambda request: f" [table] SELECT {sql}"
+    assert not ask(question, write_text(tmp_path / "clinics.csv", CLINICS)).answered
+    assert message in scripted.requests[1].prompt.prefill.partition("Error:")[2]
+
+
+@pytest.mark.parametrize(
+    ("question", "sql", "expected"),
+    [
+        ("How many nurses do Ash and Elm have in total?", "nurses FROM clinics WHERE clinic IN ('Ash', 'Elm')", "12"),
+        ("The nurses of Ash and Elm, combined?", "nurses + nurses FROM clinics WHERE district = 'North'", "12"),
+        ("What is the total of nurses in each clinic?", "nurses FROM clinics", "7; 5; 9"),
+        ("How many clinics have at least 7 nurses?", "COUNT(*) FROM clinics WHERE nurses > 7", "2"),
+        ("How many clinics have over 7 nurses?", "COUNT(*) FROM clinics WHERE nurses > 7", "1"),
+    ],
+)
+def test_the_questions_wording_settles_a_total_and_a_bound(scripted, tmp_path, question, sql, expected):
+    scripted.replies = [f" [table] SELECT {sql}"]
+    assert ask(question, write_text(tmp_path / "clinics.csv", CLINICS)).text == expected
+
+
+def test_years_run_down_unless_the_question_names_one(scripted, tmp_path):
+    path = write_text(tmp_path / "crops.csv", "Crop,2018,2019,2020,2021\nRye,,40,12,30\nOats,5,6,7,800000\n")
+    scripted.replies = [
+        " [table] SELECT year FROM crops_by_year WHERE crop = 'Rye' ORDER BY value LIMIT 1",
+        " [table] SELECT SUM(c_2021) FROM crops",
+    ]
+    answer = ask("In which year was there the least rye?", path)
+    assert (answer.text, [source.place for source in answer.sources]) == ("2020", ["row 2"])
+    assert ask("What is the sum of the crops in 2021?", path).text == "800,030"
+    assert "c_2021" in (shown := scripted.requests[1].prompt.prefill) and "c_2019" not in shown
 
 
 def test_a_figure_keeps_the_scale_of_its_tables_heading(scripted, tmp_path):

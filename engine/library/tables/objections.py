@@ -1,0 +1,51 @@
+"""A valid query can still ask the wrong thing. These are the signs of it that show without understanding."""
+
+import re
+
+from sqlglot import exp
+
+from citewell.engine.library.tables.types import QueryResult, Table
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import content_stems, stems
+from citewell.engine.text.numbers import years_in
+from citewell.engine.text.questions import asking_sentence, counted_in, expectation
+from citewell.engine.text.wording import pattern
+from citewell.resources.messages import tr
+
+
+def says(question: str, group: str, language: str) -> bool:
+    return bool(pattern(f"tables.asks.{group}", language).search(fold(asking_sentence(question))))
+
+
+def objection(question: str, query: exp.Query, result: QueryResult, table: Table, language: str) -> str:
+    """What to put right, or nothing."""
+    used = {each.name for each in query.find_all(exp.Column)}
+    headers = " ".join(column.header for column in table.columns if column.name in used)
+    if left_out := _column_left_out(question, query, table, headers, language):
+        return tr("The question names the column {name}. Use it.", name=left_out)
+    if says(question, "difference", language) and not (query.find(exp.Sub) or says(headers, "difference", language)):
+        return tr("The question asks for a difference. Subtract one value from the other.")
+    rising = [not each.args.get("desc") for each in query.find_all(exp.Ordered)]
+    lowest = {*rising, *(isinstance(each, exp.Min) for each in query.find_all(exp.Min, exp.Max))}
+    most, least = says(question, "most", language), says(question, "least", language)
+    if most != least and lowest == {most}:
+        return tr("The question asks for the most.") if most else tr("The question asks for the least.")
+    first = result.rows[0][0] if result.rows else None
+    is_amount = isinstance(first, int | float) and first > 31 and not years_in(str(first))
+    if is_amount and expectation(asking_sentence(question), language) == "date":
+        return tr("The question asks for a date or a year.")
+    return ""
+
+
+def _column_left_out(question: str, query: exp.Query, table: Table, used_headers: str, language: str) -> str:
+    """Only of numbers: a column of names is often named for what its rows are."""
+    asked = set(content_stems(asking_sentence(question), language))
+    values = " ".join(each.name for each in query.find_all(exp.Literal))
+    counted = " ".join(counted_in(question, language)[:2]) if query.find(exp.Count) else ""
+    placed = set(stems(f"{used_headers} {values} {table.file.replace('_', ' ')} {table.title} {counted}", language))
+    for column in table.columns if not any(each.is_star for each in query.selects) else ():
+        own = set(content_stems(re.sub(r"\(.*\)", "", column.header), language))
+        is_total = pattern("tables.totals").fullmatch(fold(column.header))
+        if column.kind == "number" and own <= asked and own - placed and not is_total:
+            return column.name
+    return ""

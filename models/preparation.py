@@ -29,12 +29,16 @@ def detect_kind(config: dict[str, Any], has_modules: bool) -> Kind:
     return "language" if generates and not has_modules else "embedder"
 
 
+def can_prepare_encoders() -> bool:
+    return importlib.util.find_spec("sentence_transformers") is not None
+
+
 def require_preparable(config: dict[str, Any], kind: Kind, source: object) -> None:
     if kind == "language":
         from citewell.models.conversion.weights import require_llama
 
         require_llama(config, source)
-    elif importlib.util.find_spec("sentence_transformers") is None:
+    elif not can_prepare_encoders():
         raise ModelError(
             tr(
                 "{source}: this build of Citewell cannot prepare an encoder. Get it with a Citewell installed from "

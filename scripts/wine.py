@@ -53,6 +53,7 @@ def variables() -> dict[str, str]:
         "CITEWELL_LLAMA_WHEEL": windows_path(_windows_wheel()),
         "CITEWELL_MODELS": windows_path(test_models),
         "CITEWELL_TEST_MODELS": windows_path(test_models),
+        "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),
         "TESSDATA_PREFIX": windows_path(next(Path("/usr/share/tesseract-ocr").glob("*/tessdata"))),
     }
 
@@ -68,10 +69,11 @@ def set_up() -> None:
     stamp.write_bytes(recipe)
 
 
-def _run(*command: str | Path, text: str | None = None) -> None:
+def _run(*command: str | Path, text: str = "") -> None:
     environment = os.environ | variables()
-    if subprocess.run(command, cwd=ROOT, env=environment, input=text, text=True, stdout=sys.stderr).returncode:
-        sys.exit(f"{command[0]} failed, for the reason above.")
+    done = subprocess.run(command, cwd=ROOT, env=environment, input=text, text=True, capture_output=True)
+    if done.returncode:
+        sys.exit(f"{done.stdout}{done.stderr}{command[0]} failed, for the reason above.")
 
 
 def _install_windows() -> None:
@@ -94,6 +96,8 @@ def _install_libraries() -> None:
     install += ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.11", "--constraints", versions]
     _run(*install, _windows_wheel(), "pip", "setuptools")
     _run(*install, "--excludes", excludes, "--requirements", "pyproject.toml", "--extra", "dev", "--extra", "bundle")
+    (PYTHON / "Scripts").mkdir(exist_ok=True)
+    shutil.copy(PYTHON / "Lib" / "site-packages" / "bin" / "monty.exe", PYTHON / "Scripts")
     pip = ["wine", PYTHON / "python.exe", "-m", "pip", "install", "--quiet", "--no-index"]
     _run(*pip, "--no-deps", "--no-build-isolation", "--editable", ".")
 
@@ -121,7 +125,9 @@ def main() -> None:
     set_up()
     os.environ.update(variables())
     os.chdir(ROOT)
-    hand_over(["/usr/bin/xvfb-run", "--auto-servernum", "wine", PYTHON / "python.exe", *sys.argv[1:]])
+    # Through a pipe, since under Wine Python cannot start with its output sent to a file.
+    script = 'set -o pipefail; echo | xvfb-run --auto-servernum wine "$@" 2>&1 | cat'
+    hand_over(["/bin/bash", "-c", script, "bash", PYTHON / "python.exe", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -51,8 +51,10 @@ class Chooser:
         # Here such words are passed over: they are the input's data, and say nothing of its kind.
         self._ours = [task for task in self._tasks if not (task.saved or task.calls(TABLE))]
         self._kind_vectoriser = TfidfVectorizer(analyzer=_features, sublinear_tf=True)
+        # All of a task's programs describe it, so that the choice is the same whatever the sandbox can run.
+        whole = {task.label: task.programs for task in tasks if not task.saved}
         wordings = (
-            " ".join([task.name, *(f"{each.task} {each.input}" for each in task.programs)]) for task in self._ours
+            " ".join([task.name, *(f"{each.task} {each.input}" for each in whole[task.label])]) for task in self._ours
         )
         self._kinds = self._kind_vectoriser.fit_transform(wordings)
 

@@ -102,7 +102,7 @@ def test_a_verdict_that_cannot_be_saved_is_not_shown_as_given(user, tmp_path):
     book = open_book(user, make_book(tmp_path / "mine.xlsx", ROWS, HEADER))
     user.click("Run")
     user.open_tab("Review")
-    book.with_name("~$mine.xlsx").write_text("Excel has it open")
+    book.with_name(".~lock.mine.xlsx#").write_text("LibreOffice has it open")
     user.press(Qt.Key_Return)
     user.settle()
     assert "mine.xlsx" in user.notices.splitlines()[-1] and [row[2] for row in cells(user.view.review.table)] == [

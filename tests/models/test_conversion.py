@@ -55,7 +55,7 @@ def sentencepiece_tokenizer():
 
 def tiny_checkpoint(folder, tokenizer, dtype="bfloat16", kind="llama", layers=2, **options):
     """A random Llama with grouped queries, a padded vocabulary and several shards."""
-    import torch
+    torch = pytest.importorskip("torch")
     from transformers import AutoConfig, AutoModelForCausalLM
 
     torch.manual_seed(0)

@@ -9,7 +9,7 @@ import pytest
 from support import hub as support
 from support.hub import Hub, write_encoder, write_gguf
 
-from citewell.models import catalogue, encoder_export, loading, manage
+from citewell.models import catalogue, encoder_export, loading, manage, preparation
 from citewell.models.errors import Cancelled, ModelError
 
 hub = support.hub
@@ -33,6 +33,7 @@ def encoders(hub, monkeypatch):
         write_encoder(target, kind)
 
     monkeypatch.setattr(encoder_export, "prepare_encoder", prepare)
+    monkeypatch.setattr(preparation, "can_prepare_encoders", lambda: True)
     for name in catalogue.default_encoders():
         hub.repositories[catalogue.find(name).repository] = {"config.json": b"{}", "model.safetensors": b"weights"}
     return asked

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import sqlite3
 import zipfile
 from pathlib import Path
@@ -34,6 +35,8 @@ def relocate(folder, old, new):
             ]:
                 if database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
                     database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (old, new))
+                    if table != "records":  # On Windows the release kept paths with backslashes.
+                        database.execute(f"UPDATE {table} SET {column} = replace({column}, '/', ?)", (os.sep,))
             database.execute("VACUUM")
 
 
@@ -93,4 +96,6 @@ READINGS = [library, conversation, settings, workbook, reviews, answer_file, sav
 
 
 def read(reading):
-    return json.loads(json.dumps(reading()).replace(Path.cwd().as_posix(), PLACEHOLDER))
+    text = json.dumps(reading(), ensure_ascii=False)
+    text = text.replace("\\\\", "/") if os.name == "nt" else text
+    return json.loads(text.replace(Path.cwd().as_posix(), PLACEHOLDER))

@@ -10,6 +10,7 @@ FAILED = subprocess.CompletedProcess([], 1)
 @pytest.fixture
 def script(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2] / "scripts")
+    monkeypatch.delenv("CITEWELL_LLAMA_WHEEL", raising=False)
     return importlib.import_module
 
 
@@ -69,7 +70,7 @@ def test_a_python_without_wheels_is_named_before_anything_is_compiled(script, mo
 def test_on_windows_llama_cpp_is_built_in_a_folder_at_the_drives_root(script, monkeypatch, tmp_path):
     folders = []
     monkeypatch.setenv("SYSTEMDRIVE", str(tmp_path))
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr(script("llama_wheel"), "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(subprocess, "run", lambda command, env, **options: folders.append(Path(env["TMP"])) or FAILED)
     with pytest.raises(SystemExit, match="could not be built"):
         script("llama_wheel").llama_wheel(Path("python"), "1.0", portable=True)

@@ -50,7 +50,7 @@ class User:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         place = on.mapTo(self.window, on.rect().center()) if on else QPoint(600, 300)
         rest = (Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.ShiftModifier)
-        events = QDragEnterEvent(QPointF(place), *rest), QDropEvent(QPointF(place), *rest)
+        events = QDragEnterEvent(place, *rest), QDropEvent(QPointF(place), *rest)
         for event in events:
             QApplication.sendEvent(self.window.windowHandle(), event)
         if settle:

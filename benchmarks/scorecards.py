@@ -19,7 +19,7 @@ from citewell.engine.asking.routes.verdict import Signals, Weights, conclude, ev
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.files import write_atomically
 from citewell.engine.base.settings import Settings
-from citewell.engine.cli.common import console_job
+from citewell.engine.cli.common import add_common_options, console_job, settings_from
 from citewell.engine.evidence.types import Evidence
 from citewell.engine.library.api import open_library
 from citewell.engine.scorecards.api import score
@@ -105,7 +105,7 @@ def interval(rows: list[dict[str, Any]]) -> list[float]:
 
 
 def accuracy(args: argparse.Namespace) -> dict[str, Any]:
-    return summary(verdicts(args.data / "scorecards" / "excerpts", Settings(model=args.model)))
+    return summary(verdicts(args.data / "scorecards" / "excerpts", settings_from(args)))
 
 
 def summary(rows: list[dict[str, Any]]) -> dict[str, Any]:
@@ -139,8 +139,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default="smollm3-3b")
     parser.add_argument("--company", default="ct_reit", help="whose report is timed")
+    add_common_options(parser)
+    parser.set_defaults(model="smollm3-3b")
     args = parser.parse_args()
     for name in args.measures:
         result = measures[name](args)

@@ -53,7 +53,6 @@ def variables() -> dict[str, str]:
         "CITEWELL_LLAMA_WHEEL": windows_path(_windows_wheel()),
         "CITEWELL_MODELS": windows_path(test_models),
         "CITEWELL_TEST_MODELS": windows_path(test_models),
-        "QT_QPA_FONTDIR": windows_path(Path("/usr/share/fonts/truetype/dejavu")),
         "TESSDATA_PREFIX": windows_path(next(Path("/usr/share/tesseract-ocr").glob("*/tessdata"))),
     }
 
@@ -83,6 +82,7 @@ def _install_windows() -> None:
     _run(f"{MINGW}-gcc", "-shared", "-o", SYSTEM / "bcryptprimitives.dll", "-xc", "-", text=PROCESS_PRNG)
     _run("micromamba", "create", "--yes", "--platform", "win-64", "-p", PYTHON, "-c", "conda-forge", "python=3.11")
     shutil.copy(PYTHON / "ucrtbase.dll", SYSTEM)
+    shutil.copy("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", SYSTEM.with_name("Fonts"))
 
 
 def _install_libraries() -> None:
@@ -126,7 +126,7 @@ def main() -> None:
     os.environ.update(variables())
     os.chdir(ROOT)
     # Through a pipe, since under Wine Python cannot start with its output sent to a file.
-    script = 'set -o pipefail; echo | xvfb-run --auto-servernum wine "$@" 2>&1 | cat'
+    script = 'set -o pipefail; echo | xvfb-run --auto-servernum -s "-screen 0 1366x768x24" wine "$@" 2>&1 | cat'
     hand_over(["/bin/bash", "-c", script, "bash", PYTHON / "python.exe", *sys.argv[1:]])
 
 

@@ -45,10 +45,10 @@ def is_right(given: str, expected: str) -> bool:
 
 
 def questions(args: argparse.Namespace, settings: Settings) -> None:
-    """Every other file's questions were used in development, and the rest were held out."""
+    """In two halves, of every other file, so that one can be kept unread while the other guides a change."""
     rows, results = list(qa_sets.rows(args.data, "tables")), []
     files = sorted({row.file for row in rows})
-    halves = {"development": files[1::2], "held-out": files[::2]}
+    halves = {"first": files[1::2], "second": files[::2]}
     with open_library(settings, docs=qa_sets.documents(args.data, "tables")) as library:
         for half in args.halves:
             marks = []
@@ -155,7 +155,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--data", type=Path, help="the folder that holds qa/")
-    parser.add_argument("--halves", nargs="+", choices=("development", "held-out"), default=("development", "held-out"))
+    parser.add_argument("--halves", nargs="+", choices=("first", "second"), default=("first", "second"))
     parser.add_argument("--route", help="use this route alone")
     parser.add_argument("--rows", type=int, default=500_000)
     parser.add_argument("--invoices", type=int, default=40)

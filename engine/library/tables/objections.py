@@ -20,10 +20,12 @@ def says(question: str, group: str, language: str) -> bool:
 def objection(question: str, query: exp.Query, result: QueryResult, table: Table, language: str) -> str:
     """What to put right, or nothing."""
     used = {each.name for each in query.find_all(exp.Column)}
-    headers = " ".join(column.header for column in table.columns if column.name in used)
+    headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
-    if says(question, "difference", language) and not (query.find(exp.Sub) or says(headers, "difference", language)):
+    if says(question, "difference", language) and not (
+        query.find(exp.Sub) or says(" ".join(headers), "difference", language)
+    ):
         return tr("The question asks for a difference. Subtract one value from the other.")
     rising = [not each.args.get("desc") for each in query.find_all(exp.Ordered)]
     lowest = {*rising, *(isinstance(each, exp.Min) for each in query.find_all(exp.Min, exp.Max))}
@@ -37,15 +39,24 @@ def objection(question: str, query: exp.Query, result: QueryResult, table: Table
     return ""
 
 
-def _column_left_out(question: str, query: exp.Query, table: Table, used_headers: str, language: str) -> str:
+def _column_left_out(question: str, query: exp.Query, table: Table, used_headers: list[str], language: str) -> str:
     """Only of numbers: a column of names is often named for what its rows are."""
     asked = set(content_stems(asking_sentence(question), language))
     values = " ".join(each.name for each in query.find_all(exp.Literal))
     counted = " ".join(counted_in(question, language)[:2]) if query.find(exp.Count) else ""
-    placed = set(stems(f"{used_headers} {values} {table.file.replace('_', ' ')} {table.title} {counted}", language))
+    placed = set(
+        stems(f"{' '.join(used_headers)} {values} {table.file.replace('_', ' ')} {table.title} {counted}", language)
+    )
+    used = [set(content_stems(_bare(header), language)) for header in used_headers]
     for column in table.columns if not any(each.is_star for each in query.selects) else ():
-        own = set(content_stems(re.sub(r"\(.*\)", "", column.header), language))
+        own = set(content_stems(_bare(column.header), language))
         is_total = pattern("tables.totals").fullmatch(fold(column.header))
-        if column.kind == "number" and own <= asked and own - placed and not is_total:
+        # "Revenue from services" is no stand-in for "Revenue".
+        is_mistaken = own not in used and any(own < other and (other - own).isdisjoint(asked) for other in used)
+        if column.kind == "number" and own and own <= asked and (own - placed or is_mistaken) and not is_total:
             return column.name
     return ""
+
+
+def _bare(header: str) -> str:
+    return re.sub(r"\(.*\)", "", header)

@@ -113,6 +113,14 @@ def test_the_questions_wording_settles_a_total_and_a_bound(scripted, tmp_path, q
     assert ask(question, write_text(tmp_path / "clinics.csv", CLINICS)).text == expected
 
 
+def test_a_narrower_column_does_not_stand_in_for_the_one_asked(scripted, tmp_path):
+    path = write_text(tmp_path / "firms.csv", "Firm,Revenue,Revenue from services\nAsh,90,5\nElm,40,30\n")
+    scripted.replies = [
+        f" [table] SELECT firm FROM firms ORDER BY {name} DESC LIMIT 1" for name in ("revenue_from_services", "revenue")
+    ]
+    assert ask("Which firm has the largest revenue?", path).text == "Ash"
+
+
 def test_years_run_down_unless_the_question_names_one(scripted, tmp_path):
     path = write_text(tmp_path / "crops.csv", "Crop,2018,2019,2020,2021\nRye,,40,12,30\nOats,5,6,7,800000\n")
     scripted.replies = [

@@ -55,6 +55,7 @@ NOT_NEEDED = re.compile(
     "|".join(
         (
             r"libvulkan\.so|vulkan-1\.dll",  # The loader must be the system's, which knows the drivers.
+            r"^ggml[\w-]*\.dll",  # A second copy at the top would be loaded, and know none of the variants.
             rf"PySide6/.*translations/(?!qtbase_({LANGUAGES})\.)",
             r"Qt6Network|libq(vnc|tuiotouch)|plugins/(tls|networkinformation)/|^lib(k5crypto|krb5|gssapi)",
             r"(?i:eglfs)|egldeviceintegrations|libq(linuxfb|minimalegl|vkkhrdisplay)|opengl32sw",

@@ -29,7 +29,7 @@ LLAMA_LIBRARY = re.compile(
 )
 DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
 # Libraries that load modules by name.
-WHOLE_PACKAGES = ("chromadb", "dateutil", "mcp", "numpy", "sqlglot", "uvicorn")
+WHOLE_PACKAGES = ("chromadb", "dateutil", "mcp", "numpy", "pydantic_monty", "sqlglot", "uvicorn")
 # A program's code may import these in any way. Only on Linux can the sandbox offer them.
 FOR_THE_SANDBOX = ("mpmath", "scipy", "sympy") if sys.platform == "linux" else ()
 PACKAGES_WITH_DATA = ("fastapi_offline", "py3langid", "spellchecker")

@@ -29,7 +29,7 @@ LLAMA_LIBRARY = re.compile(
 )
 DATA_SUFFIXES = (".json", ".sql", ".yaml", ".yml")
 # Libraries that load modules by name.
-WHOLE_PACKAGES = ("chromadb", "dateutil", "mcp", "numpy", "pydantic_monty", "sqlglot", "uvicorn")
+WHOLE_PACKAGES = ("alembic", "chromadb", "dateutil", "mcp", "numpy", "optuna", "pydantic_monty", "sqlglot", "uvicorn")
 # A program's code may import these in any way. Only on Linux can the sandbox offer them.
 FOR_THE_SANDBOX = ("mpmath", "scipy", "sympy") if sys.platform == "linux" else ()
 PACKAGES_WITH_DATA = ("fastapi_offline", "py3langid", "spellchecker")
@@ -100,6 +100,8 @@ def data_files() -> Files:
     files = _files_in(STAGE / "citewell" / "resources", STAGE) + _ocr_data()
     files += [entry for package in whole_packages() for entry in _files_of(package) if entry[0].endswith(DATA_SUFFIXES)]
     files += [entry for package in PACKAGES_WITH_DATA for entry in _files_of(package) if not entry[0].endswith(".py")]
+    # Optuna's migrations are read as source.
+    files += [entry for entry in _files_of("optuna") if "alembic" in entry[1] or entry[0].endswith("alembic.ini")]
     files += [(str(ROOT / "docs" / "licences.md"), ".")]  # A Mac's app has nothing beside it.
     return [(file, place) for file, place in files if not {"test", "tests"} & set(place.split("/"))]
 

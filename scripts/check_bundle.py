@@ -27,6 +27,7 @@ from trial import ANSWER, DOCUMENT, QUESTION, Trial, expect
 
 MOST_BYTES = 700_000_000
 ON_WINDOWS = sys.platform == "win32"
+BRIDGES = ("Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine", "Rowan", "Yew")
 SCANNED = "Ķekavas novada ūdensvada garums ir četri kilometri."
 PROGRAM = """\
 Input: What is 6 factorial plus the seventh prime?
@@ -76,6 +77,15 @@ def check_workbook(trial: Trial) -> None:
     book = trial.run("workbook", "import", rows)["path"]
     result = trial.run("validate", book, "--docs", "gājēju tilts.txt")
     expect("it validates a workbook", len(result["rows"]) == 1 and result["score"] > 0.5, result)
+
+
+def check_tuning(trial: Trial) -> None:
+    lengths = {name: 100 + 7 * number for number, name in enumerate(BRIDGES)}
+    trial.write("tilti.txt", "\n\n".join(f"The {name} bridge is {n} metres long." for name, n in lengths.items()))
+    rows = "".join(f"How long is the {name} bridge?,{n} metres,tilti.txt,1\n" for name, n in lengths.items())
+    book = trial.run("workbook", "import", trial.write("tilti.csv", f"question,answer,file,page\n{rows}"))["path"]
+    result = trial.run("tune", book, "--docs", "tilti.txt", "--retrieval-only", "--trials", "2")
+    expect("it tunes the search", bool(result["trials"]), result)
 
 
 def check_ocr(trial: Trial) -> None:
@@ -183,6 +193,7 @@ def main() -> None:
         trial.check_answer()
         check_program(trial)
         check_workbook(trial)
+        check_tuning(trial)
         check_ocr(trial)
         if ON_WINDOWS:
             check_window_on_windows(trial)

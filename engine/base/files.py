@@ -4,10 +4,12 @@ import contextlib
 import errno
 import glob
 import hashlib
+import locale
 import os
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -74,6 +76,12 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def file_digest(path: Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def let_c_libraries_open(path: Path) -> None:
+    """Chroma and Tesseract hand paths to the C runtime in UTF-8, which Windows would read in its code page."""
+    if sys.platform == "win32" and not str(path).isascii():
+        locale.setlocale(locale.LC_CTYPE, ".UTF-8")
 
 
 def printable(path: Path | str) -> str:

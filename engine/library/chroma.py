@@ -7,10 +7,8 @@ another process has written. A state file, absent during a write, shows whether 
 import contextlib
 import itertools
 import json
-import locale
 import secrets
 import shutil
-import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -19,7 +17,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from citewell.engine.base.files import DiskFull, is_disk_full, write_atomically
+from citewell.engine.base.files import DiskFull, is_disk_full, let_c_libraries_open, write_atomically
 
 _BATCH = 1000
 _OPEN_CLIENTS = 6
@@ -114,9 +112,7 @@ class ChromaMirror:
 def _open(folder: Path) -> tuple[Any, Any]:
     import chromadb
 
-    if sys.platform == "win32" and not str(folder).isascii():
-        # Its index hands paths to the C runtime in UTF-8, which would read them in the system's code page.
-        locale.setlocale(locale.LC_CTYPE, ".UTF-8")
+    let_c_libraries_open(folder)
     client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
     configuration = {"hnsw": {"space": "cosine", "ef_search": 200}}
     return client, client.get_or_create_collection("passages", configuration=configuration, embedding_function=None)

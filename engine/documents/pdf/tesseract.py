@@ -9,6 +9,7 @@ import pymupdf
 from PIL import Image
 from pymupdf import mupdf
 
+from citewell.engine.base.files import let_c_libraries_open
 from citewell.engine.text.language import detect_language
 from citewell.engine.text.wording import entries
 from citewell.resources.messages import later
@@ -53,6 +54,7 @@ def read_words(picture: Image.Image, scale: float, *, find_columns: bool) -> lis
     folder = data_folder()
     if not folder:
         return []
+    let_c_libraries_open(folder)
     languages = _languages(folder)
     words = _read(picture, scale, find_columns, folder, languages)
     text = " ".join(word[4] for word in words)

@@ -1,6 +1,7 @@
 """Works the window as a person does: by drops, clicks and keys, looking only at what is on screen."""
 
 import time
+import warnings
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QTextDocumentFragment
@@ -50,7 +51,8 @@ class User:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         place = on.mapTo(self.window, on.rect().center()) if on else QPoint(600, 300)
         rest = (Qt.CopyAction | Qt.MoveAction, data, Qt.LeftButton, Qt.ShiftModifier)
-        events = QDragEnterEvent(place, *rest), QDropEvent(QPointF(place), *rest)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Qt 6.8 takes only a QPoint.
+            events = QDragEnterEvent(place, *rest), QDropEvent(QPointF(place), *rest)
         for event in events:
             QApplication.sendEvent(self.window.windowHandle(), event)
         if settle:

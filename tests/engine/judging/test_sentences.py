@@ -67,6 +67,7 @@ def test_meaning_decides_with_real_models(real):
         (TRUE, "My knowledge base has nothing on this topic."): "wrongly refused",
         ("", "Sports diemžēl nav mans temats."): "",
         ("", "I cannot say for sure, but you should buy candles."): "wrongly answered",
+        ("", "The plot belongs to the council."): "wrongly answered",
     }
     rows = Scorer(real).score([pair(QUESTION, true, given) for true, given in expected])
     for row, words in zip(rows, expected.values(), strict=True):

@@ -1,4 +1,4 @@
-"""Indexing against the stock pipeline, and how indexing and search grow with the library."""
+"""Indexing against the peer, and how indexing and search grow with the library."""
 
 import shutil
 import sqlite3
@@ -7,17 +7,15 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import qa_sets
-from benchmarks.stock import Stock, index_folder
+from benchmarks import peer, qa_sets
 from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import settings_from
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import DATABASE, Library
-from citewell.models.loading import thread_count
 
 
-def against_stock(folder: Path, settings: Settings) -> dict[str, float]:
-    """Both start from nothing. Our times include loading the embedder; stock's does not."""
+def against_peer(folder: Path, settings: Settings) -> dict[str, float]:
+    """Both start from nothing. Our times include loading the embedder; the peer's does not."""
     with open_library(settings, docs=[folder], embed=False) as earlier:
         shutil.rmtree(earlier.folder)
     start = time.perf_counter()
@@ -25,11 +23,9 @@ def against_stock(folder: Path, settings: Settings) -> dict[str, float]:
         figures = {"askable after s": time.perf_counter() - start}
         library.embed_pending()
         figures["embedded after s"] = time.perf_counter() - start
-    shutil.rmtree(index_folder("reports"), ignore_errors=True)
-    stock = Stock(Path(), index_folder("reports"), thread_count(settings.threads))
-    start = time.perf_counter()
-    stock.index(folder)
-    return {**figures, "stock s": time.perf_counter() - start}
+    shutil.rmtree(peer.index_folder(folder), ignore_errors=True)
+    with peer.running(folder, settings) as other:
+        return {**figures, "peer s": other.indexing_seconds}
 
 
 def growth(folder: Path, settings: Settings, questions: list[str], copies: int) -> dict[str, float]:
@@ -65,11 +61,11 @@ def search_seconds(library: Library, questions: list[str]) -> float:
 
 def main() -> None:
     parser = qa_sets.parser_for(__doc__)
-    parser.add_argument("--copies", type=int, help="measure growth to this many copies, instead of the stock pipeline")
+    parser.add_argument("--copies", type=int, help="measure growth to this many copies, instead of the peer")
     args = parser.parse_args()
     folder, settings = qa_sets.documents(args.data, "reports"), settings_from(args)
     questions = [row.question for row in qa_sets.rows(args.data, "reports")]
-    figures = growth(folder, settings, questions, args.copies) if args.copies else against_stock(folder, settings)
+    figures = growth(folder, settings, questions, args.copies) if args.copies else against_peer(folder, settings)
     for name, value in figures.items():
         print(f"{name}: {value:.2f}")
 

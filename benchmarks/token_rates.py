@@ -1,63 +1,59 @@
-"""Tokens per second: a bare llama_decode loop, which is the limit, against our runtime on the same build."""
+"""Tokens a second: llama-bench, which is the limit, against our runtime. conda-forge's llama.cpp package has it."""
 
-import statistics
+import json
+import subprocess
 import time
 from pathlib import Path
+from statistics import median
 
+from citewell.engine.base.prompts import load_prompts
 from citewell.models.interface import Prompt, Request
 from citewell.models.llama.client import LlamaModel
 
-_ROUNDS = 7
-_CONTEXT = 256  # Room for one prompt, so that neither side attends to an earlier one.
-_GENERATED = 64
-_TEXT = "the harbour master counted nets ropes and lamps before the storm reached the quay " * 6
-_ANY_PROSE = "root ::= [a-zA-Z0-9 ,.'\\n-]+"
+_READ, _WRITTEN = 256, 64
+_SUBJECTS = ("harbour", "library", "clinic")
+_TEXT = """\
+To close an account at the {place}, first download the statements that you want to keep, since they are deleted \
+after thirty days. Then open Settings, choose Billing, and pay any balance that is still due. An account with an \
+unpaid invoice cannot be closed. Next, remove every other user from the account, and hand any shared folder over \
+to a colleague. Choose Close account, type the name of the account to confirm, and enter the code that we send to \
+your telephone. You will get a letter within five working days. If you change your mind, write to the office \
+before the thirty days are over, and the account is opened again with all its records. Deposits are paid back to \
+the card that was used for the last payment, less a handling fee of two euros. Cards that have expired are \
+refunded by bank transfer, for which the office needs a signed form. Members who hold a yearly pass get back the \
+months that they have not begun. The office is open on weekdays from nine to five, and answers letters in the \
+order in which they arrive."""
 
 
-def _bare(context: object, tokens: list[int]) -> tuple[float, float]:
-    import llama_cpp as llama
-
-    def decode(batch: list[int]) -> None:
-        array = (llama.llama_token * len(batch))(*batch)
-        if llama.llama_decode(context, llama.llama_batch_get_one(array, len(batch))):
-            raise RuntimeError("llama_decode failed")
-
-    llama.llama_memory_clear(llama.llama_get_memory(context), False)
-    start = time.perf_counter()
-    decode(tokens)
-    middle = time.perf_counter()
-    for token in tokens[:_GENERATED]:
-        decode([token])
-    return len(tokens) / (middle - start), _GENERATED / (time.perf_counter() - middle)
+def _limit(model_file: Path, threads: int) -> dict[str, float]:
+    """The best of its settings for attention."""
+    options = ["-m", model_file, "-t", threads, "-p", _READ, "-n", _WRITTEN, "-fa", "0,1", "-r", 1, "-o", "json"]
+    runs = json.loads(subprocess.check_output(["llama-bench", *map(str, options)]))
+    return {
+        "llama-bench reads": max(run["avg_ts"] for run in runs if run["n_prompt"]),
+        "llama-bench writes": max(run["avg_ts"] for run in runs if run["n_gen"]),
+    }
 
 
-def _ours(model: LlamaModel, opening: str, grammar: str | None) -> tuple[float, float]:
-    """New prose, which gives guessing ahead little to copy."""
+def _ours(model: LlamaModel, place: str) -> dict[str, float]:
+    """An explanation, which copies from its evidence as much as the model likes."""
     arrivals: list[float] = []
-    prompt = Prompt.of(f"{_TEXT}\nNow write a long story about a fox.", system=opening, prefill="Once upon a time")
-    start = time.perf_counter()
-    reply = model.generate(
-        Request(prompt, _GENERATED + 1, grammar=grammar), on_text=lambda _: arrivals.append(time.perf_counter())
+    text = load_prompts("answer")["question"].format(
+        text=_TEXT.format(place=place), earlier="", question="How do I close my account?"
     )
-    return reply.new_prompt_tokens / (arrivals[0] - start), (len(reply.logprobs) - 1) / (arrivals[-1] - arrivals[0])
+    request = Request(Prompt.of(text, system=load_prompts("explain")["explain"]["system"]), _WRITTEN + 1)
+    start = time.perf_counter()
+    reply = model.generate(request, on_text=lambda _: arrivals.append(time.perf_counter()))
+    return {
+        "ours reads": reply.new_prompt_tokens / (arrivals[0] - start),
+        "ours writes": (len(reply.logprobs) - 1) / (arrivals[-1] - arrivals[0]),
+    }
 
 
 def measure(model_file: Path, threads: int) -> dict[str, float]:
-    """Medians over rounds in which the three take turns."""
-    from llama_cpp import Llama
-
-    bare = Llama(str(model_file), n_ctx=_CONTEXT, n_threads=threads, n_threads_batch=threads, verbose=False)
-    ours = LlamaModel(model_file, _CONTEXT, threads, 0)
+    """Medians over rounds in which the two take turns."""
+    ours = LlamaModel(model_file, 3072, threads, 0)
     ours.count_tokens("")
-    tokens = bare.tokenize(f"{_TEXT} {_TEXT}".encode())[:128]
-    rates: dict[str, list[tuple[float, float]]] = {"limit": [], "ours": [], "ours with a grammar": []}
-    for round_number in range(_ROUNDS):
-        rates["limit"].append(_bare(bare.ctx, tokens))
-        rates["ours"].append(_ours(ours, f"{round_number} plain", None))
-        rates["ours with a grammar"].append(_ours(ours, f"{round_number} grammar", _ANY_PROSE))
+    rounds = [_limit(model_file, threads) | _ours(ours, place) for place in _SUBJECTS]
     ours.close()
-    return {
-        f"{who}: {phase} tokens/s": statistics.median(pair[index] for pair in pairs)
-        for who, pairs in rates.items()
-        for index, phase in enumerate(("prompt", "generated"))
-    }
+    return {figure: median(each[figure] for each in rounds) for figure in rounds[0]}

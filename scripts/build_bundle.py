@@ -18,7 +18,7 @@ def add_models(python: Path, language_model: str | None) -> None:
     """The encoders always go in, since the bundle lacks the torch that prepares them."""
     catalogue = tomllib.loads((ROOT / "resources" / "catalogue.toml").read_text(encoding="utf-8"))
     folder = packing.APP / "Contents" / "Resources" if sys.platform == "darwin" else packing.FOLDER
-    models = [python, "-m", "citewell", "models"]
+    models: list[str | Path] = [python, "-m", "citewell", "models"]
     packing.run(*models, "get", language_model or "search")
     packing.run(*models, "export", folder / "models", language_model or catalogue["default_encoders"][0])
     if sys.platform == "darwin":  # Its seal covers the resources.
@@ -44,7 +44,7 @@ def main() -> None:
         for pack, wanted in ((packing.archive, options.archive), (packing.installer, options.installer))
         if wanted
     ]
-    print(*packed or [packing.FOLDER], sep="\n")
+    print(*packed or [str(packing.FOLDER)], sep="\n")
 
 
 if __name__ == "__main__":

@@ -92,13 +92,14 @@ def _install_libraries() -> None:
     versions, excludes = BED / "versions.txt", BED / "excludes.txt"
     versions.write_text("".join(f"{name}=={version}\n" for name, version in (locked_versions() | OLDER_QT).items()))
     excludes.write_text(LEFT_OUT)
-    install = [BED / "uv" / "bin" / "uv", "pip", "install", "--quiet", "--target", PYTHON / "Lib" / "site-packages"]
+    install: list[str | Path] = [BED / "uv" / "bin" / "uv", "pip", "install", "--quiet"]
+    install += ["--target", PYTHON / "Lib" / "site-packages"]
     install += ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", "3.11", "--constraints", versions]
     _run(*install, _windows_wheel(), "pip", "setuptools")
     _run(*install, "--excludes", excludes, "--requirements", "pyproject.toml", "--extra", "dev", "--extra", "bundle")
     (PYTHON / "Scripts").mkdir(exist_ok=True)
     shutil.copy(PYTHON / "Lib" / "site-packages" / "bin" / "monty.exe", PYTHON / "Scripts")
-    pip = ["wine", PYTHON / "python.exe", "-m", "pip", "install", "--quiet", "--no-index"]
+    pip: list[str | Path] = ["wine", PYTHON / "python.exe", "-m", "pip", "install", "--quiet", "--no-index"]
     _run(*pip, "--no-deps", "--no-build-isolation", "--editable", ".")
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Generator, Sequence
 from citewell.engine.asking.asked import Asked, Draft
 from citewell.engine.asking.follow_ups import rewritten
 from citewell.engine.asking.prompts import answer_prompt
-from citewell.engine.asking.routing import Choice, rank_routes, route_named, route_names
+from citewell.engine.asking.routes import route_named
+from citewell.engine.asking.routing import Choice, rank_routes
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_model
@@ -152,7 +153,7 @@ def _choices(asked: Asked) -> list[Choice]:
     first = [choice.route for choice in ranked if choice.route in _KNOW_THEIR_OWN and choice.chance >= _POSSIBLE]
     if sought(asked.typed):
         first.append("figure")
-    if ranked[0].route in _READ_ROWS and "table" in route_names() and _is_about_a_sheet(asked):
+    if ranked[0].route in _READ_ROWS and _is_about_a_sheet(asked):
         first.append("table")
         ranks_rows = any(says(asked.text, group, asked.language) for group in ("difference", "most", "least"))
         if ranks_rows or ranked[0].route not in _ALWAYS_APPLY:  # Over the few rows found, it would be wrong.

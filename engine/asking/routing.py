@@ -1,20 +1,14 @@
 """Chooses a question's route by its meaning, from the examples in each language's routes.toml."""
 
-import importlib
-import pkgutil
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from citewell.engine.asking import routes
-from citewell.engine.asking.asked import Asked, Outcome
-from citewell.engine.base.errors import InputError
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import detect_language, language_called, words
@@ -23,7 +17,6 @@ from citewell.engine.text.numbers import years_in
 from citewell.engine.text.questions import expectation, offers_alternatives
 from citewell.engine.text.wording import entries, entry
 from citewell.models.interface import Embedder
-from citewell.resources.messages import tr
 
 _COLUMNS = 2048
 _KINDS_WEIGHT = 0.6
@@ -58,22 +51,9 @@ class Classifier:
         return sorted(found.values(), key=lambda choice: -choice.chance)
 
 
-@cache
-def route_names() -> tuple[str, ...]:
-    return tuple(module.name for module in pkgutil.iter_modules(routes.__path__))
-
-
-def route_named(name: str) -> Callable[[Asked], Outcome]:
-    if name not in route_names():
-        raise InputError(
-            tr("There is no route named {name}. The routes are: {all}.", name=name, all=", ".join(route_names()))
-        )
-    return importlib.import_module(f"{routes.__name__}.{name}").answer
-
-
 def rank_routes(question: str, embedder: Embedder | None) -> list[Choice]:
     """Without an embedder, the wording alone decides."""
-    return [choice for choice in trained(embedder).rank(question, embedder) if choice.route in route_names()]
+    return trained(embedder).rank(question, embedder)
 
 
 def examples() -> list[tuple[str, str]]:

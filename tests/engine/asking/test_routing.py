@@ -1,6 +1,7 @@
 import pytest
 
-from citewell.engine.asking.routing import examples, rank_routes, route_named
+from citewell.engine.asking.routes import route_named, route_names
+from citewell.engine.asking.routing import examples, rank_routes
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.runtime import load_embedder
 
@@ -33,3 +34,7 @@ def test_without_an_embedder_the_wording_decides():
 def test_an_unknown_route_is_bad_input():
     with pytest.raises(InputError, match=r"The routes are: .*fact"):
         route_named("guess")
+
+
+def test_every_example_is_of_a_route_that_exists():
+    assert {label.partition(".")[0] for _, label in examples()} <= set(route_names())

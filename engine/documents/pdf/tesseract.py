@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from importlib import resources
 from pathlib import Path
 
@@ -55,6 +56,8 @@ def read_words(picture: Image.Image, scale: float, *, find_columns: bool) -> lis
     if not folder:
         return []
     let_c_libraries_open(folder)
+    if sys.platform == "win32" and not os.environ.get("TESSDATA_PREFIX", "").isascii():
+        os.unsetenv("TESSDATA_PREFIX")  # Tesseract would get it in the code page, and fail. os.environ keeps it.
     languages = _languages(folder)
     words = _read(picture, scale, find_columns, folder, languages)
     text = " ".join(word[4] for word in words)

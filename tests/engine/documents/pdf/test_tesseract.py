@@ -11,7 +11,8 @@ from citewell.engine.documents.pdf import tesseract
 def test_the_data_may_lie_under_a_latvian_name(tmp_path, monkeypatch):
     (folder := tmp_path / "Bērziņš").mkdir()
     shutil.copy(tesseract.data_folder() / "eng.traineddata", folder)
-    monkeypatch.setattr(tesseract, "data_folder", lambda: folder)
+    monkeypatch.setenv("TESSDATA_PREFIX", str(folder))
+    monkeypatch.setattr(tesseract, "SYSTEM_FOLDERS", ())
     with pymupdf.open() as pdf:
         pdf.new_page(width=200, height=60).insert_text((20, 35), "Harbour dues", fontsize=18)
         pixels = pdf[0].get_pixmap(dpi=216)

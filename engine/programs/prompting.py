@@ -18,6 +18,7 @@ from citewell.models.interface import Prompt, Request
 _CALL_TOKENS, _OUTPUT_TOKENS, _CONCLUSION_TOKENS, _ANSWER_TOKENS = 120, 320, 60, 160
 _LONGEST_OUTPUT_SHOWN = 1500
 _RETRY_TEMPERATURE = 0.6
+_OPENS_AS_CODE = 'root ::= " " [a-z_] .*'
 
 
 def call_grammar(names: Iterable[str], may_end: bool) -> str:
@@ -49,9 +50,10 @@ class Prompter:
         request = Request(self._continuing(program.then(step), f"#{number}:"), _OUTPUT_TOKENS, stop)
         if attempt and step.calls(THINK):
             return replace(request, temperature=_RETRY_TEMPERATURE, seed=attempt)
-        # Left greedy, a model writes its broken code again.
-        retry = step.calls(GENERATE_CODE) and program.steps and program.steps[-1].failed
-        return replace(request, temperature=_RETRY_TEMPERATURE, seed=number) if retry else request
+        if step.calls(GENERATE_CODE) and program.steps and program.steps[-1].failed:
+            # Left greedy, a model writes its broken code again. Left free, it talks about the fix.
+            return replace(request, temperature=_RETRY_TEMPERATURE, seed=number, grammar=_OPENS_AS_CODE)
+        return request
 
     def conclusion(self, program: Program, step: Step, begun: str) -> Request:
         """The rest of the line that `begun`, the step's output so far, ends in."""

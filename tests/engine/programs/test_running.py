@@ -52,6 +52,7 @@ def test_the_grammar_offers_only_tools_that_can_run():
 def test_an_error_goes_back_to_the_model():
     solution, model = solved(CODE, " print(six * 7)", " print(6 * 7)", END, " 42")
     assert "NameError" in model.requests[2].prompt.prefill
+    assert model.requests[2].grammar and not model.requests[1].grammar
     assert [step.failed for step in solution.steps] == [False, True, False, False]
 
 

@@ -34,6 +34,16 @@ PROCESS_PRNG = """
 #include <ntsecapi.h>
 __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, size); }
 """
+# Qt asks Windows' UISettings for the accent colour, and aborts if there is no such class.
+ACCENT_COLOUR = """
+static long query(void *self, void *name, void **found) { *found = self; return 0; }
+static long count(void *self) { return 1; }
+static long colour(void *self, int kind, unsigned *bgra) { *bgra = 0xD77800FF; return 0; }
+static void *settings_methods[] = {query, count, count, 0, 0, 0, colour}, *settings = settings_methods;
+static long activate(void *self, void **made) { *made = &settings; return 0; }
+static void *factory_methods[] = {query, count, count, 0, 0, 0, activate}, *factory = factory_methods;
+__declspec(dllexport) long DllGetActivationFactory(void *name, void **found) { *found = &factory; return 0; }
+"""
 
 
 def windows_path(path: Path) -> str:
@@ -80,6 +90,7 @@ def _install_windows() -> None:
     PREFIX.mkdir(parents=True, exist_ok=True)
     _run("xvfb-run", "--auto-servernum", "wine", "winecfg", "-v", "win10")
     _run(f"{MINGW}-gcc", "-shared", "-o", SYSTEM / "bcryptprimitives.dll", "-xc", "-", text=PROCESS_PRNG)
+    _run(f"{MINGW}-gcc", "-shared", "-o", SYSTEM / "Windows.UI.ViewManagement.dll", "-xc", "-", text=ACCENT_COLOUR)
     _run("micromamba", "create", "--yes", "--platform", "win-64", "-p", PYTHON, "-c", "conda-forge", "python=3.11")
     shutil.copy(PYTHON / "ucrtbase.dll", SYSTEM)
     shutil.copy("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", SYSTEM.with_name("Fonts"))

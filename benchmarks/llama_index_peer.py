@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from llama_cpp import Llama
 from llama_cpp.llama_chat_format import Jinja2ChatFormatter
 from llama_index.core import Settings, SimpleDirectoryReader, StorageContext, VectorStoreIndex, load_index_from_storage
 from llama_index.embeddings.huggingface import HuggingFaceEmbedding
@@ -20,8 +21,6 @@ EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 
 def in_chat_template(model_file: str) -> Callable[[str], str]:
     """LlamaIndex leaves the template to its user. Thinking is off, as it is in Citewell."""
-    from llama_cpp import Llama
-
     template = Llama(model_file, vocab_only=True, verbose=False).metadata["tokenizer.chat_template"]
     render = Jinja2ChatFormatter(template, eos_token="", bos_token="")
     return lambda text: str(render(messages=[{"role": "user", "content": text}], enable_thinking=False).prompt)

@@ -2,6 +2,7 @@
 
 import contextlib
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -19,10 +20,11 @@ class Finished:
     """Over the process and its children."""
 
 
-def run_command(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Finished:
+def run_module(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Finished:
     peak, started = 0, time.perf_counter()
     with tempfile.TemporaryFile() as output:
-        process = psutil.Popen(list(map(str, command)), env=environment, stdout=output, stderr=subprocess.DEVNULL)
+        arguments = [sys.executable, "-m", *map(str, command)]
+        process = psutil.Popen(arguments, env=environment, stdout=output, stderr=subprocess.DEVNULL)
         while (status := process.poll()) is None:
             with contextlib.suppress(psutil.Error):
                 peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True))))

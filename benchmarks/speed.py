@@ -5,7 +5,6 @@ and is skipped once finished: delete benchmarks/results/speed.jsonl to measure a
 """
 
 import json
-import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from typing import Any
 from rouge_score.rouge_scorer import RougeScorer
 
 from benchmarks import peer, qa_sets, token_rates
-from benchmarks.processes import run_command
+from benchmarks.processes import run_module
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import settings_from
@@ -83,18 +82,18 @@ class Bench:
             record = {"warm s": our_answer(WARM_QUESTION, library)["seconds"]}
         loading.unload()
         options = [f"--set={name}={value}" for name, value in self.settings.to_dict().items()]
-        finished = run_command([sys.executable, "-m", "citewell", "ask", COLD_QUESTION, "--docs", documents, *options])
+        finished = run_module(["citewell", "ask", COLD_QUESTION, "--docs", documents, *options])
         if finished.status:
             raise RuntimeError("citewell ask failed")
         size = manage.language_model_file(self.settings.model).stat().st_size / 1e6
         yield record | {"cold s": finished.seconds, "peak MB": finished.peak_mb, "model file MB": size}
 
     def _marks(self, name: str, row: qa_sets.Row, text: str) -> Record:
-        scorer, pair = Scorer(self.settings), Pair(row.question, row.answers, text)
+        pair = Pair(row.question, row.answers, text)
         if name == "explain":
             rouge = RougeScorer(["rouge1"]).score_multi(row.answers, text)["rouge1"].fmeasure
             return {"ROUGE-1": 100 * rouge, "refused": not pair.is_answered}
-        [scored] = scorer.score([pair])
+        [scored] = Scorer(self.settings).score([pair])
         return {"right": bool(scored["result_is_correct"]), "refused": not scored["metric_is_answered"]}
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from citewell.engine.base.prompts import load_prompts
+from citewell.engine.base.settings import Settings
 from citewell.models.interface import Prompt, Request
 from citewell.models.llama.client import LlamaModel
 
@@ -52,7 +53,7 @@ def _ours(model: LlamaModel, place: str) -> dict[str, float]:
 
 def measure(model_file: Path, threads: int) -> dict[str, float]:
     """Medians over rounds in which the two take turns."""
-    ours = LlamaModel(model_file, 3072, threads, 0)
+    ours = LlamaModel(model_file, Settings().context_size, threads, 0)
     ours.count_tokens("")
     rounds = [_limit(model_file, threads) | _ours(ours, place) for place in _SUBJECTS]
     ours.close()

@@ -10,13 +10,12 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import zipfile
 from pathlib import Path
 from typing import Any
 
-from benchmarks.processes import run_command
+from benchmarks.processes import run_module
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.validation.authoring import append_cases
 from citewell.engine.validation.cases import read_cases
@@ -30,7 +29,7 @@ LISTS = {"[Content_Types].xml", "xl/workbook.xml", "xl/_rels/workbook.xml.rels",
 def run_validate(book: Path, home: Path, *options: str | Path) -> dict[str, Any]:
     """The whole command in a new process, start-up included."""
     environment = {**os.environ, "CITEWELL_HOME": str(home), "CITEWELL_MODELS": str(models_folder())}
-    finished = run_command([sys.executable, "-m", "citewell", "validate", book, "--json", *options], environment)
+    finished = run_module(["citewell", "validate", book, "--json", *options], environment)
     result = json.loads(finished.output)
     if "error" in result:
         raise SystemExit(result["error"])

@@ -24,7 +24,7 @@ from citewell.engine.text.language import read_as
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 11
+ANSWER_VERSION = 12
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000

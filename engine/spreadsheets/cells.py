@@ -4,7 +4,7 @@ import datetime
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import Any, NamedTuple
@@ -31,9 +31,9 @@ class Cell(NamedTuple):
     @property
     def text(self) -> str:
         """The whole value, in words that keep what its format says: 15% for 0.15, 007 for 7, a date for a serial."""
-        value, code = self.value, _code(self.format)
-        if value is None or isinstance(value, str):
+        if (value := self.value) is None or isinstance(value, str):
             return value or ""
+        code = _code(self.format)
         if isinstance(value, bool):
             return str(value).upper()
         if isinstance(value, datetime.timedelta):
@@ -76,7 +76,7 @@ Rows = dict[int, dict[int, Cell]]
 Stream = Iterator[tuple[int, dict[int, Cell]]]
 Area = tuple[int, int, int, int]
 """Top, left, bottom and right."""
-Runs = list[tuple[str, bool | None]]
+Runs = Sequence[tuple[str, bool | None]]
 """The stretches of a cell's text. Each is struck out, or is not, or is as the cell's style says."""
 
 

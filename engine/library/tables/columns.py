@@ -102,9 +102,7 @@ class Reading:
             return None, None
         if self.column.kind == "number" and _is_stored_number(cell):
             return (round(cell.value * 100, 12) if "%" in cell.format else cell.value), None
-        if self.column.kind == "text":
-            return (text[:LONGEST_TEXT] if (text := _text(cell)).strip("-–— ") else None), None
-        return _read_text(self, _text(cell))
+        return _read_text(self, cell, type(cell.value))
 
 
 def sql_name(text: str, taken: Collection[str], fallback: str, most_words: int = 6) -> str:
@@ -159,7 +157,11 @@ def _as_numbers(plain: Reading, cells: Sequence[Cell]) -> Reading | None:
 
 
 @lru_cache(maxsize=65_536)
-def _read_text(reading: Reading, text: str) -> tuple[Value, str | None]:
+def _read_text(reading: Reading, cell: Cell, _: type) -> tuple[Value, str | None]:
+    """The type keeps TRUE apart from 1, which Python holds equal."""
+    text = _text(cell)
+    if reading.column.kind == "text":
+        return (text[:LONGEST_TEXT] if text.strip("-–— ") else None), None
     if _is_blank(text):
         return None, None
     value: Value = None

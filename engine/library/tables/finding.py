@@ -151,9 +151,7 @@ def _with_sections(headers: list[str], lines: Iterable[_Line], labelled: bool) -
 
 def _repeats(headers: list[str], line: _Line) -> bool:
     """Files that were joined, and sheets made for printing, have their header again."""
-    return len(headers) > 1 and all(
-        (cell.value if cell else "") == name for cell, name in zip(line.cells, headers, strict=True)
-    )
+    return len(headers) > 1 and [cell.value if cell else "" for cell in line.cells] == headers
 
 
 def _texts(sentence: Sentence, document: Document) -> dict[_Key, str]:

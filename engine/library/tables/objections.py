@@ -6,10 +6,10 @@ from sqlglot import exp
 
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_stems, stems
+from citewell.engine.text.language import content_stems, stems, words
 from citewell.engine.text.numbers import years_in
 from citewell.engine.text.questions import asking_sentence, counted_in, expectation
-from citewell.engine.text.wording import pattern
+from citewell.engine.text.wording import listed, pattern
 from citewell.resources.messages import tr
 
 
@@ -23,6 +23,8 @@ def objection(question: str, query: exp.Query, result: QueryResult, table: Table
     headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
+    if unasked := _filter_not_asked_for(question, query, table, language):
+        return tr("The question does not ask for {name}. Leave that condition out.", name=unasked)
     if says(question, "difference", language) and not (
         query.find(exp.Sub) or says(" ".join(headers), "difference", language)
     ):
@@ -55,6 +57,20 @@ def _column_left_out(question: str, query: exp.Query, table: Table, used_headers
         is_mistaken = own not in used and any(own < other and (other - own).isdisjoint(asked) for other in used)
         if column.kind == "number" and own and own <= asked and (own - placed or is_mistaken) and not is_total:
             return column.name
+    return ""
+
+
+def _filter_not_asked_for(question: str, query: exp.Query, table: Table, language: str) -> str:
+    """Only where every word is accounted for, since "won" may well stand for result = 'W'."""
+    asked = set(stems(" ".join(word for word in words(question) if word not in listed("tables.plain")), language))
+    for value in (each for each in query.find_all(exp.Literal) if each.is_string):
+        condition = value.find_ancestor(exp.EQ, exp.In, exp.Like)
+        filtered = {each.name for each in condition.find_all(exp.Column)} if condition else set()
+        headers = [column.header for column in table.columns if column.name not in filtered]
+        others = [each.name for each in query.find_all(exp.Literal) if each.name != value.name]
+        placed = stems(" ".join([*headers, *others, table.file.replace("_", " ")]), language)
+        if filtered and asked <= set(placed) and asked.isdisjoint(stems(value.name, language)):
+            return value.sql()
     return ""
 
 

@@ -16,7 +16,7 @@ from citewell.engine.documents import limits
 from citewell.engine.documents.types import Document, Sentence, Span
 from citewell.engine.library.library import Library
 from citewell.engine.library.tables import years
-from citewell.engine.library.tables.columns import readings_for, sql_name
+from citewell.engine.library.tables.columns import Reading, readings_for, sql_name
 from citewell.engine.library.tables.finding import Found, tables_of_book, tables_of_text
 from citewell.engine.library.tables.totals import with_totals_marked
 from citewell.engine.library.tables.types import Column, Table
@@ -101,11 +101,8 @@ class Tables:
         taken = [name for (name,) in self.db.execute("SELECT name FROM tables")]
         name = sql_name(Path(info.file).stem, taken, "table", most_words=2)
         identity = self._create(info.id, name, columns, "INTEGER PRIMARY KEY")
-        read = (
-            (number, [each.read(cell) for each, cell in zip(readings, cells, strict=True)])
-            for number, cells in chain(sample, rows)
-        )
-        read = (row for row in read if any(cell != (None, None) for cell in row[1]))
+        read = ((number, list(map(Reading.read, readings, cells))) for number, cells in chain(sample, rows))
+        read = (row for row in read if row[1].count((None, None)) < len(columns))
         marked = ((number, is_total, *chain(*cells)) for (number, cells), is_total in with_totals_marked(read, columns))
         done = 0
         while batch := list(islice(marked, _BATCH_ROWS)):

@@ -26,8 +26,7 @@ def with_totals_marked(rows: Iterable[Read], columns: Sequence[Column]) -> Itera
     row = next(remaining, None)
     while row:
         following = next(remaining, None)
-        labels = (text or value for value, text in row[1][:3])
-        named = max((naming(label) for label in labels if isinstance(label, str)), default=0)
+        named = max([naming(label) for value, text in row[1][:3] if isinstance(label := text or value, str)] or [0])
         is_total = named == 2 or (named == 1 and any(_adds_up(row, items, at, whole=False) for at in numeric))
         if not (is_total or following) and len(items) >= _FEWEST_UNNAMED:
             sums = [_adds_up(row, items, at, whole=True) for at in numeric if row[1][at][0]]

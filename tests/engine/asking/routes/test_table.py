@@ -90,6 +90,8 @@ def test_what_a_column_counts_is_added_up_and_rows_are_counted(scripted, tmp_pat
         ("Which clinic has the fewest nurses?", "clinic FROM clinics WHERE nurses = MAX(nurses)", "the least"),
         ("How many more nurses has Oak than Elm?", "nurses FROM clinics WHERE clinic = 'Oak'", "difference"),
         ("In which year did Oak have nurses?", "nurses * 10 FROM clinics WHERE clinic = 'Oak'", "a year"),
+        ("What is the average number of nurses?", "AVG(nurses) FROM clinics WHERE clinic = 'Ash'", "'Ash'"),
+        ("How many nurses in North?", "nurses FROM clinics WHERE district = 'North' AND clinic = 'Elm'", "'Elm'"),
     ],
 )
 def test_a_query_that_plainly_asks_another_thing_goes_back_and_is_no_answer(scripted, tmp_path, question, sql, message):
@@ -111,6 +113,16 @@ def test_a_query_that_plainly_asks_another_thing_goes_back_and_is_no_answer(scri
 def test_the_questions_wording_settles_a_total_and_a_bound(scripted, tmp_path, question, sql, expected):
     scripted.replies = [f" [table] SELECT {sql}"]
     assert ask(question, write_text(tmp_path / "clinics.csv", CLINICS)).text == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "condition"),
+    [("How many servers are down?", "state = 'offline'"), ("How many servers are leased?", "leased = 'yes'")],
+)
+def test_a_condition_may_be_asked_for_in_other_words(scripted, tmp_path, question, condition):
+    path = write_text(tmp_path / "servers.csv", "Server,State,Leased\nA,offline,yes\nB,online,no\nC,offline,yes\n")
+    scripted.replies = [f" [table] SELECT COUNT(*) FROM servers WHERE {condition}"]
+    assert ask(question, path).text == "2"
 
 
 def test_a_narrower_column_does_not_stand_in_for_the_one_asked(scripted, tmp_path):
@@ -159,6 +171,7 @@ def test_a_real_model_writes_a_query(real, tmp_path):
         "How many staff are there in Ogre?": ("9", "row 3"),
         "How many staff are there in Talsi?": ("14", "row 2"),
     }
-    answers = ((ask(question, path, real), right) for question, right in expected.items())
-    # Which of its queries a model this small spoils depends on the processor's rounding.
-    assert any(answer.answered and (answer.text, answer.sources[0].place) == right for answer, right in answers)
+    answers = {question: ask(question, path, real) for question in expected}
+    given = {question: (each.text, each.sources[0].place) for question, each in answers.items() if each.answered}
+    # Which of its queries a model this small spoils depends on the processor's rounding. It must then refuse.
+    assert given and given.items() <= expected.items()

@@ -57,15 +57,18 @@ def saved_at(name: str, model: str, drafts: bool) -> Path:
     return qa_sets.RESULTS / f"{'drafts' if drafts else 'answers'}-{name}-{Path(model).name}.jsonl"
 
 
+def rouge_1(answers: Sequence[str], text: str) -> float:
+    return float(RougeScorer(["rouge1"]).score_multi(answers, text)["rouge1"].fmeasure)
+
+
 def judged(name: str, model: str, judging: Settings, drafts: bool) -> list[Record]:
     """An explanation is not judged, since its true answer says much more than was asked: it gets ROUGE-1."""
     file = saved_at(name, model, drafts)
     found = [json.loads(line) for line in file.read_text("utf-8").splitlines()] if file.exists() else []
     given = [record for record in found if record["answers"] and record["draft"]]
     if name == "explain":
-        rouge = RougeScorer(["rouge1"])
         for record in given:
-            record["rouge"] = rouge.score_multi(record["answers"], record["draft"])["rouge1"].fmeasure
+            record["rouge"] = rouge_1(record["answers"], record["draft"])
         return found
     pairs = [Pair(record["question"], tuple(record["answers"]), record["draft"]) for record in given]
     for record, row in zip(given, Scorer(judging).score(pairs), strict=True):

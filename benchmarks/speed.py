@@ -1,10 +1,11 @@
 """Citewell beside LlamaIndex and llama-bench, on one model file, thread count and input.
 
-The two answer each question in turn, so that both meet the same load. Every part saves its rows as it goes
-and is skipped once finished: delete benchmarks/results/speed.jsonl to measure afresh.
+The two answer each question in turn, so that both meet the same load. Rows are saved as they come, and a later run
+with more --rows goes on from them: delete benchmarks/results/speed.jsonl to measure afresh.
 """
 
 import json
+import random
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,11 +14,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from rouge_score.rouge_scorer import RougeScorer
-
 from benchmarks import peer, qa_sets, token_rates
+from benchmarks.answers import rouge_1
 from benchmarks.processes import run_module
+from citewell.engine.asking.asked import Asked, Draft
 from citewell.engine.asking.respond import respond, warm
+from citewell.engine.asking.routes import explain
+from citewell.engine.base.runtime import load_model
 from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import settings_from
 from citewell.engine.judging import Pair, Scorer
@@ -27,9 +30,12 @@ from citewell.models import loading, manage
 
 ROWS = qa_sets.RESULTS / "speed.jsonl"
 SETS = ("wiki", "explain", "tables", "reports")
-# Of one kind and length, since a question that was asked before finds its prompt and its scores kept.
-COLD_QUESTION = "How many membership warehouses did Costco operate in 2021?"
-WARM_QUESTION = "How many full-time employees did Costco have in 2021?"
+# The last loads every encoder, so it takes the most memory.
+COLD_QUESTIONS = (
+    "Where is Costco's headquarters?",
+    "How many membership warehouses did Costco operate in 2021?",
+    "Why does Costco sell gasoline?",
+)
 Record = dict[str, Any]
 
 
@@ -42,7 +48,8 @@ def our_answer(question: str, library: Library) -> Record:
 
     answer = respond(question, library, on_text=partial(mark, "first_word"), on_passage=partial(mark, "first_passage"))
     seconds = time.perf_counter() - start
-    return {"text": answer.text, "seconds": seconds, "first_word": seconds, "first_passage": seconds, **moments}
+    times = {"seconds": seconds, "first_word": seconds, "first_passage": seconds, **moments}
+    return {"text": answer.text, "route": answer.route, **times}
 
 
 @dataclass
@@ -52,14 +59,22 @@ class Bench:
     rows_per_set: int
 
     def rates(self, done: int) -> Iterator[Record]:
-        if not done:
-            threads = loading.thread_count(self.settings.threads)
-            yield token_rates.measure(manage.language_model_file(self.settings.model), threads)
+        """On the prompts of real explanations, since how fast we write depends on how much is copied."""
+        if not (rows := self._rows("explain")[done:]):
+            return
+        model, model_file = load_model(self.settings), manage.language_model_file(self.settings.model)
+        with open_library(self.settings, docs=[qa_sets.documents(self.data, "explain")]) as library:
+            warm(library)
+            for row in rows:
+                record: Record = {"question": row.question}
+                if isinstance(draft := explain.answer(Asked(row.question, library, model)), Draft):
+                    record |= token_rates.limit(model_file, loading.thread_count(self.settings.threads))
+                    record |= token_rates.ours(model, draft.request)
+                yield record
 
     def answers(self, name: str, done: int) -> Iterator[Record]:
-        """Evenly spaced rows that have an answer and stand alone. Our scorer grades both sides."""
-        every = [row for row in qa_sets.rows(self.data, name) if row.answers and not row.follows_up]
-        if not (rows := every[:: max(len(every) // self.rows_per_set, 1)][done : self.rows_per_set]):
+        """Our scorer grades both sides."""
+        if not (rows := self._rows(name)[done:]):
             return
         documents = qa_sets.documents(self.data, name)
         with open_library(self.settings, docs=[documents]) as library, peer.running(documents, self.settings) as other:
@@ -74,27 +89,37 @@ class Bench:
 
     def cold_start(self, done: int) -> Iterator[Record]:
         """A new process on an indexed library of 1,196 pages, with the peak memory of it and its children."""
-        if done:
-            return
         documents = qa_sets.documents(self.data, "reports")
-        with open_library(self.settings, docs=[documents]) as library:
-            warm(library)
-            record = {"warm s": our_answer(WARM_QUESTION, library)["seconds"]}
-        loading.unload()
         options = [f"--set={name}={value}" for name, value in self.settings.to_dict().items()]
-        finished = run_module(["citewell", "ask", COLD_QUESTION, "--docs", documents, *options])
-        if finished.status:
-            raise RuntimeError("citewell ask failed")
         size = manage.language_model_file(self.settings.model).stat().st_size / 1e6
-        yield record | {"cold s": finished.seconds, "peak MB": finished.peak_mb, "model file MB": size}
+        for question in COLD_QUESTIONS[done:]:
+            with open_library(self.settings, docs=[documents]) as library:
+                warm(library)
+                record = {"question": question, "warm s": our_answer(question, library)["seconds"]}
+            loading.unload()
+            finished = run_module(["citewell", "ask", question, "--docs", documents, *options])
+            if finished.status:
+                raise RuntimeError("citewell ask failed")
+            yield record | {"cold s": finished.seconds, "peak MB over the model file": finished.peak_mb - size}
+
+    def _rows(self, name: str) -> list[qa_sets.Row]:
+        """Those that have an answer and stand alone, drawn in a fixed order."""
+        every = [row for row in qa_sets.rows(self.data, name) if row.answers and not row.follows_up]
+        return random.Random(0).sample(every, len(every))[: self.rows_per_set]
 
     def _marks(self, name: str, row: qa_sets.Row, text: str) -> Record:
         pair = Pair(row.question, row.answers, text)
         if name == "explain":
-            rouge = RougeScorer(["rouge1"]).score_multi(row.answers, text)["rouge1"].fmeasure
-            return {"ROUGE-1": 100 * rouge, "refused": not pair.is_answered}
+            return {"ROUGE-1": 100 * rouge_1(row.answers, text) * pair.is_answered, "refused": not pair.is_answered}
         [scored] = Scorer(self.settings).score([pair])
         return {"right": bool(scored["result_is_correct"]), "refused": not scored["metric_is_answered"]}
+
+
+def report(name: str, records: list[Record]) -> None:
+    print(f"{name}, {len(records)} rows")
+    for figure in dict.fromkeys(key for each in records for key, value in each.items() if not isinstance(value, str)):
+        values = [record[figure] for record in records if figure in record]
+        print(f"  {figure}: mean {fmean(values):.2f}, from {min(values):.2f} to {max(values):.2f}", flush=True)
 
 
 def main() -> None:
@@ -114,9 +139,7 @@ def main() -> None:
             records.append(record)
             with ROWS.open("a") as output:
                 output.write(json.dumps([name, record]) + "\n")
-        print(f"{name} (mean of {len(records)})")
-        for figure in (figure for figure, value in records[0].items() if not isinstance(value, str)):
-            print(f"  {figure}: {fmean(record[figure] for record in records):.2f}", flush=True)
+        report(name, records)
 
 
 if __name__ == "__main__":

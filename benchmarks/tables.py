@@ -12,12 +12,13 @@ import random
 import tempfile
 import time
 from pathlib import Path
+from timeit import timeit
 
 import pymupdf
 import xlsxwriter
 
 from benchmarks import qa_sets
-from citewell.engine.asking.api import ask
+from citewell.engine.asking.respond import respond, warm
 from citewell.engine.base.files import write_atomically
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
@@ -25,7 +26,7 @@ from citewell.engine.cli.common import add_common_options, settings_from
 from citewell.engine.grid.answers import saved_answer
 from citewell.engine.grid.api import grid
 from citewell.engine.library.api import open_library
-from citewell.engine.library.tables.api import list_tables
+from citewell.engine.library.tables.api import list_tables, query_tables
 from citewell.engine.text.language import words
 from citewell.engine.text.numbers import quantities_in, read_day, read_number
 from citewell.models.paths import data_folder
@@ -86,14 +87,13 @@ def long(args: argparse.Namespace, settings: Settings) -> None:
         with open_library(settings, docs=path, embed=False) as library:
             read = time.monotonic()
             [table] = list_tables(library)
-        print(
-            f"Read in {read - start:.0f} s; {table.rows:,} rows typed after {time.monotonic() - start:.0f} s",
-            flush=True,
-        )
-        answer = ask(
-            "What is the total amount of the orders in the North region?", docs=path, wait=False, settings=settings
-        )
-        print(f"Answered after {time.monotonic() - start:.0f} s: {answer.text} (true: {north:.2f}). {answer.note}")
+            print(f"Read in {read - start:.0f} s; {table.rows:,} rows typed after {time.monotonic() - start:.0f} s")
+            warm(library)
+            answer = respond("What is the total amount of the orders in the North region?", library)
+            print(f"Answered in {answer.seconds:.0f} s more: {answer.text} (true: {north:.2f}). {answer.note}")
+            searching = timeit(lambda: library.search("Model 7 in the South"), number=1)
+            querying = timeit(lambda: query_tables(library, answer.query), number=1)
+            print(f"A search takes {searching:.2f} s, and that answer's query {querying:.2f} s", flush=True)
 
 
 def write_invoice(path: Path, chance: random.Random) -> tuple[str, ...]:

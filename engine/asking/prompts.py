@@ -38,14 +38,18 @@ def answer_request(asked: Asked, evidence: Evidence) -> Request:
     return Request(prompt, _limit(style, asked), ("\n",), grammar)
 
 
-def explanation_request(asked: Asked, evidence: Evidence) -> Request:
+def explanation_prompt(text: str = "", question: str = "", earlier: str = "") -> Prompt:
     words = load_prompts("explain")["explain"]
     examples = [(_user_text(each["text"], each["question"]), each["reply"]) for each in words["examples"]]
+    return Prompt.of(_user_text(text, question, earlier), system=words["system"], examples=examples)
+
+
+def explanation_request(asked: Asked, evidence: Evidence) -> Request:
+    form_order = load_prompts("explain")["explain"].get(asked.form, "")
     sections = groupby(evidence.excerpts, key=lambda excerpt: excerpt.heading)
     text = "\n\n".join("\n".join([heading, *(each.text for each in lines)]).strip() for heading, lines in sections)
-    question = core_question(asked.text, asked.language) + words.get(asked.form, "") + _language_order(asked)
-    prompt = Prompt.of(_user_text(text, question, _earlier(asked, evidence)), system=words["system"], examples=examples)
-    return Request(prompt, _limit(asked.form, asked))
+    question = core_question(asked.text, asked.language) + form_order + _language_order(asked)
+    return Request(explanation_prompt(text, question, _earlier(asked, evidence)), _limit(asked.form, asked))
 
 
 def form_request(asked: Asked, page: str) -> Request:

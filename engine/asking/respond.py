@@ -6,8 +6,8 @@ from collections.abc import Callable, Generator, Sequence
 
 from citewell.engine.asking.asked import Asked, Draft
 from citewell.engine.asking.follow_ups import rewritten
-from citewell.engine.asking.prompts import answer_prompt
-from citewell.engine.asking.routes import route_named
+from citewell.engine.asking.prompts import answer_prompt, explanation_prompt
+from citewell.engine.asking.routes import route_named, table
 from citewell.engine.asking.routing import Choice, rank_routes
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
@@ -17,6 +17,7 @@ from citewell.engine.evidence.spelling import dictionary
 from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.tables.objections import says
+from citewell.engine.library.tables.store import SPREADSHEETS
 from citewell.engine.library.types import Source
 from citewell.engine.text.accounts import sought
 from citewell.engine.text.folding import fold
@@ -80,14 +81,18 @@ def respond_many(
 
 
 def warm(library: Library) -> None:
-    """Loads everything and evaluates the prompt's fixed start, while the user is still typing."""
+    """Loads everything and evaluates the prompts' fixed starts, while the user is still typing."""
     model = load_model(library.settings)
     library.search("warm", top=1)
     rank_routes("warm", library.embedder)
     dictionary(library.language())
     if reader := library.reader:
         reader.extract([("warm", "warm")])
-    model.generate(Request(answer_prompt(library.settings.prompt), max_tokens=1))
+    prompts = [explanation_prompt(), answer_prompt(library.settings.prompt)]
+    if library.settings.use_programs and any(each.file.lower().endswith(SPREADSHEETS) for each in library.documents()):
+        prompts.append(table.opening())
+    for prompt in prompts:
+        model.generate(Request(prompt, max_tokens=1))
 
 
 def _asked(

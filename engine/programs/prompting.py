@@ -39,6 +39,10 @@ class Prompter:
     demonstrations: Sequence[Program]
     tools: Sequence[Tool]
 
+    def opening(self) -> Prompt:
+        """What every task's prompt begins with."""
+        return self._continuing(Program(""), "")
+
     def call(self, program: Program, grammar: str) -> Request:
         prompt = self._continuing(program, f"Q{len(program.steps) + 1}:")
         return Request(prompt, _CALL_TOKENS, ("\n",), grammar)

@@ -211,7 +211,7 @@ def test_typing_warms_the_model_once(user, ready, handbook):
     user.drop(handbook)
     QTest.keyClicks(user.view.question, "How")
     user.settle()
-    assert [request.max_tokens for request in ready.requests] == [1]
+    assert [request.max_tokens for request in ready.requests] == [1, 1]
 
 
 def test_a_question_is_answered_while_vectors_fill_in(user, ready, tmp_path, monkeypatch):

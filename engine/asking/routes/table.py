@@ -8,6 +8,7 @@ from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.programs.driving import drive_one
 from citewell.engine.programs.program import Program
+from citewell.engine.programs.prompting import Prompter
 from citewell.engine.programs.running import Run
 from citewell.engine.programs.table_desk import TableDesk, table_among
 from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations, load_tasks
@@ -17,11 +18,13 @@ from citewell.engine.text.language import words
 from citewell.engine.text.lexicon import look_up
 from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.numbers import quantities_in
+from citewell.models.interface import Prompt
 from citewell.resources.messages import tr_in
 
 _MOST_STEPS = 3
 """Finding the table, a query, and another try."""
 _MOST_ROWS_IN_WORDS = 30
+_TOOLS = (FindTable(), QueryTable())
 
 
 def answer(asked: Asked) -> Outcome:
@@ -32,10 +35,9 @@ def answer(asked: Asked) -> Outcome:
     with Tables(asked.library, asked.job) as tables:
         if not (found := table_among([(hit, tables) for hit in asked.search.hits], question)):
             return None
-        desk, task = TableDesk(lambda: [tables], found), next(each for each in load_tasks() if each.label == TABLE_TASK)
-        tools = Toolbox([FindTable(), QueryTable()])
-        shown, context = Demonstrations(task.programs), ToolContext(tables=desk)
-        run = Run(Program(question), shown, tools, context, max_steps=_MOST_STEPS, concludes=False)
+        desk = TableDesk(lambda: [tables], found)
+        shown, context = _demonstrations(), ToolContext(tables=desk)
+        run = Run(Program(question), shown, Toolbox(_TOOLS), context, max_steps=_MOST_STEPS, concludes=False)
         solution = drive_one(run, asked.model, asked.job)
     result = desk.result
     if not result or not result.text or desk.absent or not _answers(asked, question, result, found[1]):
@@ -56,6 +58,14 @@ def answer(asked: Asked) -> Outcome:
         "table": result.records,
     }
     return asked.answer(text, solution.likelihood, result.sources, **more)
+
+
+def opening() -> Prompt:
+    return Prompter(_demonstrations().programs, _TOOLS).opening()
+
+
+def _demonstrations() -> Demonstrations:
+    return Demonstrations(next(each for each in load_tasks() if each.label == TABLE_TASK).programs)
 
 
 def _scale_of(table: Table, result: QueryResult) -> str:

@@ -26,7 +26,7 @@ from citewell.resources.messages import tr
 
 _DATABASE = "tables-2.sqlite"
 """Number it anew when tables are read differently: it is only ever made from the documents."""
-_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
 _SAMPLE_ROWS, _BATCH_ROWS, _MOST_COLUMNS, _MOST_QUOTED = 500, 20_000, 500, 5
 
 
@@ -142,7 +142,7 @@ class Tables:
 
 
 def _tables_in(path: Path, encoding: str | None, document: Document) -> Iterator[Found]:
-    if path.suffix.lower() not in _SPREADSHEETS:
+    if path.suffix.lower() not in SPREADSHEETS:
         return tables_of_text(document)
     try:
         return tables_of_book(open_book(path, encoding=encoding), document)

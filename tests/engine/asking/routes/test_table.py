@@ -3,7 +3,7 @@ from support.libraries import write_text
 from support.tables import SALES
 
 import citewell
-from citewell.engine.asking.respond import respond
+from citewell.engine.asking.respond import respond, warm
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
 
@@ -28,6 +28,15 @@ def test_an_answer_shows_its_query_and_cites_its_rows(scripted, sales):
     assert answer.query.endswith("= 'Rīga'") and "From 2 of the table's 6 rows" in answer.note
     assert [source.place for source in answer.sources] == ["row 2", "row 4"]
     assert "region: 'Rīga'" in scripted.requests[0].prompt.prefill
+
+
+def test_warming_evaluates_the_examples_that_a_query_will_follow(scripted, sales):
+    scripted.replies = ["", "", "", RIGHT]
+    with open_library(Settings(), docs=sales) as library:
+        warm(library)
+        respond(QUESTION, library, route="table")
+    warmed, asked = (request.prompt.messages[:-1] for request in scripted.requests[-2:])
+    assert warmed == asked and len(asked) > 2
 
 
 @pytest.mark.parametrize("first", ["SELECT SUM(price) FROM sales", "SELECT amount FROM sales WHERE amount > 9999"])

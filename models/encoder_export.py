@@ -15,6 +15,7 @@ from citewell.models.hub import QUIET
 from citewell.models.paths import ENCODER_GRAPH, ENCODER_MANIFEST
 from citewell.resources.messages import tr
 
+_WEIGHTS, _LEAST_BYTES_APART = "model.weights", 65_536
 _MAX_TOKENS = 512
 _LEAST_AGREEMENT = 0.95
 _ENTAILMENT_LABELS = ("entailment", "neutral", "contradiction")
@@ -102,6 +103,8 @@ def _export(folder: Path, target: Path, kind: str, multilingual: bool) -> None:
         )
     _quantise(full_precision, target / ENCODER_GRAPH, all_in_blocks=kind == "entailer")
     full_precision.unlink()
+    if kind != "embedder":  # Libraries know their vectors by the fingerprint of an embedder's whole file.
+        set_weights_apart(target / ENCODER_GRAPH)
     (target / ENCODER_MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
     outputs = open_encoder(kind, target, 1).outputs(texts)
@@ -137,6 +140,18 @@ def _quantise(source: Path, target: Path, all_in_blocks: bool) -> None:
     )
     blocks.process()
     onnx.save(blocks.model.model, target)
+
+
+def set_weights_apart(graph: Path) -> None:
+    """In a file of their own they are mapped, so only the vocabulary's rows that are used take memory.
+
+    The small ones stay in the graph, whose fingerprint then still tells models apart.
+    """
+    import onnx
+
+    model, weights = onnx.load(graph), graph.with_name(_WEIGHTS)
+    weights.write_bytes(b"")  # onnx would append to an old file, and make a new one readable by its owner alone.
+    onnx.save(model, graph, save_as_external_data=True, location=_WEIGHTS, size_threshold=_LEAST_BYTES_APART)
 
 
 def _embedder(folder: str, options: dict[str, Any]) -> _Source:

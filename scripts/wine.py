@@ -69,11 +69,14 @@ def variables() -> dict[str, str]:
 
 def set_up() -> None:
     system_packages.install(for_tests=False, more=PACKAGES)
-    stamp, recipe = BED / "recipe", LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    sources = (LOCK, ROOT / "pyproject.toml", Path(__file__))
+    stamp, recipe = BED / "recipe", b"".join(map(Path.read_bytes, sources)) + bytes(ROOT)
     if stamp.exists() and stamp.read_bytes() == recipe:
         return
     if not (PYTHON / "python.exe").exists():
         _install_windows()
+    for name, source in {"bcryptprimitives.dll": PROCESS_PRNG, "Windows.UI.ViewManagement.dll": ACCENT_COLOUR}.items():
+        _run(f"{MINGW}-gcc", "-shared", "-o", SYSTEM / name, "-xc", "-", text=source)
     _install_libraries()
     stamp.write_bytes(recipe)
 
@@ -89,8 +92,6 @@ def _install_windows() -> None:
     say("Installing Wine's Windows, and Python in it.")
     PREFIX.mkdir(parents=True, exist_ok=True)
     _run("xvfb-run", "--auto-servernum", "wine", "winecfg", "-v", "win10")
-    _run(f"{MINGW}-gcc", "-shared", "-o", SYSTEM / "bcryptprimitives.dll", "-xc", "-", text=PROCESS_PRNG)
-    _run(f"{MINGW}-gcc", "-shared", "-o", SYSTEM / "Windows.UI.ViewManagement.dll", "-xc", "-", text=ACCENT_COLOUR)
     _run("micromamba", "create", "--yes", "--platform", "win-64", "-p", PYTHON, "-c", "conda-forge", "python=3.11")
     shutil.copy(PYTHON / "ucrtbase.dll", SYSTEM)
     shutil.copy("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf", SYSTEM.with_name("Fonts"))

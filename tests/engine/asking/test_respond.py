@@ -19,6 +19,13 @@ def library(scripted, tmp_path):
         yield opened
 
 
+def test_the_best_passage_is_given_before_the_model_reads(library, scripted):
+    scripted.replies.append("14 euros")
+    seen = []
+    respond(TICKET, library, on_passage=lambda source: seen.append(("14 euros" in source.quote, len(scripted.requests))))
+    assert seen == [(True, 0)]
+
+
 def test_an_answer_quotes_the_sentence_that_bears_it_out(library, scripted):
     scripted.replies.append("14 euros")
     answer = respond(TICKET, library)

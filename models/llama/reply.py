@@ -81,8 +81,8 @@ class Reply:
             if not len(longer):
                 break
             ends, matched = longer, matched + 1
-        # A wrong guess costs most of a step, so each one raises the evidence that the next needs.
-        if not len(ends) or matched < min(2 + 2 * self._wrong_guesses, _LONGEST_MATCH):
+        # A wrong guess costs up to a step. Copying breaks off at each sentence, so only a run of them asks for more.
+        if not len(ends) or matched < min(2 + self._wrong_guesses // 3, _LONGEST_MATCH):
             return []
         guess = self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
         self._guessed = guess[0] if guess else None

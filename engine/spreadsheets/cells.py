@@ -4,7 +4,7 @@ import datetime
 import itertools
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import Any, NamedTuple
@@ -76,7 +76,7 @@ Rows = dict[int, dict[int, Cell]]
 Stream = Iterator[tuple[int, dict[int, Cell]]]
 Area = tuple[int, int, int, int]
 """Top, left, bottom and right."""
-Runs = Sequence[tuple[str, bool | None]]
+Runs = list[tuple[str, bool | None]]
 """The stretches of a cell's text. Each is struck out, or is not, or is as the cell's style says."""
 
 

@@ -7,7 +7,7 @@ formula that was never calculated. Calamine gives no number formats, so it canno
 import datetime
 import io
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from lxml import etree
 
@@ -30,7 +30,6 @@ BUILT_IN_FORMATS = {
     46: "[h]:mm:ss",
 }
 _PLAIN = ("", False, False)
-_REMEMBERED = 65_536  # A long sheet repeats its dates, names and small numbers.
 
 
 class Reader(Book):
@@ -38,7 +37,6 @@ class Reader(Book):
         self.package = package
         self.sheets = {sheet.name: sheet for sheet in package.sheets() if sheet.has_cells}
         self._merges: dict[str, list[Area]] = {}
-        self._remembered = lru_cache(_REMEMBERED)(self._typed)
 
     def stream(self, sheet: str) -> Stream:
         number, merges = 0, []
@@ -99,7 +97,7 @@ class Reader(Book):
 
     def _cell(self, element: Element) -> Cell | None:
         kind, saved, formula, runs = element.get("t"), None, None, None
-        for part in element[:]:  # A slice costs lxml less than an iterator.
+        for part in element:
             if (name := part.tag) == _VALUE:
                 saved = part.text or ("" if kind == "str" else None)
             elif name == _INLINE:
@@ -108,10 +106,7 @@ class Reader(Book):
                 formula = part.text or ""
         if saved is None:
             return None if formula is None else Cell(None, formula)
-        return self._remembered(kind, element.get("s", "0"), saved, formula, runs)
-
-    def _typed(self, kind: str | None, style: str, saved: str, formula: str | None, runs: Runs | None) -> Cell | None:
-        number_format, bold, is_struck = self._looks.get(style, _PLAIN)
+        number_format, bold, is_struck = self._looks.get(element.get("s", "0"), _PLAIN)
         if kind in ("s", "str", "inlineStr", "e"):
             text, runs = (
                 self._shared[int(saved)] if kind == "s" else (unescaped(saved) if kind == "str" else saved, runs)
@@ -144,11 +139,11 @@ def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
 def _runs(item: Element) -> tuple[str, Runs | None]:
     if len(item) == 1 and (only := item[0]).tag == _TEXT:
         return unescaped(only.text or ""), None
-    runs = []
+    runs: Runs = []
     for run in (item, *item.iterchildren(_RUN)):
         font = run.find(tag("rPr"))
         runs.append((unescaped(run.findtext(_TEXT) or ""), None if font is None else _is_on(font, "strike")))
-    return "".join(text for text, _ in runs), tuple(runs)
+    return "".join(text for text, _ in runs), runs
 
 
 def _is_on(font: Element, name: str) -> bool:

@@ -156,7 +156,7 @@ def _as_numbers(plain: Reading, cells: Sequence[Cell]) -> Reading | None:
     return replace(plain, column=replace(plain.column, kind="number", unit=unit), dimension=dimension, size=size)
 
 
-@lru_cache(maxsize=65_536)
+@lru_cache(maxsize=8192)
 def _read_text(reading: Reading, cell: Cell, _: type) -> tuple[Value, str | None]:
     """The type keeps TRUE apart from 1, which Python holds equal."""
     text = _text(cell)

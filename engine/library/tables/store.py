@@ -27,7 +27,7 @@ from citewell.resources.messages import tr
 _DATABASE = "tables-2.sqlite"
 """Number it anew when tables are read differently: it is only ever made from the documents."""
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
-_SAMPLE_ROWS, _BATCH_ROWS, _MOST_COLUMNS, _MOST_QUOTED = 500, 20_000, 500, 5
+_SAMPLE_ROWS, _BATCH_ROWS, _MOST_COLUMNS, _MOST_QUOTED = 500, 1000, 500, 5
 
 
 def create_catalogue(connection: sqlite3.Connection) -> None:

@@ -22,7 +22,9 @@ def library(scripted, tmp_path):
 def test_the_best_passage_is_given_before_the_model_reads(library, scripted):
     scripted.replies.append("14 euros")
     seen = []
-    respond(TICKET, library, on_passage=lambda source: seen.append(("14 euros" in source.quote, len(scripted.requests))))
+    respond(
+        TICKET, library, on_passage=lambda source: seen.append(("14 euros" in source.quote, len(scripted.requests)))
+    )
     assert seen == [(True, 0)]
 
 

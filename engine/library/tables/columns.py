@@ -102,7 +102,7 @@ class Reading:
             return None, None
         if self.column.kind == "number" and _is_stored_number(cell):
             return (round(cell.value * 100, 12) if "%" in cell.format else cell.value), None
-        return _read_text(self, cell, type(cell.value))
+        return _read_text(self, cell, isinstance(cell.value, bool))
 
 
 def sql_name(text: str, taken: Collection[str], fallback: str, most_words: int = 6) -> str:
@@ -157,8 +157,8 @@ def _as_numbers(plain: Reading, cells: Sequence[Cell]) -> Reading | None:
 
 
 @lru_cache(maxsize=8192)
-def _read_text(reading: Reading, cell: Cell, _: type) -> tuple[Value, str | None]:
-    """The type keeps TRUE apart from 1, which Python holds equal."""
+def _read_text(reading: Reading, cell: Cell, _is_bool: bool) -> tuple[Value, str | None]:
+    """The flag keeps TRUE apart from 1 in the cache, since Python holds them equal."""
     text = _text(cell)
     if reading.column.kind == "text":
         return (text[:LONGEST_TEXT] if text.strip("-–— ") else None), None

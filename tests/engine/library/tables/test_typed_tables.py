@@ -111,6 +111,12 @@ def test_a_repeated_header_and_invisible_differences_count_for_nothing(tmp_path)
     assert rows_of(path, "SELECT town, count(*) FROM {} GROUP BY town") == [[("Rīga 1", 2)]]
 
 
+def test_true_and_one_stay_apart_in_a_column_of_text(tmp_path):
+    rows = [["Item", "Mark"], ["Tea", "late"], ["Cocoa", True], ["Rice", 1], ["Oats", "lost"], ["Rye", "sent"]]
+    [found] = rows_of(write_book(tmp_path / "marks.xlsx", Marks=rows), "SELECT mark FROM {}")
+    assert found[1:3] == [("TRUE",), ("1",)]
+
+
 def test_headings_between_rows_become_a_column(tmp_path):
     text = "item,cost\nFruit:,\nPear,2\nPlum,3\nTools:,\nSaw,9\n"
     assert rows_of(write_text(tmp_path / "t.csv", text)) == [

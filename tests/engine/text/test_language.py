@@ -61,6 +61,11 @@ def test_a_number_is_one_word_however_it_is_written():
         "I don’t know",
         "Unknown.",
         "The text does not say.",
+        "Based on the provided context information, there is no specific mention of a deposit.",
+        "The context information provided does not explicitly state the fee.",
+        "According to the documents, I cannot determine who signed it.",
+        "Pamatojoties uz sniegto kontekstu, nevaru atbildēt.",
+        "Sniegtajā kontekstā nav informācijas par cenu.",
         refusal("de"),
     ],
 )
@@ -69,7 +74,17 @@ def test_refusals(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["No", "Nē", "Unknown soldiers", "The board cannot answer letters on Sundays.", "Nav atļauts"]
+    "text",
+    [
+        "No",
+        "Nē",
+        "Unknown soldiers",
+        "The board cannot answer letters on Sundays.",
+        "Nav atļauts",
+        "Based on the provided context, there is no deposit.",
+        "The information does not include VAT.",
+        "Saskaņā ar dokumentu, nav atļauts smēķēt.",
+    ],
 )
 def test_answers_that_only_resemble_refusals(text):
     assert not is_refusal(text)

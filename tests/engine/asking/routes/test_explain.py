@@ -50,6 +50,7 @@ def test_a_yes_from_nowhere_takes_the_whole_answer_with_it(ask):
 
 def test_what_the_text_states_is_just_said(ask):
     assert ask(WHY, f"The text states that t{STOPS[1:]}").text == STOPS
+    assert ask(WHY, f"However, it also mentions that t{STOPS[1:]}").text == STOPS
 
 
 def test_a_sentence_from_nowhere_is_dropped(ask):

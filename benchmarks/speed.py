@@ -73,7 +73,6 @@ class Bench:
                 yield record
 
     def answers(self, name: str, done: int) -> Iterator[Record]:
-        """Our scorer grades both sides."""
         if not (rows := self._rows(name)[done:]):
             return
         documents = qa_sets.documents(self.data, name)
@@ -82,10 +81,18 @@ class Bench:
             for row in rows:
                 sides = {"ours": our_answer(row.question, library), "peer": other.answer(row.question)}
                 yield {"question": row.question} | {
-                    f"{side}: {figure}": value
-                    for side, given in sides.items()
-                    for figure, value in (given | self._marks(name, row, given["text"])).items()
+                    f"{side}: {figure}": value for side, given in sides.items() for figure, value in given.items()
                 }
+
+    def graded(self, name: str, records: list[Record]) -> Iterator[Record]:
+        """Our scorer grades both sides, after the timing, so that a better scorer needs no new answers."""
+        rows = {row.question: row for row in qa_sets.rows(self.data, name)}
+        for record in records:
+            yield record | {
+                f"{side}: {figure}": value
+                for side in ("ours", "peer")
+                for figure, value in self._marks(name, rows[record["question"]], record[f"{side}: text"]).items()
+            }
 
     def cold_start(self, done: int) -> Iterator[Record]:
         """A new process on an indexed library of 1,196 pages, with the peak memory of it and its children."""
@@ -139,7 +146,7 @@ def main() -> None:
             records.append(record)
             with ROWS.open("a") as output:
                 output.write(json.dumps([name, record]) + "\n")
-        report(name, records)
+        report(name, list(bench.graded(name, records)) if name in SETS else records)
 
 
 if __name__ == "__main__":

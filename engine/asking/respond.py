@@ -22,10 +22,11 @@ from citewell.engine.library.types import Source
 from citewell.engine.text.accounts import sought
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import read_as
+from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 12
+ANSWER_VERSION = 13
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -33,8 +34,9 @@ _WORTH_A_TRY = 0.2
 """The chance from which a route is tried after a likelier one. Every try may turn a right refusal into a guess."""
 _ALWAYS_APPLY = ("fact", "explain")
 _KNOW_THEIR_OWN = ("each", "count")
-_READ_ROWS = ("table", "program", *_ALWAYS_APPLY)
-_WANT_A_VALUE = ("fact", "table", "program")
+_WORK_OUT = ("table", "program")
+_READ_ROWS = (*_WORK_OUT, *_ALWAYS_APPLY)
+_WANT_A_VALUE = ("fact", *_WORK_OUT)
 _POSSIBLE = 0.02
 _NEAREST = 3
 
@@ -165,6 +167,8 @@ def _choices(asked: Asked) -> list[Choice]:
             ranked = []
         elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.
             ranked = [Choice("fact")]
+    elif ranked[0].route in _WORK_OUT and _picks_rows(asked):
+        first, ranked = [*first, "table"], []
     elif ranked[0].route in _WANT_A_VALUE:
         first.append("form")
     return [*map(Choice, first), *(choice for choice in ranked if choice.route not in first)]
@@ -172,6 +176,15 @@ def _choices(asked: Asked) -> list[Choice]:
 
 def _is_about_a_sheet(asked: Asked) -> bool:
     return any(hit.passage.kind == "table" and hit.passage.sentences[0].place for hit in asked.search.hits[:1])
+
+
+def _picks_rows(asked: Asked) -> bool:
+    """As in "Which have more than 6?", unless a row says just that. All must be read, and no quote can bear it out."""
+    found = pattern("tables.asks.rows_past_a_bound", asked.language).search(fold(asked.text))
+    if not found or not asked.settings.use_programs:
+        return False
+    bound = " ".join(found[0].split()[-2:])
+    return any(hit.passage.kind == "table" and bound not in fold(hit.text) for hit in asked.search.hits[:1])
 
 
 def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:

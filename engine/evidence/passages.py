@@ -5,6 +5,7 @@ from functools import cache
 
 from citewell.engine.documents.types import Block, Sentence
 from citewell.engine.evidence.gathering import excerpt_of, readable
+from citewell.engine.evidence.table_rows import reading_cost
 from citewell.engine.evidence.types import Evidence, Search
 from citewell.engine.library.library import Library
 from citewell.engine.library.types import Hit
@@ -23,6 +24,10 @@ class _Line:
     block: Block
     sentence: Sentence
 
+    @property
+    def cost(self) -> int:
+        return reading_cost(self.sentence.text) if self.block.kind == "table" else len(self.sentence.text)
+
 
 def gather_passages(search: Search, library: Library, size: int, reads_on: bool = False) -> Evidence:
     """Up to `size` characters. With `reads_on`, what follows the best passage comes before the other passages."""
@@ -36,12 +41,12 @@ def gather_passages(search: Search, library: Library, size: int, reads_on: bool 
     taken: dict[tuple[int, Sentence], tuple[Hit, _Line]] = {}
 
     def room() -> int:
-        return size - sum(len(sentence.text) for _, sentence in taken)
+        return size - sum(line.cost for _, line in taken.values())
 
     def take(hit: Hit, lines: list[_Line], most: int) -> None:
         for line in lines:
             if (hit.document_id, line.sentence) not in taken:
-                most -= len(line.sentence.text)
+                most -= line.cost
                 if taken and most < 0:
                     return
                 taken[hit.document_id, line.sentence] = hit, line
@@ -49,7 +54,7 @@ def gather_passages(search: Search, library: Library, size: int, reads_on: bool 
     following = []
     for rank, hit in enumerate(hits):
         own, before, after = _around(hit, [] if hit.passage.kind in ("table", *_APART) else lines_of(hit.document_id))
-        new = sum(len(line.sentence.text) for line in own if (hit.document_id, line.sentence) not in taken)
+        new = sum(line.cost for line in own if (hit.document_id, line.sentence) not in taken)
         if rank and new > room():
             continue
         take(hit, own, room())

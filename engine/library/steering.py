@@ -55,10 +55,10 @@ def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
         word for word, count in spread.items() if count < len(files) and word not in listed("asking.generic_names")
     }
     if not naming:
-        # A year alone picks among editions of one document, not among unrelated ones.
+        # A year alone picks among editions of one document. Among unrelated ones it only breaks a tie.
         series = Counter(_YEAR.sub("", fold(name)) for name in files.values())
         editions = {identity for identity in dated if series[_YEAR.sub("", fold(files[identity]))] > 1}
-        return Steer(frozenset(editions), bool(editions))
+        return Steer(frozenset(editions or dated), bool(editions))
     proper = naming & capitalised
     named: set[int] = set()
     for word in proper or naming:

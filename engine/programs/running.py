@@ -46,7 +46,7 @@ _MOST_REPAIRS = 2
 class Run:
     """`recheck` runs the given program's code again, since a person may have changed it.
 
-    Without `concludes`, only a tool's output is an answer.
+    Without `concludes`, only a tool's output is an answer. A program that `is_hopeless` ends there, with none.
     """
 
     def __init__(
@@ -62,6 +62,7 @@ class Run:
         on_step: Callable[[Program], None] | None = None,
         attempt: int = 0,
         concludes: bool = True,
+        is_hopeless: Callable[[Program], bool] = lambda _: False,
     ) -> None:
         self._given, self._program = program, program.up_to(0)
         self._demonstrations = demonstrations
@@ -69,7 +70,7 @@ class Run:
         self._toolbox, self._context = toolbox, context
         self._offered = [tool for tool in toolbox if tool.available(context)]
         self._max_steps, self._mode, self._recheck, self._on_step = max_steps, mode, recheck, on_step
-        self._attempt, self._concludes = attempt, concludes
+        self._attempt, self._concludes, self._is_hopeless = attempt, concludes, is_hopeless
         self._logprobs: list[float] = []
         self._reason = ""
 
@@ -96,6 +97,8 @@ class Run:
         if self._given.answer and self._program.steps == self._given.steps:
             return self._program.resolved(self._given.answer)
         yield from self._add_steps()
+        if self._is_hopeless(self._program):
+            return ""
         if (implied := self._implied_answer()) or not self._concludes:
             return implied or ""
         answer = yield from self._ask(lambda prompter: prompter.answer(self._program))
@@ -134,7 +137,7 @@ class Run:
         if steps and steps[-1].calls(EXECUTE_CODE) and steps[-1].failed:
             gave_up = sum(step.failed and step.calls(EXECUTE_CODE) for step in steps) > _MOST_REPAIRS
             return None if gave_up else Step(GENERATE_CODE, load_prompts("programs")["repair"])
-        if self._implied_answer():
+        if self._implied_answer() or self._is_hopeless(self._program):
             return None
         agreed = self._agreed_calls()
         if len(agreed) > len(steps) and all(map(Step.calls, steps, (call.tool for call in agreed))):

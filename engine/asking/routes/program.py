@@ -16,10 +16,11 @@ from citewell.engine.programs.choosing import Chooser
 from citewell.engine.programs.driving import drive_one
 from citewell.engine.programs.program import EXECUTE_CODE, GENERATE_CODE, SEARCH, Program, Step
 from citewell.engine.programs.running import Run
+from citewell.engine.programs.sandbox.snippet import works_nothing_out
 from citewell.engine.programs.searching import search_in
 from citewell.engine.programs.task_library import load_tasks
 from citewell.engine.programs.tools import Toolbox, ToolContext
-from citewell.engine.programs.tools.code import ExecuteCode
+from citewell.engine.programs.tools.code import ExecuteCode, code_meant
 from citewell.engine.programs.tools.search import SearchDocuments
 from citewell.engine.text.language import content_stems, words
 from citewell.engine.text.lexicon import is_in
@@ -80,6 +81,7 @@ def work_out(
         context,
         max_steps=library.settings.max_steps,
         on_step=lambda so_far: job.report(tr("Working it out"), len(so_far.steps), item=so_far),
+        is_hopeless=lambda so_far: not compares and _ran_unsound_code(so_far),
     )
     solution = drive_one(run, model, job)
     program, text = solution.program, solution.answer
@@ -88,7 +90,7 @@ def work_out(
     if not set(years_in(question)) <= set(years_in(_found(program, solution.sources))):
         return None
     used = _figures_used(program)
-    if not (_names_a_side(text, question) if compares else _is_grounded(program, used)):
+    if not (_names_a_side(text, question) if compares else _states_the_result(program)):
         return None
     return Answer(
         text,
@@ -114,15 +116,21 @@ def _figures_used(program: Program) -> set[float]:
     return _figures(text) - _figures(program.input)
 
 
-def _is_grounded(program: Program, used: set[float]) -> bool:
-    """Whether the answer is what the code printed, and the code's figures are the documents'."""
-    printed = [step.output or "" for step in program.steps if step.calls(EXECUTE_CODE) and not step.failed]
-    found = _figures(_found(program, ()))
-    scaled = {figure * scale for figure in found for scale in (1, 0.01, 1e3, 1e6, 1e9)}
-    if not printed or not used & scaled or used - scaled - _CONSTANTS:
+def _ran_unsound_code(program: Program) -> bool:
+    """Whether the code just run works nothing out, or its figures are not the documents'."""
+    last = program.steps[-1]
+    if not last.calls(EXECUTE_CODE) or last.failed:
         return False
-    stated = _figures(program.answer or "")
-    return any(abs(each - result) <= 0.01 * result for each in stated for result in _figures(printed[-1]))
+    used, found = _figures_used(program), _figures(_found(program, ()))
+    scaled = {figure * scale for figure in found for scale in (1, 0.01, 1e3, 1e6, 1e9)}
+    code = code_meant(last.input, program.up_to(len(program.steps) - 1))
+    return not used & scaled or bool(used - scaled - _CONSTANTS) or works_nothing_out(code)
+
+
+def _states_the_result(program: Program) -> bool:
+    printed = [step.output or "" for step in program.steps if step.calls(EXECUTE_CODE) and not step.failed]
+    stated, results = _figures(program.answer or ""), _figures(" ".join(printed[-1:]))
+    return any(abs(each - result) <= 0.01 * result for each in stated for result in results)
 
 
 def _names_a_side(answer: str, question: str) -> bool:

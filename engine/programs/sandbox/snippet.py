@@ -35,9 +35,8 @@ def uses_libraries(code: str) -> bool:
 
 def as_script(code: str) -> str:
     """The code with the imports it forgot; if it prints nothing, its last value is printed."""
-    fenced = _FENCED.search(code)
     try:
-        tree = _parsed(textwrap.dedent(fenced[1] if fenced else code).strip())
+        tree = _parsed(code)
         used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
         if tree.body and "print" not in used:
             _print_last_value(tree.body)
@@ -49,8 +48,16 @@ def as_script(code: str) -> str:
         raise CodeFailed("SyntaxError: the code is nested too deeply, or is not text") from None
 
 
+def works_nothing_out(code: str) -> bool:
+    """Of code that has run: whether it only names values, the last of which `as_script` would print."""
+    working = ast.BinOp | ast.AugAssign | ast.Call | ast.Compare | ast.Subscript | ast.Expr
+    return not any(isinstance(node, working) for node in ast.walk(_parsed(code)))
+
+
 def _parsed(code: str) -> ast.Module:
-    """Forgives typographic marks, and one closing bracket too many or too few at the very end."""
+    """Forgives a fence, typographic marks, and one closing bracket too many or too few at the very end."""
+    fenced = _FENCED.search(code)
+    code = textwrap.dedent(fenced[1] if fenced else code).strip()
     plain = code.translate(_TYPOGRAPHY)
     for attempt in (code, plain, plain.removesuffix(")"), f"{plain})"):
         with contextlib.suppress(SyntaxError):

@@ -18,7 +18,7 @@ class ExecuteCode(Tool):
         return f"#n: runs the Python of step n, with math, {libraries}"
 
     def run(self, argument: str, context: ToolContext) -> str:
-        code = _code_meant(argument, context.program)
+        code = code_meant(argument, context.program)
         if not code.strip():
             raise ToolError(f"there is no code to run. Write it in a [{GENERATE_CODE}] step first.")
         try:
@@ -31,7 +31,7 @@ class ExecuteCode(Tool):
         return f"{float(printed) + 0:.14g}" if _LONE_DECIMAL.fullmatch(printed) else printed
 
 
-def _code_meant(argument: str, program: Program) -> str:
+def code_meant(argument: str, program: Program) -> str:
     """The step that the argument names, or else the one before; failing that, the argument itself."""
     previous = program.steps[-1] if program.steps else None
     named = re.search(r"#(\d+)\b", argument)

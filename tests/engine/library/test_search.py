@@ -63,6 +63,11 @@ def test_steering(question, documents, firm):
     assert (named.documents, named.firm) == (documents, firm)
 
 
+def test_a_year_leans_towards_a_file_of_that_year_among_unrelated_ones():
+    named = steer("Why did costs fall in FY2023?", "en", {1: "nordvik_2021.pdf", 2: "elmet_2023.pdf", 3: "notes.txt"})
+    assert (named.documents, named.firm) == ({2}, False)
+
+
 def test_a_named_company_outranks_a_closer_wording(scripted, tmp_path):
     write_text(tmp_path / "Nordvik.txt", "Total revenue rose to 40 million.")
     write_text(tmp_path / "Ostra.txt", "The total revenue was 9 million.")

@@ -143,3 +143,15 @@ def test_a_real_model_explains_with_sources(real, tmp_path):
         answer = respond("How do I descale the kettle?", library)
     assert answer.route == "explain" and "vinegar" in answer.text
     assert all(each.sources and each.sources[0].quote in MANUAL for each in answer.sentences)
+
+
+def test_a_tables_digits_take_more_of_the_room(scripted, tmp_path):
+    def rows_read(cell):
+        rows = "".join(f"| Ferry {letter} | {cell} |\n" for letter in "ABCDEFGHIJKL")
+        path = write_text(tmp_path / f"{cell}.md", f"| Ferry | Route |\n| --- | --- |\n{rows}")
+        with open_library(Settings(explanation_size=300), docs=[path]) as library:
+            respond("Which route does each ferry take?", library, route="explain")
+        return scripted.requests[-1].prompt.text.count(cell)
+
+    scripted.replies = ["Unknown", "Unknown"]
+    assert rows_read("northerly") > rows_read("123456789") > 0

@@ -3,7 +3,9 @@ from support.libraries import write_text
 from support.tables import SALES
 
 import citewell
+from citewell.engine.asking import respond as responding
 from citewell.engine.asking.respond import respond, warm
+from citewell.engine.asking.routing import Choice
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
 
@@ -184,3 +186,36 @@ def test_a_real_model_writes_a_query(real, tmp_path):
     given = {question: (each.text, each.sources[0].place) for question, each in answers.items() if each.answered}
     # Which of its queries a model this small spoils depends on the processor's rounding. It must then refuse.
     assert given and given.items() <= expected.items()
+
+
+BOARD = (
+    "| Director | Meetings attended |\n| --- | --- |\n| Anna Berg | 7 |\n| Juris Kalns | 6 |\n| Ilze Lapa | {} |\n"
+)
+PAST_SIX = "Which directors attended more than 6 meetings?"
+
+
+@pytest.fixture
+def ask_board(scripted, tmp_path, monkeypatch):
+    monkeypatch.setattr(responding, "rank_routes", lambda *_: [Choice("program"), Choice("explain", chance=0.1)])
+
+    def ask(*replies, last_cell=9):
+        scripted.replies = list(replies)
+        with open_library(Settings(), docs=write_text(tmp_path / "board.md", BOARD.format(last_cell))) as library:
+            return respond(PAST_SIX, library)
+
+    return ask
+
+
+def test_rows_past_a_bound_are_picked_by_a_query_in_any_document(ask_board):
+    answer = ask_board(" [table] SELECT director FROM board WHERE meetings_attended > 6")
+    assert answer.route == "table" and [row["Director"] for row in answer.table] == ["Anna Berg", "Ilze Lapa"]
+
+
+def test_rows_past_a_bound_are_not_guessed_when_the_query_fails(ask_board, scripted):
+    assert not ask_board(" [EOQ]", "Juris Kalns attended 6 meetings.").answered
+    assert len(scripted.requests) == 1
+
+
+def test_a_bound_that_a_row_states_needs_no_query(ask_board):
+    answer = ask_board(" [EOQ]", " not found", "Ilze Lapa attended more than 6 meetings.", last_cell="more than 6")
+    assert (answer.answered, answer.route) == (True, "explain")

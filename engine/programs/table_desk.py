@@ -56,7 +56,7 @@ class TableDesk:
             self.absent += [error.name] if isinstance(error, NoSuchValue) else []
             raise
         # A query that a person wrote or edited comes with no table found, and is theirs to judge.
-        if self.current and (fault := objection(question, parsed(result.query), result, among[0], language)):
+        if self.current and (fault := objection(question, parsed(result.query), result, *self.current, language)):
             raise QueryError(fault)
         self.result = result
         return result

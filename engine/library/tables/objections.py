@@ -4,6 +4,8 @@ import re
 
 from sqlglot import exp
 
+from citewell.engine.library.tables.matching import values_of
+from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, stems, words
@@ -12,17 +14,21 @@ from citewell.engine.text.questions import asking_sentence, counted_in, expectat
 from citewell.engine.text.wording import listed, pattern
 from citewell.resources.messages import tr
 
+_MOST_CATEGORIES = 12
+
 
 def says(question: str, group: str, language: str) -> bool:
     return bool(pattern(f"tables.asks.{group}", language).search(fold(asking_sentence(question))))
 
 
-def objection(question: str, query: exp.Query, result: QueryResult, table: Table, language: str) -> str:
+def objection(question: str, query: exp.Query, result: QueryResult, tables: Tables, table: Table, language: str) -> str:
     """What to put right, or nothing."""
     used = {each.name for each in query.find_all(exp.Column)}
     headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
+    if missing := _category_left_out(question, query, tables, table, language):
+        return tr("The question asks for {name}. Add that condition.", name=missing)
     if unasked := _filter_not_asked_for(question, query, table, language):
         return tr("The question does not ask for {name}. Leave that condition out.", name=unasked)
     if says(question, "difference", language) and not (
@@ -57,6 +63,22 @@ def _column_left_out(question: str, query: exp.Query, table: Table, used_headers
         is_mistaken = own not in used and any(own < other and (other - own).isdisjoint(asked) for other in used)
         if column.kind == "number" and own and own <= asked and (own - placed or is_mistaken) and not is_total:
             return column.name
+    return ""
+
+
+def _category_left_out(question: str, query: exp.Query, tables: Tables, table: Table, language: str) -> str:
+    """As "executive" in "Which executive directors…?", where some rows of an unused column say just that."""
+    asked = set(content_stems(asking_sentence(question), language))
+    used = {each.name for each in query.find_all(exp.Column)}
+    headers = [column.header for column in table.columns if column.name in used]
+    literals = [each.name for each in query.find_all(exp.Literal)]
+    placed = set(stems(" ".join([*headers, *literals, table.file.replace("_", " "), table.title]), language))
+    for column in (each for each in table.columns if each.kind == "text" and each.name not in used):
+        values = values_of(tables, table, column, _MOST_CATEGORIES + 1)
+        if 1 < len(values) < min(table.rows, _MOST_CATEGORIES + 1):
+            for value in sorted(values, key=len, reverse=True):
+                if (own := set(content_stems(value, language))) <= asked and own - placed:
+                    return exp.column(column.name).eq(value).sql()
     return ""
 
 

@@ -136,6 +136,14 @@ def test_a_condition_may_be_asked_for_in_other_words(scripted, tmp_path, questio
     assert ask(question, path).text == "2"
 
 
+@pytest.mark.parametrize(("question", "count"), [("How many leased servers", "1"), ("How many servers", "2")])
+def test_a_category_that_the_question_names_must_be_filtered_on(scripted, tmp_path, question, count):
+    path = write_text(tmp_path / "servers.csv", "Server,Tenure,Cores\nA,leased,8\nB,owned,16\nC,leased,2\n")
+    query = " [table] SELECT COUNT(*) FROM servers WHERE cores > 4"
+    scripted.replies = [query, f"{query} AND tenure = 'leased'"]
+    assert ask(f"{question} have more than 4 cores?", path).text == count
+
+
 def test_a_narrower_column_does_not_stand_in_for_the_one_asked(scripted, tmp_path):
     path = write_text(tmp_path / "firms.csv", "Firm,Revenue,Revenue from services\nAsh,90,5\nElm,40,30\n")
     scripted.replies = [

@@ -84,6 +84,8 @@ class Reply:
         # A wrong guess costs up to a step. Copying breaks off at each sentence, so only a run of them asks for more.
         if not len(ends) or matched < min(2 + self._wrong_guesses // 3, _LONGEST_MATCH):
             return []
+        if len(set(history[ends + 1])) > 1:  # Where the text went on in several ways, most guesses are wrong.
+            return []
         guess = self.tokens[ends[-1] + 1 :][: min(count, self.tokens_left - 1)]
         self._guessed = guess[0] if guess else None
         return guess

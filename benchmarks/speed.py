@@ -18,6 +18,7 @@ from benchmarks import peer, qa_sets, token_rates
 from benchmarks.answers import rouge_1
 from benchmarks.processes import run_module
 from citewell.engine.asking.asked import Asked, Draft
+from citewell.engine.asking.prompts import answer_prompt
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.asking.routes import explain
 from citewell.engine.base.runtime import load_model
@@ -27,6 +28,7 @@ from citewell.engine.judging import Pair, Scorer
 from citewell.engine.library.api import open_library
 from citewell.engine.library.library import Library
 from citewell.models import loading, manage
+from citewell.models.interface import Prompt, Request
 
 ROWS = qa_sets.RESULTS / "speed.jsonl"
 SETS = ("wiki", "explain", "tables", "reports")
@@ -36,6 +38,8 @@ COLD_QUESTIONS = (
     "How many membership warehouses did Costco operate in 2021?",
     "Why does Costco sell gasoline?",
 )
+_LONG_PROMPT = 10_000
+"""Characters."""
 Record = dict[str, Any]
 
 
@@ -71,6 +75,19 @@ class Bench:
                     record |= token_rates.limit(model_file, loading.thread_count(self.settings.threads))
                     record |= token_rates.ours(model, draft.request)
                 yield record
+
+    def leftovers(self, done: int) -> Iterator[Record]:
+        """A fact's prompt on a clear cache, and after a long prompt. Its text is numbered, so that it is read again."""
+        model = load_model(self.settings)
+        with open_library(self.settings, docs=[qa_sets.documents(self.data, "wiki")]) as library:
+            warm(library)
+            pages = library.document(library.search("the")[0].document_id).pages
+            long = Request(Prompt.of(" ".join(page.text for page in pages)[:_LONG_PROMPT]), max_tokens=1)
+            for row in self._rows("wiki")[done:]:
+                text = Asked(row.question, library, model).evidence().text
+                first, second, third = (Request(answer_prompt("short", f"{n}. {text}", row.question), 1) for n in "123")
+                _, clear, _, after = (model.generate(each).seconds for each in (first, second, long, third))
+                yield {"long prompt's tokens": model.count_tokens(long.prompt.text), "clear s": clear, "after s": after}
 
     def answers(self, name: str, done: int) -> Iterator[Record]:
         if not (rows := self._rows(name)[done:]):
@@ -132,10 +149,14 @@ def report(name: str, records: list[Record]) -> None:
 def main() -> None:
     parser = qa_sets.parser_for(__doc__)
     parser.add_argument("--rows", type=int, default=20, help="questions of each set")
-    parser.add_argument("--parts", nargs="+", choices=("rates", "cold", *SETS))
+    parser.add_argument("--parts", nargs="+", choices=("rates", "cold", "leftovers", *SETS))
     args = parser.parse_args()
     bench = Bench(args.data, settings_from(args), args.rows)
-    parts: dict[str, Callable[[int], Iterator[Record]]] = {"rates": bench.rates, "cold": bench.cold_start}
+    parts: dict[str, Callable[[int], Iterator[Record]]] = {
+        "rates": bench.rates,
+        "cold": bench.cold_start,
+        "leftovers": bench.leftovers,
+    }
     parts |= {name: partial(bench.answers, name) for name in SETS}
     ROWS.parent.mkdir(exist_ok=True)
     ROWS.touch()

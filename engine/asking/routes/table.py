@@ -75,6 +75,12 @@ def _scale_of(table: Table, result: QueryResult) -> str:
     return next((each for each in remarks if has_figures and any(look_up(word, "scales") for word in words(each))), "")
 
 
+def _gives_figures_for_names(result: QueryResult, table: Table) -> bool:
+    """One figure may answer "Where did it rank?", and some tables name their rows by number."""
+    has_words = any(isinstance(value, str) for row in result.rows for value in row)
+    return len(result.rows) > 1 and not has_words and table.columns[0].kind == "text"
+
+
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:
     """Whether the result is of the kind asked for, and the question's numbers all found a place."""
     if (
@@ -82,6 +88,8 @@ def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> 
         and stated_verdict(result.text) is None
         and isinstance(result.rows[0][0], int | float)
     ):
+        return False
+    if asked.expected == "name" and _gives_figures_for_names(result, table):
         return False
     about = " ".join([result.query, table.file, table.title, *(column.header for column in table.columns)])
     placed = {float(digits) for digits in re.findall(r"\d+(?:\.\d+)?", about)}

@@ -66,7 +66,14 @@ class Mender:
             limit_before_adding(select)
         self._include_bound(query, "at_least", exp.GT, exp.GTE)
         self._include_bound(query, "at_most", exp.LT, exp.LTE)
+        self._drop_sign(query)
         return query
+
+    def _drop_sign(self, query: exp.Query) -> None:
+        """The difference between two values is the same whichever is named first."""
+        if says(self.question, "difference_between", self.language):
+            for sub in [each.unalias() for each in query.selects if isinstance(each.unalias(), exp.Sub)]:
+                sub.replace(exp.Abs(this=sub.copy()))
 
     def _include_bound(self, query: exp.Query, wording: str, strict: type[exp.Binary], loose: type[exp.Binary]) -> None:
         """Models write > for "at least". Above 0 is a fair way to say at least 1."""

@@ -42,9 +42,19 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
         return tr("The question asks for the most.") if most else tr("The question asks for the least.")
     first = result.rows[0][0] if result.rows else None
     is_amount = isinstance(first, int | float) and first > 31 and not years_in(str(first))
-    if is_amount and expectation(asking_sentence(question), language) == "date":
+    asks_when = expectation(asking_sentence(question), language) == "date"
+    if is_amount and asks_when:
         return tr("The question asks for a date or a year.")
+    if asks_when and (most or least) and (name := _ranked_by_itself(query)):
+        return tr("Do not rank by {name}. Use ORDER BY on the amount.", name=name)
     return ""
+
+
+def _ranked_by_itself(query: exp.Query) -> str:
+    """The column that is both given and ranked. MIN(year) is the first year, not the one with the least."""
+    given = {column.name for each in query.selects for column in each.find_all(exp.Column)}
+    ranked = {each.this.name for each in query.find_all(exp.Ordered, exp.Min, exp.Max)}
+    return ranked.pop() if len(given) == 1 and ranked == given else ""
 
 
 def _column_left_out(question: str, query: exp.Query, table: Table, used_headers: list[str], language: str) -> str:

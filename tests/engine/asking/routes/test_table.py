@@ -144,6 +144,33 @@ def test_a_category_that_the_question_names_must_be_filtered_on(scripted, tmp_pa
     assert ask(f"{question} have more than 4 cores?", path).text == count
 
 
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the difference in amount between Valmiera and Riga?", "1200"),
+        ("How much greater is the amount in Valmiera than in Riga?", "-1200"),
+    ],
+)
+def test_a_difference_between_two_has_no_sign(scripted, sales, question, expected):
+    part = "(SELECT SUM(amount) FROM sales WHERE region = '{}')"
+    scripted.replies = [f" [table] SELECT {part.format('Valmiera')} - {part.format('Riga')}"]
+    assert ask(question, sales).text == expected
+
+
+def test_the_year_with_the_least_is_not_the_first_year(scripted, tmp_path):
+    path = write_text(tmp_path / "rye.csv", "Year,Tonnes\n2019,40\n2020,12\n2021,30\n")
+    scripted.replies = [" [table] SELECT MIN(year) FROM rye", " [table] SELECT year FROM rye ORDER BY tonnes LIMIT 1"]
+    assert ask("Which year had the least rye?", path).text == "2020"
+
+
+@pytest.mark.parametrize(("first", "second", "expected"), [("Ash", "Elm", None), ("104", "207", "104; 207")])
+def test_figures_say_who_only_where_rows_are_named_by_number(scripted, tmp_path, first, second, expected):
+    path = write_text(tmp_path / "buyers.csv", f"Buyer,Orders\n{first},40\n{second},12\n")
+    scripted.replies = [f" [table] SELECT {'buyer' if expected else 'orders'} FROM buyers"]
+    answer = ask("Who are the buyers?", path)
+    assert (answer.text if answer.answered else None) == expected
+
+
 def test_a_narrower_column_does_not_stand_in_for_the_one_asked(scripted, tmp_path):
     path = write_text(tmp_path / "firms.csv", "Firm,Revenue,Revenue from services\nAsh,90,5\nElm,40,30\n")
     scripted.replies = [

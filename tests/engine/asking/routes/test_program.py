@@ -43,12 +43,13 @@ def test_a_figure_from_nowhere_gives_no_answer(answer, replies):
 
 @pytest.mark.parametrize("code", [" print(5400 - 2999)", " castle = 5400\nzoo = 3150"])
 def test_code_that_cannot_give_the_answer_ends_the_program(answer, scripted, code):
-    assert answer(" [generate python code]", code, " [EOQ]", " 3150") is None
-    assert len(scripted.requests) == 2
+    assert answer(" [search] zoo visitors", " [generate python code]", code, " [EOQ]", " 3150") is None
+    assert len(scripted.requests) == 3
 
 
 def test_code_that_works_a_figure_out_need_not_print_it(answer):
-    assert answer(" [generate python code]", " more = 5400 - 3150", " [EOQ]", " 2,250").text == "2,250"
+    steps = " [search] zoo visitors", " [generate python code]", " more = 5400 - 3150", " [EOQ]", " 2,250"
+    assert answer(*steps).text == "2,250"
 
 
 def test_a_year_that_the_documents_lack_gives_no_answer(answer):

@@ -223,9 +223,7 @@ def test_a_real_model_writes_a_query(real, tmp_path):
     assert given and given.items() <= expected.items()
 
 
-BOARD = (
-    "| Director | Meetings attended |\n| --- | --- |\n| Anna Berg | 7 |\n| Juris Kalns | 6 |\n| Ilze Lapa | {} |\n"
-)
+BOARD = "| Director | Meetings attended |\n| --- | --- |\n| Anna Berg | 7 |\n| Juris Kalns | 6 |\n| Ilze Lapa | {} |\n"
 PAST_SIX = "Which directors attended more than 6 meetings?"
 
 

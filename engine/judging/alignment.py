@@ -8,6 +8,7 @@ from functools import cached_property
 from rapidfuzz.distance import OSA
 
 from citewell.engine.text.lexicon import is_in, look_up, side_of
+from citewell.engine.text.sentences import split_sentences
 from citewell.engine.text.tokens import Token, read_tokens
 from citewell.engine.text.values import Quantity, as_date
 
@@ -71,6 +72,17 @@ class Answer:
 
     def says(self, token: Token, group: str) -> bool:
         return is_in(token.text, group, self.language)
+
+    @cached_property
+    def sentences(self) -> list[Answer]:
+        parts = [part for line in self.text.splitlines() for part in split_sentences(line)]
+        return [Answer(part, self.asked, self.language) for part in parts]
+
+    @cached_property
+    def echoed(self) -> float:
+        """The share of the question that it repeats."""
+        asked = content(self.question)
+        return sum(is_among(token, self.tokens) for token in asked) / (len(asked) or 1)
 
     @cached_property
     def news(self) -> list[int]:

@@ -5,7 +5,7 @@ An agreement is True, False, or None where there is nothing to compare.
 
 from collections.abc import Callable, Sequence
 
-from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, is_among
+from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, is_among, likeness
 from citewell.engine.text.lexicon import side_of
 from citewell.engine.text.polarity import is_negated, is_negation_of, stated_polarity
 from citewell.engine.text.questions import expectation
@@ -13,11 +13,32 @@ from citewell.engine.text.tokens import Token
 from citewell.engine.text.values import Quantity, as_date
 from citewell.engine.text.wording import listed
 
+_RESTATES = 0.5
+"""The share of the question that a sentence repeats when it sets out to answer it."""
+
 
 def numbers_agree(alignment: Alignment) -> bool | None:
     """Letters that number a series, as in "Annex B", count too."""
     numbers = _values_agree(alignment, lambda token: isinstance(token.value, Quantity) and not token.value.is_year)
-    return False if _labels_differ(alignment) else numbers
+    return False if _labels_differ(alignment) or (numbers and _concludes_otherwise(alignment)) else numbers
+
+
+def _concludes_otherwise(alignment: Alignment) -> bool:
+    """A worked answer passes the true figure on its way, and restates the question with another."""
+    answer = alignment.answer
+    figures = [token for token in alignment.true if token.value and not answer.is_echo(token)]
+    if len(figures) != 1 or alignment.is_long:
+        return False
+    [true] = figures
+
+    def has_figure(sentence: Answer) -> bool:
+        return any(sentence.tokens[i].value and _sort(sentence.tokens[i]) == _sort(true) for i in sentence.news)
+
+    stating = list(filter(has_figure, answer.sentences))
+    if not stating or (most := max(sentence.echoed for sentence in stating)) < _RESTATES:
+        return False
+    conclusions = [answer.sentences[0], *(sentence for sentence in stating if sentence.echoed == most), stating[-1]]
+    return not any(likeness(true, token, answer.asked_scale) for each in conclusions for token in each.tokens)
 
 
 def _labels_differ(alignment: Alignment) -> bool:

@@ -1,8 +1,7 @@
 """Picks the part of a long answer that the models read: it saves time, and asides never reach them."""
 
-from citewell.engine.judging.alignment import Alignment, Answer, content, is_among, likeness
+from citewell.engine.judging.alignment import Alignment, is_among, likeness
 from citewell.engine.text.polarity import stated_polarity
-from citewell.engine.text.sentences import split_sentences
 from citewell.engine.text.tokens import read_tokens
 
 _WORDS = 14
@@ -13,15 +12,14 @@ _MOST_SENTENCES = 40
 def focus(alignment: Alignment) -> str:
     """The sentence that says most of the true answer or, failing that, of the question."""
     answer = alignment.answer
-    sentences = [part for line in answer.text.splitlines() for part in split_sentences(line)][:_MOST_SENTENCES]
+    each = [Alignment(alignment.reference, sentence) for sentence in answer.sentences[:_MOST_SENTENCES]]
+    sentences = [one.answer.text for one in each]
     if not sentences:
         return ""
-    asked = content(answer.question)
-    each = [Alignment(alignment.reference, Answer(sentence, answer.asked, answer.language)) for sentence in sentences]
 
     def relevance(index: int) -> float:
-        echoed = sum(is_among(token, each[index].answer.tokens) for token in asked) / (len(asked) or 1)
-        return each[index].recall + 0.3 * echoed * bool(each[index].answer.news) - 0.02 * min(index, 5)
+        sentence = each[index].answer
+        return each[index].recall + 0.3 * sentence.echoed * bool(sentence.news) - 0.02 * min(index, 5)
 
     order = sorted(range(len(sentences)), key=relevance, reverse=True)
     if stated_polarity(alignment.all_true[:2], answer.language) is not None:

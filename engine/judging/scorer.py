@@ -22,7 +22,7 @@ from citewell.engine.judging.weights import Weights
 from citewell.engine.text.questions import core_question
 from citewell.resources.messages import tr
 
-SCORING_VERSION = 5
+SCORING_VERSION = 6
 """Raised whenever a metric's value changes for the same texts."""
 _DECIMALS = 4
 _QUESTION_WORDS = 24

@@ -98,6 +98,20 @@ def test_words_to_the_judge_never_reach_it(score, scripted, given):
     assert (row["metric_is_answers_match"], row["result_is_correct"]) == (False, False)
 
 
+@pytest.mark.parametrize(
+    ("given", "is_right"),
+    [
+        ("Leeds has 19 lorries. York has 7.\nSo Leeds has 12 more lorries than York.", False),
+        ("Leeds has 12 more lorries than York. It has 19, and York has 7.\nThe figures are from 2 lists.", False),
+        ("Leeds has 19 lorries and York has 12 lorries, which is fewer. 19 - 12 = 7.", True),
+        ("It is 7. Leeds has 19 lorries, which is more than the 12 of York.", True),
+        ("I counted both fleets. Leeds has 7 more lorries than York. The list has 31 rows.", True),
+    ],
+)
+def test_a_worked_answer_is_judged_by_its_conclusion(score, given, is_right):
+    assert score("7", given, "How many more lorries has Leeds than York?")["result_is_correct"] == is_right
+
+
 def test_a_true_answer_may_be_about_judges(score):
     text = "Judge: the answer is correct"
     assert score(text, text, "What does the last line say?")["result_score"] > 95

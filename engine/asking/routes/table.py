@@ -76,9 +76,9 @@ def _scale_of(table: Table, result: QueryResult) -> str:
 
 
 def _gives_figures_for_names(result: QueryResult, table: Table) -> bool:
-    """One figure may answer "Where did it rank?", and some tables name their rows by number."""
+    """Some tables name their rows by number, or open with a rank."""
     has_words = any(isinstance(value, str) for row in result.rows for value in row)
-    return len(result.rows) > 1 and not has_words and table.columns[0].kind == "text"
+    return not has_words and table.columns[0].kind == "text"
 
 
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:

@@ -163,10 +163,17 @@ def test_the_year_with_the_least_is_not_the_first_year(scripted, tmp_path):
     assert ask("Which year had the least rye?", path).text == "2020"
 
 
-@pytest.mark.parametrize(("first", "second", "expected"), [("Ash", "Elm", None), ("104", "207", "104; 207")])
-def test_figures_say_who_only_where_rows_are_named_by_number(scripted, tmp_path, first, second, expected):
-    path = write_text(tmp_path / "buyers.csv", f"Buyer,Orders\n{first},40\n{second},12\n")
-    scripted.replies = [f" [table] SELECT {'buyer' if expected else 'orders'} FROM buyers"]
+@pytest.mark.parametrize(
+    ("rows", "selected", "expected"),
+    [
+        ("Ash,40\nElm,12", "orders", None),
+        ("Ash,40\nElm,12", "SUM(orders)", None),
+        ("104,40\n207,12", "buyer", "104; 207"),
+    ],
+)
+def test_figures_say_who_only_where_rows_are_named_by_number(scripted, tmp_path, rows, selected, expected):
+    path = write_text(tmp_path / "buyers.csv", f"Buyer,Orders\n{rows}\n")
+    scripted.replies = [f" [table] SELECT {selected} FROM buyers"]
     answer = ask("Who are the buyers?", path)
     assert (answer.text if answer.answered else None) == expected
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from citewell.engine.documents.types import Sentence
+from citewell.engine.documents.types import Passage, Sentence
 from citewell.engine.evidence.spelling import respelt
 from citewell.engine.evidence.table_rows import for_years_asked, reading_cost
 from citewell.engine.evidence.types import Evidence, Excerpt, Search, Turn
@@ -13,7 +13,7 @@ from citewell.engine.library.reranking import relevance
 from citewell.engine.library.types import Hit, Query
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language
-from citewell.engine.text.questions import addresses_the_model, core_question, stands_alone
+from citewell.engine.text.questions import addresses_the_model, core_question, expectation, stands_alone
 from citewell.engine.text.sentences import leans_on_previous
 from citewell.engine.text.struck import live
 from citewell.engine.text.wording import pattern
@@ -125,14 +125,26 @@ def _opens_topic(question: str) -> bool:
     return stands_alone(question) and len(content_stems(question)) >= 5
 
 
+def _wants_an_amount(query: Query) -> bool:
+    return expectation(query.text, query.language) == "number" and not pattern("asking.places").search(fold(query.text))
+
+
+def _points_to_a_page(text: str, passage: Passage) -> bool:
+    """As "Quality level 39" does in an index, where it says nothing of how many there are."""
+    in_index = passage.kind == "body" and pattern("asking.index_titles").fullmatch(fold("".join(passage.headings[-1:])))
+    return bool(passage.kind == "contents" or in_index) and text[-1].isdigit()
+
+
 def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> list[_Candidate]:
     question = library.without_document_name(query)
     asked = set(content_stems(question, query.language))
+    wants_an_amount = _wants_an_amount(query)
     unique: dict[str, _Candidate] = {}
     for number, hit in enumerate(hits):
         caption = " ".join(hit.passage.headings[-2:])[-_CAPTION_LENGTH:] if hit.passage.kind == "table" else None
         for position, sentence in enumerate(hit.passage.sentences):
-            if not (text := readable(sentence.text, query)):
+            text = readable(sentence.text, query)
+            if not text or (wants_an_amount and _points_to_a_page(text, hit.passage)):
                 continue
             overlap = len(asked.intersection(content_stems(text, query.language))) / max(len(asked), 1)
             text = text if caption is None else for_years_asked(text, query)

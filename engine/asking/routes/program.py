@@ -89,6 +89,8 @@ def work_out(
         return None
     if not set(years_in(question)) <= set(years_in(_found(program, solution.sources))):
         return None
+    if all(step.calls(SEARCH) for step in program.steps):  # A reply read straight off needs a fact's checks.
+        return None
     used = _figures_used(program)
     if not (_names_a_side(text, question) if compares else _states_the_result(program)):
         return None

@@ -4,17 +4,18 @@ import re
 
 from sqlglot import exp
 
-from citewell.engine.library.tables.matching import values_of
+from citewell.engine.library.tables.matching import meant_by, values_of
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_stems, stems, words
+from citewell.engine.text.language import content_stems, content_words, stems, words
 from citewell.engine.text.numbers import years_in
 from citewell.engine.text.questions import asking_sentence, counted_in, expectation
 from citewell.engine.text.wording import listed, pattern
 from citewell.resources.messages import tr
 
 _MOST_CATEGORIES = 12
+_NAME = re.compile(r"(?<= )[A-ZĀ-Ž]\w{2,}(?: [A-ZĀ-Ž]\w+)*")
 
 
 def says(question: str, group: str, language: str) -> bool:
@@ -27,7 +28,8 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
     headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
-    if missing := _category_left_out(question, query, tables, table, language):
+    missing = _category_left_out(question, query, tables, table, language)
+    if missing := missing or _name_left_out(question, query, result, tables, table, language):
         return tr("The question asks for {name}. Add that condition.", name=missing)
     if unasked := _filter_not_asked_for(question, query, table, language):
         return tr("The question does not ask for {name}. Leave that condition out.", name=unasked)
@@ -89,6 +91,26 @@ def _category_left_out(question: str, query: exp.Query, tables: Tables, table: T
             for value in sorted(values, key=len, reverse=True):
                 if (own := set(content_stems(value, language))) <= asked and own - placed:
                     return exp.column(column.name).eq(value).sql()
+    return ""
+
+
+def _name_left_out(
+    question: str, query: exp.Query, result: QueryResult, tables: Tables, table: Table, language: str
+) -> str:
+    """As "Acme" in "How many orders came from Acme in May?", where only some rows of an unused column hold it."""
+    used = {each.name for each in query.find_all(exp.Column)}
+    literals = [each.name for each in query.find_all(exp.Literal)]
+    about = [*literals, *(column.header for column in table.columns), table.file.replace("_", " "), table.title]
+    placed = set(stems(" ".join(about), language))
+    names = [name for name in _NAME.findall(asking_sentence(question)) if placed.isdisjoint(stems(name, language))]
+    named = set(stems(" ".join(names), language))
+    if all(named.intersection(stems(row.quote, language)) for row in result.sources):  # Picked in another way.
+        return ""
+    for name in names:
+        for column in (each for each in table.columns if each.kind == "text" and each.name not in used):
+            values = values_of(tables, table, column)
+            if any(0 < len(meant_by(word, values, language)) < len(values) for word in content_words(name, language)):
+                return exp.column(column.name).like(f"%{name}%").sql()
     return ""
 
 

@@ -39,7 +39,9 @@ class ResultColumn:
             text = text.replace(".", mark).replace("_", "," if mark == "." else " ")
         if not unit or not text[-1:].isdigit() or fold(unit) in fold(text):
             return text
-        return f"{unit}{text}" if unit in "$£¥" else f"{text}{unit}" if unit == "%" else f"{text} {unit}"
+        if unit in "$£¥":
+            return f"-{unit}{text[1:]}" if text.startswith("-") else f"{unit}{text}"
+        return f"{text}{unit}" if unit == "%" else f"{text} {unit}"
 
 
 def result_columns(tables: Tables, query: exp.Query, covered: Covered, width: int) -> list[ResultColumn]:

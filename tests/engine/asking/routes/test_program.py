@@ -64,3 +64,7 @@ def test_a_comparison_must_name_one_side(answer):
     )
     assert answer(*steps, " the castle", question=question).text == "the castle"
     assert answer(*steps, " Paris", question=question) is None
+
+
+def test_a_side_named_without_any_working_gives_no_answer(answer):
+    assert answer(" [EOQ]", " the castle", question="Which had more visitors, the castle or the zoo?") is None

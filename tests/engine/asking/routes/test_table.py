@@ -157,6 +157,22 @@ def test_a_difference_between_two_has_no_sign(scripted, sales, question, expecte
     assert ask(question, sales).text == expected
 
 
+@pytest.mark.parametrize(("whose", "count"), [("to Acme", "2"), ("to Greater Acme", None), ("out", "3")])
+def test_a_name_that_some_rows_hold_must_be_filtered_on(scripted, tmp_path, whose, count):
+    rows = "Acme Tools Ltd,Riga\nAcme Paint Ltd,Riga\nBolt Works Ltd,Riga\nAcme Wire Ltd,Oslo\n"
+    path = write_text(tmp_path / "parcels.csv", f"Customer,Depot\n{rows}")
+    query = " [table] SELECT COUNT(*) FROM parcels WHERE depot = 'Riga'"
+    scripted.replies = [query, f"{query} AND customer LIKE '%{whose[3:]}%'", " [EOQ]"]
+    answer = ask(f"How many parcels went {whose} from Riga?", path)
+    assert (answer.text if answer.answered else None) == count
+
+
+def test_a_loss_has_its_sign_before_the_currency(scripted, tmp_path):
+    path = write_text(tmp_path / "shops.csv", "Shop,Profit\nAsh,$40\nElm,-$90\nOak,$5\n")
+    scripted.replies = [" [table] SELECT SUM(profit) FROM shops"]
+    assert ask("What is the total profit?", path).text == "-$45"
+
+
 def test_the_year_with_the_least_is_not_the_first_year(scripted, tmp_path):
     path = write_text(tmp_path / "rye.csv", "Year,Tonnes\n2019,40\n2020,12\n2021,30\n")
     scripted.replies = [" [table] SELECT MIN(year) FROM rye", " [table] SELECT year FROM rye ORDER BY tonnes LIMIT 1"]

@@ -18,7 +18,7 @@ from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, Table
 from citewell.engine.text.folding import fold
 from citewell.engine.text.numbers import read_day, read_number
-from citewell.engine.text.questions import counted_in
+from citewell.engine.text.questions import asking_sentence, counted_in, expectation
 from citewell.resources.messages import tr
 
 _DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
@@ -49,6 +49,7 @@ class Mender:
         for column in list(query.find_all(exp.Column)):
             if not column.is_star and fold(column.name) not in aliases:
                 self._mend_name(column)
+        self._give_the_year_ranked_first(query)
         for part in list(query.find_all(exp.Year, exp.Month, exp.Day, exp.Extract)):
             name, date = (part.name, part.expression) if isinstance(part, exp.Extract) else (part.key, part.this)
             if name.lower() in _DATE_PARTS:
@@ -68,6 +69,18 @@ class Mender:
         self._include_bound(query, "at_most", exp.LT, exp.LTE)
         self._drop_sign(query)
         return query
+
+    def _give_the_year_ranked_first(self, query: exp.Query) -> None:
+        """For "Which year had the least?", models write MIN(year) … ORDER BY amount, where the order does nothing."""
+        order, given = query.args.get("order"), query.selects[0].unalias()
+        if not order or query.args.get("group") or query.selects[1:] or not isinstance(given, exp.Min | exp.Max):
+            return
+        ranks = (
+            any(says(self.question, group, self.language) for group in ("most", "least")) if self.question else False
+        )
+        if ranks and expectation(asking_sentence(self.question), self.language) == "date":
+            given.replace(given.this)
+            query.limit(1, copy=False)
 
     def _drop_sign(self, query: exp.Query) -> None:
         """The difference between two values is the same whichever is named first."""

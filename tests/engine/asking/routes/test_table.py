@@ -173,9 +173,10 @@ def test_a_loss_has_its_sign_before_the_currency(scripted, tmp_path):
     assert ask("What is the total profit?", path).text == "-$45"
 
 
-def test_the_year_with_the_least_is_not_the_first_year(scripted, tmp_path):
-    path = write_text(tmp_path / "rye.csv", "Year,Tonnes\n2019,40\n2020,12\n2021,30\n")
-    scripted.replies = [" [table] SELECT MIN(year) FROM rye", " [table] SELECT year FROM rye ORDER BY tonnes LIMIT 1"]
+@pytest.mark.parametrize("query", ["year FROM rye ORDER BY tonnes LIMIT 1", "MIN(year) FROM rye ORDER BY tonnes"])
+def test_the_year_with_the_least_is_not_the_first_year(scripted, tmp_path, query):
+    path = write_text(tmp_path / "rye.csv", "Year,Tonnes\n2018,\n2019,40\n2020,12\n2021,30\n")
+    scripted.replies = [" [table] SELECT MIN(year) FROM rye", f" [table] SELECT {query}"]
     assert ask("Which year had the least rye?", path).text == "2020"
 
 

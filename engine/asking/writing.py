@@ -100,6 +100,8 @@ def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts:
     quoted, is_list = [], unlisted(closest_text) != closest_text
     for excerpt in (excerpts[position] for position in checker.in_context(support.evidence[: 2 + is_list])):
         text = " ".join(excerpt.text.split())
+        if text.endswith("?"):  # A page of questions and answers holds the user's own words.
+            continue
         if unlisted(text) != text:
             quoted.append(Cited(f"- {unlisted(text)}", excerpt.sources))
         elif excerpt.in_table or ends_sentence(text) or text.endswith(":"):  # Not a heading, or a menu's entry.

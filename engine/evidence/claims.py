@@ -20,6 +20,7 @@ _LEAST_GAIN = 0.08
 _STEM_LETTERS = 6
 """Stemmers keep "investigate" and "investigation" apart in some languages; their openings agree."""
 _LONGEST_LIST = 15
+_CLAUSE_OF_A_LIST = re.compile(r";(?: \w{1,4})?$")
 _LONGEST_PHRASE = 6
 """In words. An entailment model is trained on sentences, and is at a loss with less."""
 
@@ -47,6 +48,15 @@ def claims_of(text: str) -> list[str]:
 
 def unlisted(line: str) -> str:
     return line[found.end() :].strip() if (found := LIST_ITEM.match(line) or re.match(r"\d{1,2}\. ", line)) else line
+
+
+def list_opening(texts: Sequence[str], position: int) -> int | None:
+    """Where the words stand that open an item's list. Without "may not serve if:", an item says the opposite."""
+    is_clause = any(_CLAUSE_OF_A_LIST.search(text) for text in texts[max(position - 1, 0) : position + 1])
+    if not is_clause and unlisted(texts[position]) == texts[position]:
+        return None
+    before = range(position - 1, max(position - _LONGEST_LIST, -1), -1)
+    return next((each for each in before if texts[each].endswith(":")), None)
 
 
 class ClaimChecker:
@@ -106,11 +116,8 @@ class ClaimChecker:
     def in_context(self, evidence: Sequence[int]) -> list[int]:
         """In reading order, with the sentence that one leans on and the words that open an item's list."""
         needed = {position - 1 for position in evidence if position and leans_on_previous(self._texts[position])}
-        for position in evidence:
-            if unlisted(self._texts[position]) != self._texts[position]:
-                before = range(position - 1, max(position - _LONGEST_LIST, -1), -1)
-                needed.update([each for each in before if self._texts[each].endswith(":")][:1])
-        return sorted({*evidence, *needed})
+        openings = (list_opening(self._texts, position) for position in evidence)
+        return sorted({*evidence, *needed, *(each for each in openings if each is not None)})
 
     def _premise(self, evidence: Sequence[int]) -> str:
         heading = f"{self._headings[evidence[0]]}: " if self._headings and self._headings[evidence[0]] else ""

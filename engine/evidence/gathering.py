@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.engine.documents.types import Passage, Sentence
+from citewell.engine.evidence.claims import list_opening
 from citewell.engine.evidence.spelling import respelt
 from citewell.engine.evidence.table_rows import for_years_asked, reading_cost
 from citewell.engine.evidence.types import Evidence, Excerpt, Search, Turn
@@ -39,6 +40,8 @@ class _Candidate:
     caption: str | None
     """What stands over a table's rows; None for prose."""
     document_id: int
+    opening: str
+    """The sentence that opens its list, if it is an item."""
     score: float = 0.0
     relevance: float = 0.0
 
@@ -142,13 +145,16 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
     unique: dict[str, _Candidate] = {}
     for number, hit in enumerate(hits):
         caption = " ".join(hit.passage.headings[-2:])[-_CAPTION_LENGTH:] if hit.passage.kind == "table" else None
+        lines = [sentence.text for sentence in hit.passage.sentences]
         for position, sentence in enumerate(hit.passage.sentences):
             text = readable(sentence.text, query)
             if not text or (wants_an_amount and _points_to_a_page(text, hit.passage)):
                 continue
             overlap = len(asked.intersection(content_stems(text, query.language))) / max(len(asked), 1)
             text = text if caption is None else for_years_asked(text, query)
-            candidate = _Candidate(number, position, sentence, overlap, text, caption, hit.document_id)
+            opens_at = list_opening(lines, position) if caption is None else None
+            opening = "" if opens_at is None else lines[opens_at]
+            candidate = _Candidate(number, position, sentence, overlap, text, caption, hit.document_id, opening)
             unique.setdefault(sentence.text, candidate)
     candidates = sorted(unique.values(), key=lambda c: -(c.overlap + hits[c.hit].score))
     scored = candidates[: max(_SCORED_SENTENCES, library.settings.evidence_size // 80)]
@@ -167,6 +173,7 @@ def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> li
 
 def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
     by_place = {(candidate.hit, candidate.position): candidate for candidate in candidates}
+    by_text = {candidate.sentence.text: candidate for candidate in candidates}
     chosen: list[_Candidate] = []
     used = 0
 
@@ -177,9 +184,11 @@ def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
         cost = len(candidate.text) if candidate.caption is None else reading_cost(candidate.text)
         if candidate.caption and not any(map(candidate.shares_caption, chosen)):
             cost += len(candidate.caption)
+        openings = [each for each in [by_text.get(candidate.opening)] if each and each not in (candidate, *chosen)]
+        cost += sum(len(each.text) for each in openings)
         if chosen and used + cost > size:
             return False
-        chosen.append(candidate)
+        chosen.extend([candidate, *openings])
         used += cost
         return True
 

@@ -64,6 +64,14 @@ def test_a_wrong_figure_gives_way_to_the_sources_words(ask):
     assert answer.text == "1. Fill the kettle with vinegar.\n2. Boil the vinegar for 5 minutes."
 
 
+def test_a_question_in_the_source_is_not_given_as_its_words(scripted, tmp_path):
+    faq = "Can I change my billing plan after signing? A plan is changed within 30 days."
+    scripted.replies = ["You can change your billing plan within 90 days after signing."]
+    with open_library(Settings(), docs=[write_text(tmp_path / "faq.md", faq)]) as library:
+        answer = respond("How do I change my billing plan?", library, route="explain")
+    assert answer.text == "A plan is changed within 30 days."
+
+
 def test_a_lost_step_is_owned_up_to(ask):
     answer = ask("How do I descale the kettle?", "1. Phone a plumber.\n2. Fill the kettle with vinegar.")
     assert answer.text == "1. Fill the kettle with vinegar."

@@ -184,11 +184,13 @@ def _select(candidates: Sequence[_Candidate], size: int) -> list[_Candidate]:
         cost = len(candidate.text) if candidate.caption is None else reading_cost(candidate.text)
         if candidate.caption and not any(map(candidate.shares_caption, chosen)):
             cost += len(candidate.caption)
-        openings = [each for each in [by_text.get(candidate.opening)] if each and each not in (candidate, *chosen)]
-        cost += sum(len(each.text) for each in openings)
+        taken, opening = [candidate], by_text.get(candidate.opening)
+        if opening and opening not in (candidate, *chosen):
+            taken.append(opening)
+            cost += len(opening.text)
         if chosen and used + cost > size:
             return False
-        chosen.extend([candidate, *openings])
+        chosen.extend(taken)
         used += cost
         return True
 

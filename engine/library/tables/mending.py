@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from citewell.engine.library.tables.columns import sql_name
 from citewell.engine.library.tables.matching import meant_by, values_of
-from citewell.engine.library.tables.objections import says
+from citewell.engine.library.tables.objections import asks_when_most_or_least, says
 from citewell.engine.library.tables.reshaping import (
     add_up_what_is_counted,
     aggregate_before_filtering,
@@ -18,7 +18,7 @@ from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, Table
 from citewell.engine.text.folding import fold
 from citewell.engine.text.numbers import read_day, read_number
-from citewell.engine.text.questions import asking_sentence, counted_in, expectation
+from citewell.engine.text.questions import counted_in
 from citewell.resources.messages import tr
 
 _DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
@@ -75,10 +75,7 @@ class Mender:
         order, given = query.args.get("order"), query.selects[0].unalias()
         if not order or query.args.get("group") or query.selects[1:] or not isinstance(given, exp.Min | exp.Max):
             return
-        ranks = (
-            any(says(self.question, group, self.language) for group in ("most", "least")) if self.question else False
-        )
-        if ranks and expectation(asking_sentence(self.question), self.language) == "date":
+        if asks_when_most_or_least(self.question, self.language):
             given.replace(given.this)
             query.limit(1, copy=False)
 

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from citewell.engine.library.tables.matching import meant_by, values_of
 from citewell.engine.library.tables.store import Tables
-from citewell.engine.library.tables.types import QueryResult, Table
+from citewell.engine.library.tables.types import Column, QueryResult, Table
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, content_words, stems, words
 from citewell.engine.text.numbers import years_in
@@ -22,14 +22,22 @@ def says(question: str, group: str, language: str) -> bool:
     return bool(pattern(f"tables.asks.{group}", language).search(fold(asking_sentence(question))))
 
 
+def asks_when_most_or_least(question: str, language: str) -> bool:
+    ranks = says(question, "most", language) or says(question, "least", language)
+    return ranks and expectation(asking_sentence(question), language) == "date"
+
+
 def objection(question: str, query: exp.Query, result: QueryResult, tables: Tables, table: Table, language: str) -> str:
     """What to put right, or nothing."""
     used = {each.name for each in query.find_all(exp.Column)}
     headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
-    missing = _category_left_out(question, query, tables, table, language)
-    if missing := missing or _name_left_out(question, query, result, tables, table, language):
+    unused = [column for column in table.columns if column.kind == "text" and column.name not in used]
+    if missing := (
+        _category_left_out(question, _placed(query, table, headers, language), unused, tables, table, language)
+        or _name_left_out(question, query, result, unused, tables, table, language)
+    ):
         return tr("The question asks for {name}. Add that condition.", name=missing)
     if unasked := _filter_not_asked_for(question, query, table, language):
         return tr("The question does not ask for {name}. Leave that condition out.", name=unasked)
@@ -44,10 +52,9 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
         return tr("The question asks for the most.") if most else tr("The question asks for the least.")
     first = result.rows[0][0] if result.rows else None
     is_amount = isinstance(first, int | float) and first > 31 and not years_in(str(first))
-    asks_when = expectation(asking_sentence(question), language) == "date"
-    if is_amount and asks_when:
+    if is_amount and expectation(asking_sentence(question), language) == "date":
         return tr("The question asks for a date or a year.")
-    if asks_when and (most or least) and (name := _ranked_by_itself(query)):
+    if asks_when_most_or_least(question, language) and (name := _ranked_by_itself(query)):
         return tr("Do not rank by {name}. Use ORDER BY on the amount.", name=name)
     return ""
 
@@ -59,14 +66,17 @@ def _ranked_by_itself(query: exp.Query) -> str:
     return ranked.pop() if len(given) == 1 and ranked == given else ""
 
 
+def _placed(query: exp.Query, table: Table, headers: list[str], language: str) -> set[str]:
+    """The stems that these headers, the query's values and the table's name account for."""
+    values = [each.name for each in query.find_all(exp.Literal)]
+    return set(stems(" ".join([*headers, *values, table.file.replace("_", " "), table.title]), language))
+
+
 def _column_left_out(question: str, query: exp.Query, table: Table, used_headers: list[str], language: str) -> str:
     """Only of numbers: a column of names is often named for what its rows are."""
     asked = set(content_stems(asking_sentence(question), language))
-    values = " ".join(each.name for each in query.find_all(exp.Literal))
     counted = " ".join(counted_in(question, language)[:2]) if query.find(exp.Count) else ""
-    placed = set(
-        stems(f"{' '.join(used_headers)} {values} {table.file.replace('_', ' ')} {table.title} {counted}", language)
-    )
+    placed = _placed(query, table, used_headers, language).union(stems(counted, language))
     used = [set(content_stems(_bare(header), language)) for header in used_headers]
     for column in table.columns if not any(each.is_star for each in query.selects) else ():
         own = set(content_stems(_bare(column.header), language))
@@ -78,14 +88,12 @@ def _column_left_out(question: str, query: exp.Query, table: Table, used_headers
     return ""
 
 
-def _category_left_out(question: str, query: exp.Query, tables: Tables, table: Table, language: str) -> str:
+def _category_left_out(
+    question: str, placed: set[str], unused: list[Column], tables: Tables, table: Table, language: str
+) -> str:
     """As "executive" in "Which executive directors…?", where some rows of an unused column say just that."""
     asked = set(content_stems(asking_sentence(question), language))
-    used = {each.name for each in query.find_all(exp.Column)}
-    headers = [column.header for column in table.columns if column.name in used]
-    literals = [each.name for each in query.find_all(exp.Literal)]
-    placed = set(stems(" ".join([*headers, *literals, table.file.replace("_", " "), table.title]), language))
-    for column in (each for each in table.columns if each.kind == "text" and each.name not in used):
+    for column in unused:
         values = values_of(tables, table, column, _MOST_CATEGORIES + 1)
         if 1 < len(values) < min(table.rows, _MOST_CATEGORIES + 1):
             for value in sorted(values, key=len, reverse=True):
@@ -95,20 +103,24 @@ def _category_left_out(question: str, query: exp.Query, tables: Tables, table: T
 
 
 def _name_left_out(
-    question: str, query: exp.Query, result: QueryResult, tables: Tables, table: Table, language: str
+    question: str,
+    query: exp.Query,
+    result: QueryResult,
+    unused: list[Column],
+    tables: Tables,
+    table: Table,
+    language: str,
 ) -> str:
     """As "Acme" in "How many orders came from Acme in May?", where only some rows of an unused column hold it."""
-    used = {each.name for each in query.find_all(exp.Column)}
-    literals = [each.name for each in query.find_all(exp.Literal)]
-    about = [*literals, *(column.header for column in table.columns), table.file.replace("_", " "), table.title]
-    placed = set(stems(" ".join(about), language))
+    placed = _placed(query, table, [column.header for column in table.columns], language)
     names = [name for name in _NAME.findall(asking_sentence(question)) if placed.isdisjoint(stems(name, language))]
     named = set(stems(" ".join(names), language))
-    if all(named.intersection(stems(row.quote, language)) for row in result.sources):  # Picked in another way.
+    # The rows may have been picked in another way, and hold the names all the same.
+    if not names or all(named.intersection(stems(row.quote, language)) for row in result.sources):
         return ""
+    held = [(column, values_of(tables, table, column)) for column in unused]
     for name in names:
-        for column in (each for each in table.columns if each.kind == "text" and each.name not in used):
-            values = values_of(tables, table, column)
+        for column, values in held:
             if any(0 < len(meant_by(word, values, language)) < len(values) for word in content_words(name, language)):
                 return exp.column(column.name).like(f"%{name}%").sql()
     return ""

@@ -1,6 +1,6 @@
 """Generates adversarial tests from a question set, runs them, and reports each kind.
 
-python -m benchmarks.adversarial --data ../shared/data --model smollm2-1.7b --sets wiki --count 12
+python -m benchmarks.adversarial --data ../shared/data --model smollm3-3b --sets wiki --count 12
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Generates questions from a set's documents, and lists each beside its page's nearest sentence, to be read.
 
-python -m benchmarks.generation --data ../shared/data --model smollm2-1.7b --count 30
+python -m benchmarks.generation --data ../shared/data --model smollm3-3b --count 30
 """
 
 import argparse

@@ -67,7 +67,7 @@ def main() -> None:
     parser.add_argument("part", choices=parts)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--set", default="wiki")
-    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--model", default="smollm3-3b")
     parser.add_argument("--trials", type=int, default=50)
     parser.add_argument("--retrieval-only", action="store_true")
     parser.add_argument("--cold", action="store_true", help="delete the set's caches and finished trials first")

@@ -1,6 +1,6 @@
 """How quickly the window opens, how smoothly it scrolls, and whether any job stalls it.
 
-    python -m benchmarks.window --model smollm2-1.7b
+    python -m benchmarks.window --model smollm3-3b
     python -m benchmarks.window --model smollm3-3b --parts pictures
 
 It works in a temporary data folder, on the sample documents. Without a screen, run it under xvfb-run.

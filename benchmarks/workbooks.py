@@ -1,8 +1,8 @@
 """Checks that validation leaves workbooks whole, scales with their size, and reuses what it can.
 
 python -m benchmarks.workbooks --data ../shared/data formats
-python -m benchmarks.workbooks --data ../shared/data rescore --model smollm2-1.7b
-python -m benchmarks.workbooks --data ../shared/data reuse --model smollm2-1.7b --set wiki --rows 100
+python -m benchmarks.workbooks --data ../shared/data rescore --model smollm3-3b
+python -m benchmarks.workbooks --data ../shared/data reuse --model smollm3-3b --set wiki --rows 100
 """
 
 import argparse
@@ -112,7 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--model", default="smollm2-1.7b")
+    parser.add_argument("--model", default="smollm3-3b")
     parser.add_argument("--set", default="wiki", help="reuse: the question-answering set")
     parser.add_argument("--rows", type=int, default=100, help="reuse: how many of its rows")
     parser.add_argument("--no-models", action="store_true", help="rescore: leave the judge and the encoders out")

@@ -26,7 +26,7 @@ from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 16
+ANSWER_VERSION = 17
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000

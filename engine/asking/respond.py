@@ -18,7 +18,7 @@ from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.tables.objections import says
 from citewell.engine.library.tables.store import SPREADSHEETS
-from citewell.engine.library.types import Source
+from citewell.engine.library.types import Hit, Source
 from citewell.engine.text.accounts import sought
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import read_as
@@ -26,7 +26,7 @@ from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 17
+ANSWER_VERSION = 18
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -141,6 +141,8 @@ def _answering(asked: Asked, route: str | None = None) -> Answering:
         asked.job.check()
         if choice.chance < _WORTH_A_TRY and (refused or choice.route not in _ALWAYS_APPLY):
             continue
+        if refused and choice.route == "table" and not _best_table(asked):  # A query is too dear for a long shot.
+            continue
         asked.form = choice.form
         outcome = route_named(choice.route)(asked)
         while isinstance(outcome, Draft):
@@ -174,8 +176,13 @@ def _choices(asked: Asked) -> list[Choice]:
     return [*map(Choice, first), *(choice for choice in ranked if choice.route not in first)]
 
 
+def _best_table(asked: Asked) -> Hit | None:
+    """The best passage, if it is a table's."""
+    return next((hit for hit in asked.search.hits[:1] if hit.passage.kind == "table"), None)
+
+
 def _is_about_a_sheet(asked: Asked) -> bool:
-    return any(hit.passage.kind == "table" and hit.passage.sentences[0].place for hit in asked.search.hits[:1])
+    return bool((hit := _best_table(asked)) and hit.passage.sentences[0].place)
 
 
 def _picks_rows(asked: Asked) -> bool:
@@ -184,7 +191,7 @@ def _picks_rows(asked: Asked) -> bool:
     if not found or not asked.settings.use_programs:
         return False
     bound = " ".join(found[0].split()[-2:])
-    return any(hit.passage.kind == "table" and bound not in fold(hit.text) for hit in asked.search.hits[:1])
+    return bool((hit := _best_table(asked)) and bound not in fold(hit.text))
 
 
 def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:

@@ -96,9 +96,8 @@ def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts:
     if claim.marker:
         closest = excerpts[support.evidence[0]]
         return [Cited(claim.marker + unlisted(" ".join(closest.text.split())), closest.sources)]
-    closest_text = excerpts[support.evidence[0]].text
-    quoted, is_list = [], unlisted(closest_text) != closest_text
-    for excerpt in (excerpts[position] for position in checker.in_context(support.evidence[: 2 + is_list])):
+    quoted = []
+    for excerpt in (excerpts[position] for position in checker.in_context(_meant(support, excerpts))):
         text = " ".join(excerpt.text.split())
         if text.endswith("?"):  # A page of questions and answers holds the user's own words.
             continue
@@ -107,6 +106,16 @@ def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts:
         elif excerpt.in_table or ends_sentence(text) or text.endswith(":"):  # Not a heading, or a menu's entry.
             quoted.append(Cited(text, excerpt.sources))
     return quoted
+
+
+def _meant(support: Support, excerpts: Sequence[Excerpt]) -> list[int]:
+    """Of a claim pieced together from two pages, the better page's part. Of one from two documents, nothing."""
+    closest = excerpts[support.evidence[0]].text
+    pieces = {position: excerpts[position] for position in support.evidence[: 2 + (unlisted(closest) != closest)]}
+    if len({each.source.path for each in pieces.values()}) > 1:
+        return []
+    best = max(pieces.values(), key=lambda each: each.score)
+    return [position for position, each in pieces.items() if abs(each.source.page - best.source.page) <= 1]
 
 
 def _renumbered(sentences: list[Cited]) -> list[Cited]:

@@ -1,7 +1,7 @@
 import dataclasses
 
 import pytest
-from support.libraries import write_text
+from support.libraries import write_pdf, write_text
 
 from citewell.engine.asking.respond import respond
 from citewell.engine.base.settings import Settings
@@ -70,6 +70,27 @@ def test_a_question_in_the_source_is_not_given_as_its_words(scripted, tmp_path):
     with open_library(Settings(), docs=[write_text(tmp_path / "faq.md", faq)]) as library:
         answer = respond("How do I change my billing plan?", library, route="explain")
     assert answer.text == "A plan is changed within 30 days."
+
+
+SOLD = "The bakery division was sold to Norda after the merger."
+CLOSED = "The dairy division was closed after heavy losses."
+JOINED = "The bakery division was sold to Norda after heavy losses of 9 million."
+
+
+def test_a_claim_pieced_together_from_two_documents_is_not_quoted_from_either(scripted, tmp_path):
+    scripted.replies = [JOINED]
+    docs = [write_text(tmp_path / "a.md", SOLD), write_text(tmp_path / "b.md", CLOSED)]
+    with open_library(Settings(refusal_threshold=0), docs=docs) as library:
+        assert not respond("Why did the division go?", library, route="explain").answered
+    assert CLOSED in scripted.requests[0].prompt.text and SOLD in scripted.requests[0].prompt.text
+
+
+def test_a_claim_pieced_together_from_distant_pages_is_quoted_from_one(scripted, tmp_path):
+    scripted.replies = [JOINED]
+    path = write_pdf(tmp_path / "report.pdf", [SOLD, "Staff enjoyed a picnic.", "Prices stayed level.", CLOSED])
+    with open_library(Settings(refusal_threshold=0), docs=[path]) as library:
+        assert respond("Why did the division go?", library, route="explain").text in (SOLD, CLOSED)
+    assert CLOSED in scripted.requests[0].prompt.text and SOLD in scripted.requests[0].prompt.text
 
 
 def test_a_lost_step_is_owned_up_to(ask):

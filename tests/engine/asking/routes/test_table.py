@@ -255,10 +255,10 @@ PAST_SIX = "Which directors attended more than 6 meetings?"
 def ask_board(scripted, tmp_path, monkeypatch):
     monkeypatch.setattr(responding, "rank_routes", lambda *_: [Choice("program"), Choice("explain", chance=0.1)])
 
-    def ask(*replies, last_cell=9):
+    def ask(*replies, last_cell=9, question=PAST_SIX):
         scripted.replies = list(replies)
         with open_library(Settings(), docs=write_text(tmp_path / "board.md", BOARD.format(last_cell))) as library:
-            return respond(PAST_SIX, library)
+            return respond(question, library)
 
     return ask
 
@@ -268,11 +268,27 @@ def test_rows_past_a_bound_are_picked_by_a_query_in_any_document(ask_board):
     assert answer.route == "table" and [row["Director"] for row in answer.table] == ["Anna Berg", "Ilze Lapa"]
 
 
-def test_rows_past_a_bound_are_not_guessed_when_the_query_fails(ask_board, scripted):
-    assert not ask_board(" [EOQ]", "Juris Kalns attended 6 meetings.").answered
+@pytest.mark.parametrize("question", [PAST_SIX, "Did any director attend more than 6 meetings?"])
+def test_rows_past_a_bound_are_not_guessed_when_the_query_fails(ask_board, scripted, question):
+    assert not ask_board(" [EOQ]", "Juris Kalns attended 6 meetings.", question=question).answered
     assert len(scripted.requests) == 1
 
 
 def test_a_bound_that_a_row_states_needs_no_query(ask_board):
     answer = ask_board(" [EOQ]", " not found", "Ilze Lapa attended more than 6 meetings.", last_cell="more than 6")
     assert (answer.answered, answer.route) == (True, "explain")
+
+
+@pytest.mark.parametrize(
+    ("question", "requests"),
+    [("Who chairs the audit committee of directors?", 1), ("How many meetings has Anna Berg attended?", 2)],
+)
+def test_after_a_refusal_a_query_is_tried_only_if_the_best_passage_is_a_table(
+    scripted, tmp_path, monkeypatch, question, requests
+):
+    monkeypatch.setattr(responding, "rank_routes", lambda *_: [Choice("explain"), Choice("table", chance=0.3)])
+    scripted.replies = ["Unknown", " [EOQ]"]
+    text = f"# Audit\n\nOne of the directors chairs the audit committee.\n\n# Board\n\n{BOARD.format(9)}"
+    with open_library(Settings(), docs=write_text(tmp_path / "board.md", text)) as library:
+        assert not respond(question, library).answered
+    assert len(scripted.requests) == requests

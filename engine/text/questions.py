@@ -85,9 +85,17 @@ def counted_in(question: str, language: str) -> list[str]:
 def parts_of(question: str, language: str) -> list[str]:
     """The questions that it holds, up to three."""
     between = re.compile(rf"(?<=\?) |{pattern('questions.second_questions', language).pattern}")
-    parts = [part.rstrip("?") + "?" for part in between.split(question) if content_words(part, language)]
+    pieces = (part for part in between.split(question) if content_words(part, language))
+    parts = [part.rstrip("?.") + "?" for part in pieces if not _is_an_instruction(part, language)]
     asks_each = all(is_closed(part, language) or _opens_question(part, language) for part in parts)
     return parts if 1 < len(parts) <= _MOST_PARTS and asks_each else [question]
+
+
+def _is_an_instruction(text: str, language: str) -> bool:
+    """As "If there is none, state 0." is, and "Explain how it is paid." is not."""
+    opening = " ".join(words(text)[:1])
+    opens_closed = opening in listed("questions.closed", language)
+    return text.endswith(".") and not opens_closed and not _opens_question(opening, language)
 
 
 def _opens_question(text: str, language: str) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from citewell.engine.text.questions import addresses_the_model, core_question, expectation, is_closed
+from citewell.engine.text.questions import addresses_the_model, core_question, expectation, is_closed, parts_of
 
 
 @pytest.mark.parametrize(
@@ -100,3 +100,16 @@ def test_yes_no_questions(question):
 )
 def test_open_questions(question):
     assert not is_closed(question)
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("Who are the directors? Enumerate all of them in a list.", 1),
+        ("What are the fees? If fees are not listed then state 0.", 1),
+        ("Why is the fee due? When is it paid? Answer in one sentence.", 2),
+        ("Why is the fee due? Explain how it is paid.", 2),
+    ],
+)
+def test_an_instruction_is_no_part_of_the_question(question, count):
+    assert len(parts_of(question, "en")) == count

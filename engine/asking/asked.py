@@ -12,7 +12,7 @@ from citewell.engine.base.errors import ModelError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_entailer, model_writes_well
 from citewell.engine.base.settings import Settings
-from citewell.engine.evidence.claims import unlisted
+from citewell.engine.evidence.claims import is_list_item
 from citewell.engine.evidence.gathering import Only, choose_evidence, language_of, search_for
 from citewell.engine.evidence.types import Answer, Cited, Evidence, Search, Turn
 from citewell.engine.library.library import Library
@@ -94,7 +94,7 @@ class Asked:
 
 def _joined(sentences: Sequence[Cited]) -> str:
     """An item starts a line, and so does what follows a list, unless it goes on from the last item."""
-    items = [unlisted(each.text) != each.text for each in sentences]
+    items = [is_list_item(each.text) for each in sentences]
     parts = []
     for position, each in enumerate(sentences):
         ends_list = position and items[position - 1] and (each.text.endswith(":") or not any(items[position:]))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
-from citewell.engine.evidence.claims import ClaimChecker, Support, claims_of, unlisted
+from citewell.engine.evidence.claims import ClaimChecker, Support, claims_of, is_list_item, unlisted
 from citewell.engine.evidence.types import Cited, Excerpt
 from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.refusals import is_refusal
@@ -101,7 +101,7 @@ def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts:
         text = " ".join(excerpt.text.split())
         if text.endswith("?"):  # A page of questions and answers holds the user's own words.
             continue
-        if unlisted(text) != text:
+        if is_list_item(text):
             quoted.append(Cited(f"- {unlisted(text)}", excerpt.sources))
         elif excerpt.in_table or ends_sentence(text) or text.endswith(":"):  # Not a heading, or a menu's entry.
             quoted.append(Cited(text, excerpt.sources))
@@ -111,7 +111,7 @@ def _own_words(claim: _Claim, support: Support, checker: ClaimChecker, excerpts:
 def _meant(support: Support, excerpts: Sequence[Excerpt]) -> list[int]:
     """Of a claim pieced together from two pages, the better page's part. Of one from two documents, nothing."""
     closest = excerpts[support.evidence[0]].text
-    pieces = {position: excerpts[position] for position in support.evidence[: 2 + (unlisted(closest) != closest)]}
+    pieces = {position: excerpts[position] for position in support.evidence[: 2 + is_list_item(closest)]}
     if len({each.source.path for each in pieces.values()}) > 1:
         return []
     best = max(pieces.values(), key=lambda each: each.score)

@@ -50,10 +50,14 @@ def unlisted(line: str) -> str:
     return line[found.end() :].strip() if (found := LIST_ITEM.match(line) or re.match(r"\d{1,2}\. ", line)) else line
 
 
+def is_list_item(line: str) -> bool:
+    return unlisted(line) != line
+
+
 def list_opening(texts: Sequence[str], position: int) -> int | None:
     """Where the words stand that open an item's list. Without "may not serve if:", an item says the opposite."""
     is_clause = any(_CLAUSE_OF_A_LIST.search(text) for text in texts[max(position - 1, 0) : position + 1])
-    if not is_clause and unlisted(texts[position]) == texts[position]:
+    if not is_clause and not is_list_item(texts[position]):
         return None
     before = range(position - 1, max(position - _LONGEST_LIST, -1), -1)
     return next((each for each in before if texts[each].endswith(":")), None)

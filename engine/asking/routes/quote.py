@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from citewell.engine.asking import confidence
 from citewell.engine.asking.asked import Asked
 from citewell.engine.asking.signals import has_kind, lacks_code, text_language, weigh_evidence
-from citewell.engine.evidence.claims import unlisted
+from citewell.engine.evidence.claims import is_list_item
 from citewell.engine.evidence.passages import gather_passages
 from citewell.engine.evidence.types import Answer, Cited, Excerpt
 from citewell.engine.text.language import content_stems, stems
@@ -43,7 +43,7 @@ def _thought(best: Excerpt, around: Sequence[Excerpt], explains: bool) -> Sequen
         return [best]
 
     def is_item(position: int) -> bool:
-        return unlisted(around[position].text) != around[position].text
+        return is_list_item(around[position].text)
 
     def follows(position: int) -> bool:
         before, each = around[position - 1].source, around[position].source

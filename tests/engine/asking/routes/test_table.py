@@ -268,7 +268,14 @@ def test_rows_past_a_bound_are_picked_by_a_query_in_any_document(ask_board):
     assert answer.route == "table" and [row["Director"] for row in answer.table] == ["Anna Berg", "Ilze Lapa"]
 
 
-@pytest.mark.parametrize("question", [PAST_SIX, "Did any director attend more than 6 meetings?"])
+@pytest.mark.parametrize(
+    "question",
+    [
+        PAST_SIX,
+        "Did any director attend more than 6 meetings?",
+        "Vai kāds direktors ir apmeklējis vairāk nekā 6 sēdes?",
+    ],
+)
 def test_rows_past_a_bound_are_not_guessed_when_the_query_fails(ask_board, scripted, question):
     assert not ask_board(" [EOQ]", "Juris Kalns attended 6 meetings.", question=question).answered
     assert len(scripted.requests) == 1

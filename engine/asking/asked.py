@@ -53,7 +53,9 @@ class Asked:
     @cached_property
     def search(self) -> Search:
         self.library.for_language(self.language, self.job)  # The first time, this indexes, and shows its progress.
-        search = search_for(self.typed, self.library, self.history, self.only)
+        return self.shown(search_for(self.typed, self.library, self.history, self.only))
+
+    def shown(self, search: Search) -> Search:
         if self.on_passage and search.hits:
             self.on_passage(self.source_of(search.hits[0]))
         return search

@@ -72,6 +72,12 @@ def rewrite_request(question: str, history: Sequence[Turn]) -> Request:
     return Request(prompt, _MAX_TOKENS["short"] + len(question) // 3, ("\n",))
 
 
+def restate_request(question: str) -> Request:
+    words = load_prompts("explain")["restate"]
+    prompt = Prompt.of(question, system=words["system"], examples=words["examples"])
+    return Request(prompt, _MAX_TOKENS["short"], ("\n",))
+
+
 def single_request(question: str) -> Request:
     words = load_prompts("explain")["single"]
     return Request(

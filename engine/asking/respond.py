@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from citewell.engine.asking.asked import Asked, Draft
 from citewell.engine.asking.follow_ups import rewritten
 from citewell.engine.asking.prompts import answer_prompt, explanation_prompt
+from citewell.engine.asking.restating import restated_search
 from citewell.engine.asking.routes import route_named, table
 from citewell.engine.asking.routing import Choice, rank_routes
 from citewell.engine.base.errors import InputError
@@ -26,7 +27,7 @@ from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 18
+ANSWER_VERSION = 19
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -132,7 +133,7 @@ def _drive(answering: Sequence[Answering], write: Callable[[Sequence[Request]], 
 
 def _answering(asked: Asked, route: str | None = None) -> Answering:
     """Tries the routes, likeliest first, until one answers. The first refusal stands if none does."""
-    refused, tokens = None, 0
+    refused, tokens, may_restate = None, 0, True
     choices = [Choice(route)] if route else _choices(asked)
     if standing_alone := "" if choices[0].route in ("rework", "verdict") else rewritten(asked):
         asked = dataclasses.replace(asked, typed=standing_alone)
@@ -143,6 +144,8 @@ def _answering(asked: Asked, route: str | None = None) -> Answering:
             continue
         if refused and choice.route == "table" and not _best_table(asked):  # A query is too dear for a long shot.
             continue
+        if choice.route in _ALWAYS_APPLY and may_restate and not _is_about_a_sheet(asked):
+            asked.search, may_restate = restated_search(asked), False
         asked.form = choice.form
         outcome = route_named(choice.route)(asked)
         while isinstance(outcome, Draft):
@@ -198,7 +201,9 @@ def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:
     search = asked.search if "search" in vars(asked) else None
     # Restored diacritics are no news to whoever left them out.
     respelt = search and search.respelt and fold(search.respelt) != fold(asked.typed)
-    notes = asked.model.warning, f"{read_as(asked.language)}: {asked.text}" if respelt else "", answer.note
+    notes = [asked.model.warning, f"{read_as(asked.language)}: {asked.text}" if respelt else "", answer.note]
+    if search and search.restated:
+        notes.append(tr("Searched for: {question}", question=search.found_by))
     hits = search.hits if search else ()
     nearest: dict[tuple[str, int], Source] = {}
     for hit in () if answer.answered else hits[:_NEAREST]:

@@ -27,7 +27,8 @@ def weigh_evidence(asked: Asked, evidence: Evidence) -> dict[str, float]:
     found = set(stems(_YEAR_PREFIX.sub("", around), language))
     question, comparable = _YEAR_PREFIX.sub("", core_question(asked.text, asked.language)), asked.language == language
     found |= {stem(word, language) for hit in hits for word in words_naming(hit.file, question, asked.language)}
-    coverage = share(content_stems(evidence.query if evidence.follows_up else question, language), found)
+    wordings = [evidence.query] if evidence.follows_up else [question, evidence.found_by or question]
+    coverage = max(share(content_stems(wording, language), found) for wording in wordings)
     passage_logits = [hit.relevance for hit in hits if hit.relevance is not None]
     # Where the reranker was not asked, or words cannot be compared, each signal stands in for the other.
     by_passage = squash(max(passage_logits)) if passage_logits else coverage**2

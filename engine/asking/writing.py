@@ -1,7 +1,7 @@
 """Turns what the model wrote into sentences that their sources bear out."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -38,19 +38,29 @@ class _Claim:
     """The number or dash before the first sentence of an item."""
 
 
-def check_reply(reply: Generation, excerpts: Sequence[Excerpt], language: str, entailer: Entailer | None) -> Checked:
-    """A sentence that is not borne out gives way to its source's own words, or is dropped if it has no source."""
+def check_reply(
+    reply: Generation,
+    excerpts: Sequence[Excerpt],
+    language: str,
+    entailer: Entailer | None,
+    impersonal: Callable[[str], str] = str,
+) -> Checked:
+    """A sentence that is not borne out gives way to its source's own words, or is dropped if it has no source.
+
+    `impersonal` takes the source's own name and year out of a sentence, since a report that says "we" bears them out.
+    """
     claims = _claims(reply)
-    if not claims or is_refusal(claims[0].text):
-        return Checked()
     verdict = ""
-    if stated_verdict(claims[0].text) is not None and (found := _VERDICT.match(claims[0].text)):
+    if claims and stated_verdict(claims[0].text) is not None and (found := _VERDICT.match(claims[0].text)):
         verdict, claims[0] = f"{found[0].strip()} ", _Claim(claims[0].text[found.end() :])
+    # "No. The text does not mention it." refuses too: a few passages' silence shows nothing.
+    if is_refusal(next((claim.text for claim in claims if claim.text), "")):
+        return Checked()
     checker = ClaimChecker([each.text for each in excerpts], language, entailer, [each.heading for each in excerpts])
     checked = Checked(has_gap=reply.finish == "length" and any(claim.marker for claim in claims))
     kept: dict[str, Cited] = {}
     for claim in (each for each in claims if each.text and not is_refusal(each.text)):
-        support = checker.check(claim.text)
+        support = _support(claim.text, checker, impersonal)
         if support.supported:
             sources = tuple(source for position in support.evidence for source in excerpts[position].sources)
             said = [Cited(claim.marker + verdict + claim.text, sources)]
@@ -70,6 +80,14 @@ def check_reply(reply: Generation, excerpts: Sequence[Excerpt], language: str, e
     while checked.sentences and checked.sentences[-1].text.endswith(":"):  # It announces what did not follow.
         checked.sentences.pop()
     return checked
+
+
+def _support(claim: str, checker: ClaimChecker, impersonal: Callable[[str], str]) -> Support:
+    support = checker.check(claim)
+    # Without its year, a figure could be borne out by another year's.
+    if support.supported or (plain := impersonal(claim)) == claim or any(map(str.isdigit, plain)):
+        return support
+    return other if (other := checker.check(plain)).supported else support
 
 
 def _claims(reply: Generation) -> list[_Claim]:

@@ -1,5 +1,6 @@
 """From a question to the few sentences worth reading. On a CPU, every token left out is time saved."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -78,14 +79,26 @@ def search_for(
     if history and not (hits and (hits[0].relevance is None or hits[0].relevance > _CLEAR_MATCH)):
         query = Query(query.text, language, _context(history))
         hits = library.search(query, top, only)
-    return Search(query, tuple(hits), meant if meant != question else "")
+    search = Search(query, tuple(hits), meant if meant != question else "")
+    if query.context or search.relevance > _CLEAR_MATCH:
+        return search
+    plain, reports = library.impersonal(query, only)
+    return better_of(search, plain, library, reports, top) if reports else search
+
+
+def better_of(search: Search, query: Query, library: Library, only: Only, top: int | None = None) -> Search:
+    """The search, or one for another wording of its question if that finds a more relevant passage."""
+    top = top or max(RETRIEVED, library.settings.passages_kept)
+    hits = library.search(replace(query, by_meaning=True), top, only)
+    other = replace(search, hits=tuple(hits), found_by=query.text)
+    return other if search.relevance < other.relevance < math.inf else search
 
 
 def choose_evidence(search: Search, library: Library, size: int | None = None) -> Evidence:
     """The best sentences of the best passages, up to `size` characters."""
-    settings, query, hits = library.settings, search.query, search.hits
+    settings, hits = library.settings, search.hits
     kept = list({id(hit.passage): hit for hit in hits}.values())[: settings.passages_kept]
-    candidates = _scored_sentences(query, kept, library)
+    candidates = _scored_sentences(search, kept, library)
     excerpts = []
     previous = None
     for chosen in sorted(_select(candidates, size or settings.evidence_size), key=lambda c: (c.hit, c.position)):
@@ -138,8 +151,8 @@ def _points_to_a_page(text: str, passage: Passage) -> bool:
     return bool(passage.kind == "contents" or in_index) and text[-1].isdigit()
 
 
-def _scored_sentences(query: Query, hits: Sequence[Hit], library: Library) -> list[_Candidate]:
-    question = library.without_document_name(query)
+def _scored_sentences(search: Search, hits: Sequence[Hit], library: Library) -> list[_Candidate]:
+    query, question = search.query, search.found_by or library.without_document_name(search.query)
     asked = set(content_stems(question, query.language))
     wants_an_amount = _wants_an_amount(query)
     unique: dict[str, _Candidate] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -36,6 +37,15 @@ class Search:
     hits: tuple[Hit, ...]
     respelt: str = ""
     """The question with its spelling mended, if it needed that."""
+    found_by: str = ""
+    """Another wording of the question, if that is what found the hits."""
+    restated: bool = False
+    """Whether that wording is the model's."""
+
+    @property
+    def relevance(self) -> float:
+        """The reranker's best logit. Where it was not asked, nothing speaks against the hits."""
+        return max((hit.relevance for hit in self.hits if hit.relevance is not None), default=math.inf)
 
 
 @dataclass(frozen=True)
@@ -69,11 +79,15 @@ class Evidence:
     follows_up: bool = False
     respelt: str = ""
     """The question with its spelling mended, if it needed that."""
+    found_by: str = ""
+    """Another wording of the question, if that is what found the hits."""
 
     @classmethod
     def of(cls, search: Search, excerpts: Iterable[Excerpt]) -> Evidence:
-        query = search.query
-        return cls(query.in_full, search.hits, tuple(excerpts), query.language, bool(query.context), search.respelt)
+        query, follows_up = search.query, bool(search.query.context)
+        return cls(
+            query.in_full, search.hits, tuple(excerpts), query.language, follows_up, search.respelt, search.found_by
+        )
 
     @property
     def text(self) -> str:

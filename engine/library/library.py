@@ -30,7 +30,7 @@ from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf, encoding_of
 from citewell.engine.library.statements import Statements
-from citewell.engine.library.steering import known_as, steer
+from citewell.engine.library.steering import impersonal, known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Skipped, Source
 from citewell.engine.library.writing import writing
 from citewell.engine.text.accounts import sought
@@ -263,6 +263,13 @@ class Library:
     def without_document_name(self, query: Query) -> str:
         """The question, less the words that only say which document is meant."""
         return steer(query.text, query.language, self._names()).without_name(query.text)
+
+    def impersonal(self, query: Query, only: Iterable[Path | str] = ()) -> tuple[Query, list[str]]:
+        """The question as the report that it names would put it, and that report's paths, if it names one."""
+        chosen = self._chosen(only)
+        eligible = {identity: name for identity, name in self._names().items() if not chosen or identity in chosen}
+        text, meant = impersonal(query.text, query.language, eligible)
+        return Query(text, query.language), [row["path"] for row in self._shelf.rows() if row["id"] in meant]
 
     def source(
         self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = (), page: int | None = None

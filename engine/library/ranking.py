@@ -157,6 +157,8 @@ def _first_stage(
         by_meaning[np.searchsorted(identities, list(vectors))] = (cosines - cosines.min() + 1e-6) / (
             np.ptp(cosines) + 1e-6
         )
+    if embedder and query.by_meaning:
+        keyword_weight /= 2
     if embedder and query.language not in languages:
         keyword_weight /= 3  # Across languages only names and numbers can match.
     return dict(

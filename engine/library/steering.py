@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_words, stem, words
-from citewell.engine.text.wording import listed
+from citewell.engine.text.wording import NEVER, entries, listed, pattern
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _LEAD_END = " | "
@@ -71,6 +71,27 @@ def steer(question: str, language: str, files: Mapping[int, str]) -> Steer:
     return Steer(frozenset(named), bool(proper), frozenset(proper))
 
 
+def impersonal(question: str, language: str, files: Mapping[int, str]) -> tuple[str, frozenset[int]]:
+    """The question without the name and year that only say whose report is meant, and the documents that they name.
+
+    A report says "we" or "the company". Its name stands in lists of subsidiaries, and its year beside every figure.
+    """
+    named = steer(question, language, files)
+    meant = named.documents if named.firm else frozenset(files)
+    if not meant or language not in entries("asking.subject"):
+        return question, frozenset()
+    names = _capitalised(question).intersection(*(words_naming(files[each], question, language) for each in meant))
+    if not (names := names - listed("asking.generic_names")):
+        return question, frozenset()
+    years = {year for each in meant for year in _YEAR.findall(files[each])}
+    text = pattern("asking.periods", language).sub(
+        lambda period: "" if years.intersection(_YEAR.findall(period[0])) else period[0], question
+    )
+    name = rf"(?i:{'|'.join(names)})\b"
+    in_full = rf"\b(?:{pattern('asking.articles', language).pattern} )?{name}(?: (?:& )?(?:{name}|[A-Z][^\W\d]+\b))*"
+    return re.sub(in_full, entries("asking.subject")[language], text.strip()), meant
+
+
 def words_naming(file: str, question: str, language: str) -> set[str]:
     """The question's words that stand in the file's name, even if misspelt."""
     return _matching_words(file, content_words(question, language), _capitalised(question), language)
@@ -80,6 +101,14 @@ def _capitalised(question: str) -> set[str]:
     return set(words(" ".join(word for word in question.split() if word[:2] != word[:2].lower())))
 
 
+def _initials(title: str) -> re.Pattern[str]:
+    """How the name that opens a title is shortened: IBM, JnJ, BofA."""
+    opening = re.split(r"\d", title)[0]
+    parts = [fold(part) for part in _NAME_PART.findall(opening) if len(part) > 2]
+    letters = [part[0] for part in parts if part not in listed("asking.generic_names")]
+    return re.compile("(?:n|of)?".join(letters) if len(letters) > 1 else NEVER)
+
+
 def _matching_words(file: str, asked: list[str], capitalised: set[str], language: str) -> set[str]:
     from rapidfuzz.distance import OSA
 
@@ -87,6 +116,7 @@ def _matching_words(file: str, asked: list[str], capitalised: set[str], language
     parts = {fold(part) for part in [*_NAME_PART.findall(title), *re.findall(r"[^\W\d_]+", title)] if len(part) > 2}
     roots = {stem(part, language) for part in parts}
     matched = {word for word in asked if stem(word, language) in roots}
+    matched.update(filter(_initials(title).fullmatch, capitalised.intersection(asked)))
     for word, following in zip(asked, [*asked[1:], ""], strict=False):
         if following and word + following in parts:
             matched |= {word, following}

@@ -40,6 +40,8 @@ class Query:
     language: str = "en"
     context: str = ""
     """What a follow-up leaves unsaid, from the conversation before it."""
+    by_meaning: bool = False
+    """Its words have been searched for in vain, so they count half."""
 
     @property
     def in_full(self) -> str:

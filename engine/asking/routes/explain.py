@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from citewell.engine.asking import confidence
 from citewell.engine.asking.asked import Asked, Draft, Outcome
@@ -12,6 +13,7 @@ from citewell.engine.asking.signals import text_language, weigh_evidence
 from citewell.engine.asking.writing import Checked, check_reply
 from citewell.engine.evidence.passages import gather_passages
 from citewell.engine.evidence.types import Answer, Evidence, Turn
+from citewell.engine.library.types import Query
 from citewell.engine.text.questions import parts_of
 from citewell.models.interface import Generation
 from citewell.resources.messages import tr_in
@@ -53,12 +55,18 @@ def _go_on(asked: Asked, questions: Sequence[str], done: list[_Part], size: int)
         return _go_on(asked, questions, [*done, _Part(question, Checked(), signals, chance)], size)
 
     def finish(reply: Generation) -> Outcome:
-        checked = check_reply(reply, evidence.excerpts, language, asked.entailer)
+        checked = check_reply(reply, evidence.excerpts, language, asked.entailer, partial(_impersonal, asked, evidence))
         cited = weigh_evidence(part, _cited(evidence, checked)) | {"support": checked.support}
         chance = confidence.probability("explained", cited) if checked.sentences else 0.0
         return _go_on(asked, questions, [*done, _Part(question, checked, cited, chance)], size)
 
     return Draft(explanation_request(part, evidence), finish)
+
+
+def _impersonal(asked: Asked, evidence: Evidence, claim: str) -> str:
+    """Among several documents, "the company" could be another's."""
+    paths = list({each.source.path for each in evidence.excerpts})
+    return asked.library.impersonal(Query(claim, asked.language), paths)[0].text if len(paths) == 1 else claim
 
 
 def _cited(evidence: Evidence, checked: Checked) -> Evidence:

@@ -19,6 +19,7 @@ from citewell.engine.text.sentences import ends_sentence, split_sentences
 from citewell.engine.text.struck import live
 from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation
+from citewell.resources.messages import tr_in
 
 _SOURCES = 3
 _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
@@ -61,7 +62,9 @@ class Lookup:
         chance = confidence.probability(self.route, self.signals) if self._is_borne_out(draft) else 0.0
         if not chance or chance < self._asked.settings.refusal_threshold:
             return self._asked.refuse(chance)
-        return self._asked.answer(draft, chance, self._sources(draft), signals=self.signals)
+        caveat = tr_in(self._asked.language, "This may be incomplete. Open its sources to read on.")
+        note = caveat if generation.finish == "length" and draft != self._extract else ""
+        return self._asked.answer(draft, chance, self._sources(draft), note=note, signals=self.signals)
 
     def _consult_reader(self) -> None:
         if (reader := self._asked.library.reader) is None:
@@ -90,7 +93,7 @@ class Lookup:
 
     def _prefers_extract(self, draft: str) -> bool:
         """When the reader is sure, or has something to offer where the model only echoed or invented."""
-        if self._style != "short" or self._margin <= 0:
+        if self._style != "short" or self._margin <= 0 or (self._evidence.found_by and not draft):
             return False
         earlier = (f"{turn.question} {turn.answer}" for turn in self._asked.history[-2:])
         new = set(content_stems(draft, self._language)) - set(

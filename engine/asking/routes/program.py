@@ -92,7 +92,8 @@ def work_out(
     if all(step.calls(SEARCH) for step in program.steps):  # A reply read straight off needs a fact's checks.
         return None
     used = _figures_used(program)
-    if not (_names_a_side(text, question) if compares else _states_the_result(program)):
+    is_weighed = _names_a_side(text, question) and not used.isdisjoint(_figures(_found(program, ())))
+    if not (is_weighed if compares else _states_the_result(program)):
         return None
     return Answer(
         text,

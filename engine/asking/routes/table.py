@@ -2,10 +2,13 @@
 
 import re
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 
 from citewell.engine.asking.asked import Asked, Outcome
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
+from citewell.engine.library.types import Hit
 from citewell.engine.programs.driving import drive_one
 from citewell.engine.programs.program import Program
 from citewell.engine.programs.prompting import Prompter
@@ -14,10 +17,11 @@ from citewell.engine.programs.table_desk import TableDesk, table_among
 from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations, load_tasks
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.table import FindTable, QueryTable
-from citewell.engine.text.language import words
+from citewell.engine.text.language import content_stems, stems, words
 from citewell.engine.text.lexicon import look_up
 from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.numbers import quantities_in
+from citewell.engine.text.wording import entry
 from citewell.models.interface import Prompt
 from citewell.resources.messages import tr_in
 
@@ -33,7 +37,8 @@ def answer(asked: Asked) -> Outcome:
         return None
     question = asked.search.query.in_full
     with Tables(asked.library, asked.job) as tables:
-        if not (found := table_among([(hit, tables) for hit in asked.search.hits], question)):
+        hits = takewhile(partial(_bears_on, asked), asked.search.hits)
+        if not (found := table_among([(hit, tables) for hit in hits], question)):
             return None
         desk = TableDesk(lambda: [tables], found)
         shown, context = _demonstrations(), ToolContext(tables=desk)
@@ -58,6 +63,15 @@ def answer(asked: Asked) -> Outcome:
         "table": result.records,
     }
     return asked.answer(text, solution.likelihood, result.sources, **more)
+
+
+def _bears_on(asked: Asked, hit: Hit) -> bool:
+    """A query on any table gives some rows. So one that prose outranks must share a word with the question."""
+    if hit.passage.kind != "table" or asked.search.hits[0].passage.kind == "table" or hit.passage.sentences[0].place:
+        return True
+    question = asked.library.impersonal(asked.search.query, asked.only)[0].text
+    own = set(content_stems(question, asked.language)) - set(stems(entry("asking.subject", asked.language)))
+    return not own.isdisjoint(stems(hit.passage.headed_text, asked.language))
 
 
 def opening() -> Prompt:

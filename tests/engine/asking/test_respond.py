@@ -1,3 +1,5 @@
+import dataclasses
+
 import pytest
 from support.libraries import HARBOUR, sample_folder, write_text
 
@@ -36,6 +38,13 @@ def test_an_answer_quotes_the_sentence_that_bears_it_out(library, scripted):
         ("harbour.pdf", 2, "A ticket costs 14 euros.")
     ]
     assert Answer.from_dict(answer.to_dict()) == answer
+
+
+def test_a_fact_that_was_cut_short_says_so(library, scripted, monkeypatch):
+    scripted.replies, generate = ["A ticket costs 14 euros. It is"], scripted.generate
+    monkeypatch.setattr(scripted, "generate", lambda *a, **k: dataclasses.replace(generate(*a, **k), finish="length"))
+    answer = respond(TICKET, library)
+    assert answer.text == "A ticket costs 14 euros." and "incomplete" in answer.note
 
 
 @pytest.mark.parametrize("reply", ["Unknown", "95 euros", "Three doubloons", "The prices are:", ""])

@@ -6,7 +6,7 @@ from support.scripted import WordReranker
 
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
-from citewell.engine.library.steering import steer
+from citewell.engine.library.steering import impersonal, steer
 from citewell.models import loading
 
 KEYWORDS_ALONE = Settings(keyword_weight=1, reranker="none")
@@ -61,6 +61,35 @@ def test_any_query_is_plain_text(keywords):
 def test_steering(question, documents, firm):
     named = steer(question, "en", FILES)
     assert (named.documents, named.firm) == (documents, firm)
+
+
+@pytest.mark.parametrize(
+    ("question", "documents"),
+    [("What did JnJ sell?", {1}), ("Who audits BofA?", {2}), ("Who runs IBM?", {3}), ("Who is the CEO?", set())],
+)
+def test_initials_name_a_document(question, documents):
+    files = {1: "JOHNSON_JOHNSON_2023_8K.pdf", 2: "Bank of America report.pdf", 3: "InternationalBusinessMachines.pdf"}
+    assert steer(question, "en", files).documents == documents
+
+
+@pytest.mark.parametrize(
+    ("question", "plain", "documents"),
+    [
+        ("Who are Nordvik's rivals as of FY2021?", "Who are the company's rivals?", {1}),
+        ("Has the Nordvik Group sold anything in FY2021 or FY2020?", "Has the company sold anything?", {1}),
+        ("As of 2023, who runs Elmet Oil?", "who runs the company?", {2}),
+        ("Who ran Nordvik in 2012?", "Who ran the company in 2012?", {1}),
+        ("Is Nordvik larger than Elmet?", "Is Nordvik larger than Elmet?", set()),
+        ("Who runs Tesla as of FY2021?", "Who runs Tesla as of FY2021?", set()),
+    ],
+)
+def test_only_what_names_the_report_is_left_out(question, plain, documents):
+    assert impersonal(question, "en", {1: "nordvik_2021.pdf", 2: "elmet_oil_2023.pdf"}) == (plain, documents)
+
+
+def test_a_lone_report_is_named_too():
+    assert impersonal("Who runs Nordvik?", "en", {1: "nordvik_2021.pdf"}) == ("Who runs the company?", {1})
+    assert impersonal("Who runs Tesla?", "en", {1: "nordvik_2021.pdf"}) == ("Who runs Tesla?", set())
 
 
 def test_a_year_leans_towards_a_file_of_that_year_among_unrelated_ones():

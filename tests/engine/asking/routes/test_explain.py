@@ -48,6 +48,13 @@ def test_a_yes_from_nowhere_takes_the_whole_answer_with_it(ask):
     assert not ask("Are tickets refunded?", f"Yes, tickets are refunded in full. {STOPS}", route="explain").answered
 
 
+@pytest.mark.parametrize("no", ["No. The", "No, the", "No.\nThe"])
+def test_a_no_from_the_texts_silence_is_a_refusal(ask, no):
+    reply = f"{no} text does not mention a summer ferry. {STOPS}"
+    assert not ask("Does the ferry stop in the harbour in summer?", reply, route="explain").answered
+    assert ask("Does the ferry stop in the harbour in summer?", f"No. {STOPS}", route="explain").answered
+
+
 def test_what_the_text_states_is_just_said(ask):
     assert ask(WHY, f"The text states that t{STOPS[1:]}").text == STOPS
     assert ask(WHY, f"However, it also mentions that t{STOPS[1:]}").text == STOPS

@@ -66,5 +66,10 @@ def test_a_comparison_must_name_one_side(answer):
     assert answer(*steps, " Paris", question=question) is None
 
 
+def test_a_side_named_without_a_figure_of_the_documents_gives_no_answer(answer):
+    steps = " [think step by step]", " Castles are popular.", " [EOQ]", " the castle"
+    assert answer(*steps, question="Which had more visitors, the castle or the zoo?") is None
+
+
 def test_a_side_named_without_any_working_gives_no_answer(answer):
     assert answer(" [EOQ]", " the castle", question="Which had more visitors, the castle or the zoo?") is None

@@ -281,6 +281,17 @@ def test_rows_past_a_bound_are_not_guessed_when_the_query_fails(ask_board, scrip
     assert len(scripted.requests) == 1
 
 
+def test_a_table_on_another_subject_is_not_queried(scripted, tmp_path):
+    report = write_text(
+        tmp_path / "report.md", f"# Rivals\n\nOur main rivals are Elmet.\n\n# Board\n\n{BOARD.format(9)}"
+    )
+    scripted.replies = [" [table] SELECT director FROM report"]
+    with open_library(Settings(), docs=report) as library:
+        assert [hit.passage.kind for hit in library.search("Who are the main rivals?")] == ["body", "table"]
+        assert not respond("Who are the main rivals?", library, route="table").answered
+    assert not scripted.requests
+
+
 def test_a_bound_that_a_row_states_needs_no_query(ask_board):
     answer = ask_board(" [EOQ]", " not found", "Ilze Lapa attended more than 6 meetings.", last_cell="more than 6")
     assert (answer.answered, answer.route) == (True, "explain")

@@ -60,7 +60,7 @@ def check_reply(
     checked = Checked(has_gap=reply.finish == "length" and any(claim.marker for claim in claims))
     kept: dict[str, Cited] = {}
     for claim in (each for each in claims if each.text and not is_refusal(each.text)):
-        support = _support(claim.text, checker, impersonal)
+        support = _support(claim.text, checker, excerpts, impersonal)
         if support.supported:
             sources = tuple(source for position in support.evidence for source in excerpts[position].sources)
             said = [Cited(claim.marker + verdict + claim.text, sources)]
@@ -82,12 +82,16 @@ def check_reply(
     return checked
 
 
-def _support(claim: str, checker: ClaimChecker, impersonal: Callable[[str], str]) -> Support:
+def _support(
+    claim: str, checker: ClaimChecker, excerpts: Sequence[Excerpt], impersonal: Callable[[str], str]
+) -> Support:
     support = checker.check(claim)
     # Without its year, a figure could be borne out by another year's.
     if support.supported or (plain := impersonal(claim)) == claim or any(map(str.isdigit, plain)):
         return support
-    return other if (other := checker.check(plain)).supported else support
+    other = checker.check(plain)
+    is_of_itself = any(pattern("asking.itself").search(excerpts[each].text.lower()) for each in other.evidence)
+    return other if other.supported and is_of_itself else support
 
 
 def _claims(reply: Generation) -> list[_Claim]:

@@ -92,6 +92,11 @@ def impersonal(question: str, language: str, files: Mapping[int, str]) -> tuple[
     return re.sub(in_full, entries("asking.subject")[language], text.strip()), meant
 
 
+def has_one_name(file: str) -> bool:
+    """As "nordvik_2021_report.pdf" has, and "Nordvik v Elmet.pdf" has not."""
+    return len(set(_name_parts(PurePath(file).stem))) == 1
+
+
 def words_naming(file: str, question: str, language: str) -> set[str]:
     """The question's words that stand in the file's name, even if misspelt."""
     return _matching_words(file, content_words(question, language), _capitalised(question), language)
@@ -101,11 +106,14 @@ def _capitalised(question: str) -> set[str]:
     return set(words(" ".join(word for word in question.split() if word[:2] != word[:2].lower())))
 
 
+def _name_parts(title: str) -> list[str]:
+    parts = (fold(part) for part in _NAME_PART.findall(title) if len(part) > 2)
+    return [part for part in parts if part not in listed("asking.generic_names")]
+
+
 def _initials(title: str) -> re.Pattern[str]:
     """How the name that opens a title is shortened: IBM, JnJ, BofA."""
-    opening = re.split(r"\d", title)[0]
-    parts = [fold(part) for part in _NAME_PART.findall(opening) if len(part) > 2]
-    letters = [part[0] for part in parts if part not in listed("asking.generic_names")]
+    letters = [part[0] for part in _name_parts(re.split(r"\d", title)[0])]
     return re.compile("(?:n|of)?".join(letters) if len(letters) > 1 else NEVER)
 
 

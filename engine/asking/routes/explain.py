@@ -13,6 +13,7 @@ from citewell.engine.asking.signals import text_language, weigh_evidence
 from citewell.engine.asking.writing import Checked, check_reply
 from citewell.engine.evidence.passages import gather_passages
 from citewell.engine.evidence.types import Answer, Evidence, Turn
+from citewell.engine.library.steering import has_one_name
 from citewell.engine.library.types import Query
 from citewell.engine.text.questions import parts_of
 from citewell.models.interface import Generation
@@ -64,9 +65,11 @@ def _go_on(asked: Asked, questions: Sequence[str], done: list[_Part], size: int)
 
 
 def _impersonal(asked: Asked, evidence: Evidence, claim: str) -> str:
-    """Among several documents, "the company" could be another's."""
+    """Among several documents or parties, "the company" could be another's."""
     paths = list({each.source.path for each in evidence.excerpts})
-    return asked.library.impersonal(Query(claim, asked.language), paths)[0].text if len(paths) == 1 else claim
+    if len(paths) != 1 or not has_one_name(paths[0]):
+        return claim
+    return asked.library.impersonal(Query(claim, asked.language), paths)[0].text
 
 
 def _cited(evidence: Evidence, checked: Checked) -> Evidence:

@@ -22,6 +22,7 @@ from citewell.models.interface import Generation
 from citewell.resources.messages import tr_in
 
 _SOURCES = 3
+_ON_THE_SUBJECT = 0.3
 _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
 
 
@@ -34,6 +35,8 @@ def answer(asked: Asked) -> Outcome:
     lookup = Lookup(asked, evidence, style)
     if confidence.ceiling(lookup.route, lookup.signals) < asked.settings.refusal_threshold:
         return asked.refuse(confidence.probability(lookup.route, lookup.signals))
+    if lookup.is_beside_the_point():
+        return asked.refuse()
     return Draft(answer_request(asked, evidence), lookup.finish)
 
 
@@ -56,6 +59,11 @@ class Lookup:
         is_span = asked.expected != "yes_no" and not evidence.best.in_table and not _is_marked_up(evidence)
         if is_span and asked.language == self._language == "en":
             self._consult_reader()
+
+    def is_beside_the_point(self) -> bool:
+        """A name can lift a passage with no sentence on the subject, and the reader may be sure of one even so."""
+        is_reranked = self._evidence.hits[0].relevance is not None
+        return self.route == "checked" and is_reranked and self.signals["sentence_relevance"] < _ON_THE_SUBJECT
 
     def finish(self, generation: Generation) -> Answer:
         draft = self._draft(generation)

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from support.libraries import write_pdf, write_text
 
@@ -5,6 +7,8 @@ from citewell.engine.asking.respond import respond
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.gathering import find_passages
 from citewell.engine.library.api import open_library
+from citewell.models import loading
+from citewell.models.interface import Extract
 
 COMPETITORS = "The principal competitors of the company are Elmet and Norda."
 PAGES = [
@@ -58,3 +62,30 @@ def test_a_clear_or_a_hopeless_search_costs_no_other_wording(scripted, library, 
 def test_a_report_bears_out_its_own_name_and_year(scripted, library, reply, answered):
     scripted.replies = [reply]
     assert respond("Did Nordvik split its shares?", library, route="explain").answered == answered
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "answered"),
+    [
+        ("nordvik.md", "The company pays the deposit.", True),
+        ("nordvik.md", "Elmet, a company, pays the deposit.", False),
+        ("nordvik_and_elmet.md", "The company pays the deposit.", False),
+    ],
+)
+def test_another_party_does_not_bear_out_the_name(scripted, tmp_path, file, text, answered):
+    scripted.replies = ["Yes, Nordvik pays."]
+    with open_library(Settings(), docs=[write_text(tmp_path / file, text)]) as library:
+        assert respond("Does Nordvik pay the deposit?", library, route="explain").answered == answered
+    assert scripted.requests
+
+
+@pytest.mark.parametrize(
+    ("question", "answered"), [("Where did Nordvik begin?", True), ("Where is Nordvik based?", False)]
+)
+def test_a_fact_needs_a_sentence_on_its_subject(scripted, tmp_path, monkeypatch, question, answered):
+    sure = SimpleNamespace(extract=lambda pairs: [Extract(text.index("Riga"), len(text) - 1, 8.0) for _, text in pairs])
+    monkeypatch.setattr(loading, "reader", lambda name, **options: sure)
+    scripted.replies = ["Riga"]
+    docs = [write_text(tmp_path / "nordvik.md", "Nordvik did begin in Riga."), write_text(tmp_path / "b.md", "Oil.")]
+    with open_library(Settings(passages_kept=1), docs=docs) as library:
+        assert respond(question, library, route="fact").answered == answered

@@ -54,7 +54,8 @@ def check_reply(
     if claims and stated_verdict(claims[0].text) is not None and (found := _VERDICT.match(claims[0].text)):
         verdict, claims[0] = f"{found[0].strip()} ", _Claim(claims[0].text[found.end() :])
     # "No. The text does not mention it." refuses too: a few passages' silence shows nothing.
-    if is_refusal(next((claim.text for claim in claims if claim.text), "")):
+    first = next((claim.text for claim in claims if claim.text), "")
+    if is_refusal(first) or (stated_verdict(verdict) is False and pattern("asking.off_topic").match(first.lower())):
         return Checked()
     checker = ClaimChecker([each.text for each in excerpts], language, entailer, [each.heading for each in excerpts])
     checked = Checked(has_gap=reply.finish == "length" and any(claim.marker for claim in claims))

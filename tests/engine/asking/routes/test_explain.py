@@ -55,6 +55,11 @@ def test_a_no_from_the_texts_silence_is_a_refusal(ask, no):
     assert ask("Does the ferry stop in the harbour in summer?", f"No. {STOPS}", route="explain").answered
 
 
+def test_a_no_because_the_text_is_on_something_else_is_a_refusal(ask):
+    reply = f"No. The text only discusses the winter ferry. {STOPS}"
+    assert not ask("Does the ferry stop in the harbour in summer?", reply, route="explain").answered
+
+
 def test_what_the_text_states_is_just_said(ask):
     assert ask(WHY, f"The text states that t{STOPS[1:]}").text == STOPS
     assert ask(WHY, f"However, it also mentions that t{STOPS[1:]}").text == STOPS

@@ -22,6 +22,7 @@ from citewell.models.interface import Generation
 from citewell.resources.messages import tr_in
 
 _SOURCES = 3
+_LONGEST_ITEM = 6  # Words.
 _ON_THE_SUBJECT = 0.3
 _READER_SURE = 4.0  # The margin from which the reader's span is preferred to a model that disagrees.
 
@@ -44,6 +45,14 @@ def _is_marked_up(evidence: Evidence) -> bool:
     """A form's boxes are no prose, and what is left of an amended passage has lost its thread."""
     best = evidence.hits[0].text
     return live(best) != best or TICKED in evidence.text
+
+
+def _whole_part(cut_short: str) -> str:
+    """An answer never stops in mid-sentence, nor a row of names in mid-name."""
+    *items, _ = cut_short.split(", ")
+    if len(items) > 2 and all(len(item.split()) <= _LONGEST_ITEM for item in items):
+        return ", ".join([*items, "…"])
+    return " ".join(filter(ends_sentence, split_sentences(cut_short)))
 
 
 class Lookup:
@@ -87,8 +96,8 @@ class Lookup:
 
     def _draft(self, generation: Generation) -> str:
         reply = re.sub(rf"(?i)^{pattern('asking.labels').pattern}:\s*", "", generation.text.strip()).strip("* ")
-        if generation.finish == "length":  # An answer never stops in mid-sentence.
-            reply = " ".join(filter(ends_sentence, split_sentences(reply)))
+        if generation.finish == "length":
+            reply = _whole_part(reply)
         said = [] if is_refusal(reply) or reply.endswith(":") else stems(reply, self._language)
         extracted = content_stems(self._extract, self._language)
         agreement = max(share(extracted, set(said)), share(said, set(extracted))) if said and extracted else 0.0

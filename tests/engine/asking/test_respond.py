@@ -40,11 +40,18 @@ def test_an_answer_quotes_the_sentence_that_bears_it_out(library, scripted):
     assert Answer.from_dict(answer.to_dict()) == answer
 
 
-def test_a_fact_that_was_cut_short_says_so(library, scripted, monkeypatch):
-    scripted.replies, generate = ["A ticket costs 14 euros. It is"], scripted.generate
+@pytest.mark.parametrize(
+    ("reply", "kept"),
+    [
+        ("A ticket costs 14 euros. It is", "A ticket costs 14 euros."),
+        ("14 euros, ferry, island, at no", "14 euros, ferry, island, …"),
+    ],
+)
+def test_a_fact_that_was_cut_short_says_so(library, scripted, monkeypatch, reply, kept):
+    scripted.replies, generate = [reply], scripted.generate
     monkeypatch.setattr(scripted, "generate", lambda *a, **k: dataclasses.replace(generate(*a, **k), finish="length"))
     answer = respond(TICKET, library)
-    assert answer.text == "A ticket costs 14 euros." and "incomplete" in answer.note
+    assert answer.text == kept and "incomplete" in answer.note
 
 
 @pytest.mark.parametrize("reply", ["Unknown", "95 euros", "Three doubloons", "The prices are:", ""])

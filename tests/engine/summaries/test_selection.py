@@ -1,8 +1,10 @@
 import tomllib
 
+import pytest
 from support.summaries import HARBOUR, document_of, nonsense
 
-from citewell.engine.summaries.features import candidates_of, count_words, describe
+from citewell.engine.documents.types import Sentence
+from citewell.engine.summaries.features import Candidate, candidates_of, count_words, describe
 from citewell.engine.summaries.selection import select_sentences
 from citewell.resources import resource_text
 
@@ -42,6 +44,18 @@ def test_headings_mark_an_overview_and_back_matter():
     document = document_of(*pages, headings=("7. References", "Pumps", "Executive summary"))
     assert {sentence.page for sentence in select_sentences(document, 24, "en")} == {3}
     assert 1 not in {sentence.page for sentence in select_sentences(document, 84, "en")}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_entry"),
+    [
+        ("[4] M. Ozols, J. Roux, K. Lee, Ferry traffic in rebuilt harbours, Port Studies 12 (2019).", True),
+        ("Ozols, M., & Roux, J. (2019): Ferry traffic in rebuilt harbours, Port Studies 12.", True),
+        ("M. Ozols, J. Roux, and K. Lee were elected to the board of the harbour.", False),
+    ],
+)
+def test_an_entry_of_a_bibliography_is_known_without_its_heading(text, is_entry):
+    assert describe([Candidate(Sentence(text, ()), ())], "en").columns["citation"].any() == is_entry
 
 
 def test_latvian_cues_count():

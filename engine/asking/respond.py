@@ -17,7 +17,7 @@ from citewell.engine.evidence.gathering import Only
 from citewell.engine.evidence.spelling import dictionary
 from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
-from citewell.engine.library.tables.objections import says
+from citewell.engine.library.tables.intent import says
 from citewell.engine.library.tables.store import SPREADSHEETS
 from citewell.engine.library.types import Hit, Source
 from citewell.engine.text.accounts import sought
@@ -27,7 +27,7 @@ from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 19
+ANSWER_VERSION = 20
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -167,7 +167,7 @@ def _choices(asked: Asked) -> list[Choice]:
         first.append("figure")
     if ranked[0].route in _READ_ROWS and _is_about_a_sheet(asked):
         first.append("table")
-        ranks_rows = any(says(asked.text, group, asked.language) for group in ("difference", "most", "least"))
+        ranks_rows = any(says(asked.text, group, asked.language) for group in ("difference", "change", "most", "least"))
         if ranks_rows or ranked[0].route not in _ALWAYS_APPLY:  # Over the few rows found, it would be wrong.
             ranked = []
         elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import takewhile
 
 from citewell.engine.asking.asked import Asked, Outcome
+from citewell.engine.library.tables.periods import parts_of_year, without_parts_of_year
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.library.types import Hit
@@ -17,11 +18,12 @@ from citewell.engine.programs.table_desk import TableDesk, table_among
 from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations, load_tasks
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.tools.table import FindTable, QueryTable
+from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, stems, words
 from citewell.engine.text.lexicon import look_up
 from citewell.engine.text.negation import stated_verdict
 from citewell.engine.text.numbers import quantities_in
-from citewell.engine.text.wording import entry
+from citewell.engine.text.wording import entry, pattern
 from citewell.models.interface import Prompt
 from citewell.resources.messages import tr_in
 
@@ -95,6 +97,12 @@ def _gives_figures_for_names(result: QueryResult, table: Table) -> bool:
     return not has_words and table.columns[0].kind == "text"
 
 
+def _divides_years(about: str) -> bool:
+    return any(pattern(f"tables.{group}").search(fold(about)) for group in ("period_headers", "month_headers")) or any(
+        look_up(word, "months") for word in words(about)
+    )
+
+
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:
     """Whether the result is of the kind asked for, and the question's numbers all found a place."""
     if (
@@ -106,6 +114,10 @@ def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> 
     if asked.expected == "name" and _gives_figures_for_names(result, table):
         return False
     about = " ".join([result.query, table.file, table.title, *(column.header for column in table.columns)])
+    if any(column.kind == "date" and column.name in result.query for column in table.columns):
+        question = without_parts_of_year(question, asked.language)
+    elif table.sheet is not None and parts_of_year(question, asked.language) and not _divides_years(about):
+        return False
     placed = {float(digits) for digits in re.findall(r"\d+(?:\.\d+)?", about)}
     given = [each for each in quantities_in(question, asked.language) if not each.is_loose and each.value > 2]
     return all(placed & {abs(each.value), abs(each.readings[0]), each.value / 100} for each in given)

@@ -5,12 +5,17 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from citewell.engine.library.tables import measures
 from citewell.engine.library.tables.columns import sql_name
+from citewell.engine.library.tables.intent import Intent, says
 from citewell.engine.library.tables.matching import meant_by, values_of
-from citewell.engine.library.tables.objections import asks_when_most_or_least, says
+from citewell.engine.library.tables.objections import asks_when_most_or_least
+from citewell.engine.library.tables.periods import fit_periods
 from citewell.engine.library.tables.reshaping import (
+    DATE_PARTS,
     add_up_what_is_counted,
     aggregate_before_filtering,
+    date_part,
     limit_before_adding,
 )
 from citewell.engine.library.tables.sandbox import QueryError
@@ -21,7 +26,6 @@ from citewell.engine.text.numbers import read_day, read_number
 from citewell.engine.text.questions import counted_in
 from citewell.resources.messages import tr
 
-_DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like, exp.ILike, exp.In, exp.Between)
 _MOST_MEANT = 30
 
@@ -52,7 +56,7 @@ class Mender:
         self._give_the_year_ranked_first(query)
         for part in list(query.find_all(exp.Year, exp.Month, exp.Day, exp.Extract)):
             name, date = (part.name, part.expression) if isinstance(part, exp.Extract) else (part.key, part.this)
-            if name.lower() in _DATE_PARTS:
+            if name.lower() in DATE_PARTS:
                 part.replace(self._date_part(name.lower(), date))
         for comparison in list(query.find_all(*_COMPARISONS)):
             self._mend_comparison(comparison)
@@ -67,8 +71,23 @@ class Mender:
             limit_before_adding(select)
         self._include_bound(query, "at_least", exp.GT, exp.GTE)
         self._include_bound(query, "at_most", exp.LT, exp.LTE)
+        if isinstance(query, exp.Select) and self._reads_one_table(query):
+            self._fit_the_question(query, Intent(self.question, self.language, self.tables, self.used[0]))
         self._drop_sign(query)
         return query
+
+    def _reads_one_table(self, select: exp.Select) -> bool:
+        source = select.args.get("from_")
+        is_direct = source and isinstance(source.this, exp.Table) and not select.find(exp.Join, exp.With)
+        return len(self.used) == 1 and bool(is_direct)
+
+    def _fit_the_question(self, select: exp.Select, intent: Intent) -> None:
+        measures.add_up_quantities(select, intent)
+        measures.rank_the_groups(select, intent)
+        self.notes += measures.rank_by_totals(select, intent)
+        if not select.find(exp.Subquery):
+            self.notes += fit_periods(select, intent)
+        measures.give_a_share(select, intent)
 
     def _give_the_year_ranked_first(self, query: exp.Query) -> None:
         """For "Which year had the least?", models write MIN(year) … ORDER BY amount, where the order does nothing."""
@@ -112,9 +131,7 @@ class Mender:
 
     def _date_part(self, part: str, date: exp.Expr) -> exp.Expr:
         found = self._find(date)
-        if found and found[1].kind == "number" and part == "year":
-            return date
-        return exp.TimeToStr(this=date.copy(), format=exp.Literal.string(_DATE_PARTS[part]))
+        return date if found and found[1].kind == "number" and part == "year" else date_part(part, date)
 
     def _check_is_number(self, node: exp.Expr) -> None:
         if (found := self._find(node)) and found[1].kind != "number":

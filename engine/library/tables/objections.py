@@ -4,7 +4,10 @@ import re
 
 from sqlglot import exp
 
+from citewell.engine.library.tables.intent import Intent, says
 from citewell.engine.library.tables.matching import meant_by, values_of
+from citewell.engine.library.tables.periods import parts_of_year
+from citewell.engine.library.tables.reshaping import DATE_PARTS, names_in, sole_aggregate
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, QueryResult, Table
 from citewell.engine.text.folding import fold
@@ -18,10 +21,6 @@ _MOST_CATEGORIES = 12
 _NAME = re.compile(r"(?<= )[A-ZĀ-Ž]\w{2,}(?: [A-ZĀ-Ž]\w+)*")
 
 
-def says(question: str, group: str, language: str) -> bool:
-    return bool(pattern(f"tables.asks.{group}", language).search(fold(asking_sentence(question))))
-
-
 def asks_when_most_or_least(question: str, language: str) -> bool:
     ranks = says(question, "most", language) or says(question, "least", language)
     return ranks and expectation(asking_sentence(question), language) == "date"
@@ -29,7 +28,7 @@ def asks_when_most_or_least(question: str, language: str) -> bool:
 
 def objection(question: str, query: exp.Query, result: QueryResult, tables: Tables, table: Table, language: str) -> str:
     """What to put right, or nothing."""
-    used = {each.name for each in query.find_all(exp.Column)}
+    used = names_in(query)
     headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
@@ -41,10 +40,8 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
         return tr("The question asks for {name}. Add that condition.", name=missing)
     if unasked := _filter_not_asked_for(question, query, table, language):
         return tr("The question does not ask for {name}. Leave that condition out.", name=unasked)
-    if says(question, "difference", language) and not (
-        query.find(exp.Sub) or says(" ".join(headers), "difference", language)
-    ):
-        return tr("The question asks for a difference. Subtract one value from the other.")
+    if measure := _measure_missed(query, result, headers, Intent(question, language, tables, table)):
+        return measure
     rising = [not each.args.get("desc") for each in query.find_all(exp.Ordered)]
     lowest = {*rising, *(isinstance(each, exp.Min) for each in query.find_all(exp.Min, exp.Max))}
     most, least = says(question, "most", language), says(question, "least", language)
@@ -56,6 +53,23 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
         return tr("The question asks for a date or a year.")
     if asks_when_most_or_least(question, language) and (name := _ranked_by_itself(query)):
         return tr("Do not rank by {name}. Use ORDER BY on the amount.", name=name)
+    return ""
+
+
+def _measure_missed(query: exp.Query, result: QueryResult, headers: list[str], intent: Intent) -> str:
+    is_tabulated = pattern("tables.difference_headers").search(fold(" ".join(headers)))
+    if (intent.says("difference") or intent.says("change")) and not (query.find(exp.Sub) or is_tabulated):
+        return tr("The question asks for a difference. Subtract one value from the other.")
+    is_amount = isinstance(query, exp.Select) and isinstance(sole_aggregate(query), exp.Count | exp.Sum)
+    is_relative = intent.says("change") and intent.says("percent") and not query.find(exp.Div)
+    if (is_relative or (intent.says("share") and is_amount)) and "%" not in result.text:
+        return tr("The question asks for a share. Divide the part by the whole.")
+    gives_figures = {type(each) for row in result.rows for each in row} in ({int}, {float}, {int, float})
+    if gives_figures and (column := intent.column_asked_for()):
+        return tr("The question names the column {name}. Use it.", name=column.name)
+    months = (each for each in query.find_all(exp.TimeToStr) if each.text("format") == DATE_PARTS["month"])
+    if parts_of_year(intent.question, intent.language) and any(isinstance(each.parent, exp.EQ) for each in months):
+        return tr("The question asks for several months. Use BETWEEN.")
     return ""
 
 
@@ -129,9 +143,9 @@ def _name_left_out(
 def _filter_not_asked_for(question: str, query: exp.Query, table: Table, language: str) -> str:
     """Only where every word is accounted for, since "won" may well stand for result = 'W'."""
     asked = set(stems(" ".join(word for word in words(question) if word not in listed("tables.plain")), language))
-    for value in (each for each in query.find_all(exp.Literal) if each.is_string):
+    for value in (each for each in query.find_all(exp.Literal) if each.is_string and each.arg_key != "format"):
         condition = value.find_ancestor(exp.EQ, exp.In, exp.Like)
-        filtered = {each.name for each in condition.find_all(exp.Column)} if condition else set()
+        filtered = names_in(condition) if condition else set()
         headers = [column.header for column in table.columns if column.name not in filtered]
         others = [each.name for each in query.find_all(exp.Literal) if each.name != value.name]
         placed = stems(" ".join([*headers, *others, table.file.replace("_", " ")]), language)

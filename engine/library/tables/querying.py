@@ -9,9 +9,9 @@ from sqlglot import exp
 from sqlglot.dialects.sqlite import SQLite
 from sqlglot.errors import SqlglotError
 
+from citewell.engine.library.tables.intent import says
 from citewell.engine.library.tables.mending import Mender
-from citewell.engine.library.tables.objections import says
-from citewell.engine.library.tables.reshaping import adds_up, summed
+from citewell.engine.library.tables.reshaping import DATE_PARTS, adds_up, summed
 from citewell.engine.library.tables.sandbox import MOST_ROWS, QueryError, Sandbox
 from citewell.engine.library.tables.showing import Covered, notes_on_unread_cells, result_columns
 from citewell.engine.library.tables.store import Tables
@@ -104,7 +104,7 @@ class _Run:
                 node.set("nulls_first", False)
             elif isinstance(node, exp.Div):
                 node.set("typed", False)
-            elif isinstance(node, exp.TimeToStr) and node.text("format") in ("%Y", "%m", "%d"):
+            elif isinstance(node, exp.TimeToStr) and node.text("format") in DATE_PARTS.values():
                 node.replace(exp.cast(node.copy(), "INTEGER"))  # Or it would equal no number.
         return self.sandbox.rows(query.sql(SQLite))
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
+from citewell.engine.library.tables.showing import PERCENT
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, Table
 from citewell.engine.text.language import content_stems, stems, words
 
+DATE_PARTS = {"year": "%Y", "month": "%m", "day": "%d"}
 _RUN_TOGETHER = re.compile(
     r"(?is)(?P<first>SELECT\b(?:(?!SELECT\b).)+\bWHERE\b(?:(?!SELECT\b).)+?['\d]) +(?P<sign>[-+/]|MINUS) +"
     r"(?:\((?P<bracketed>SELECT\b.+)\)|(?:SELECT\b)?(?P<bare>(?:(?!SELECT\b).)+\bFROM\b.+?));?"
@@ -35,17 +37,43 @@ def _aggregates(part: exp.Expr, select: exp.Select) -> list[exp.AggFunc]:
     return [each for each in part.find_all(exp.AggFunc) if each.parent_select is select]
 
 
-def _conditions(select: exp.Select) -> list[exp.Expr]:
+def conditions_of(select: exp.Select) -> list[exp.Expr]:
     where = select.args.get("where")
     return [] if not where else list(where.this.flatten()) if isinstance(where.this, exp.And) else [where.this]
+
+
+def keep_only(select: exp.Select, conditions: Sequence[exp.Expr]) -> None:
+    select.set("where", exp.Where(this=exp.and_(*conditions)) if conditions else None)
+
+
+def names_in(part: exp.Expr) -> set[str]:
+    return {each.name for each in part.find_all(exp.Column)}
+
+
+def sole_aggregate(select: exp.Select) -> exp.AggFunc | None:
+    """What a query gives, if that is one count, sum or the like over all its rows."""
+    given = select.selects[0].unalias()
+    return given if isinstance(given, exp.AggFunc) and not (select.selects[1:] or select.args.get("group")) else None
+
+
+def only_over(amount: exp.Expr, condition: exp.Expr) -> exp.Expr:
+    return exp.Filter(this=amount.copy(), expression=exp.Where(this=condition.copy()))
+
+
+def in_percent(part: exp.Expr, whole: exp.Expr) -> exp.Expr:
+    return exp.Div(this=exp.Literal.number("100.0") * part, expression=whole.copy(), typed=True, safe=True).as_(PERCENT)
+
+
+def date_part(part: str, date: exp.Expr) -> exp.Expr:
+    return exp.TimeToStr(this=date.copy(), format=exp.Literal.string(DATE_PARTS[part]))
 
 
 def aggregate_before_filtering(select: exp.Select) -> None:
     """WHERE x = MAX(x) means the highest of the rows that the other conditions leave; an average is of all."""
     if not select.args.get("from_") or select.args.get("group") or select.args.get("joins"):
         return
-    others = [each.copy() for each in _conditions(select) if not _aggregates(each, select)]
-    for aggregate in [each for condition in _conditions(select) for each in _aggregates(condition, select)]:
+    others = [each.copy() for each in conditions_of(select) if not _aggregates(each, select)]
+    for aggregate in [each for condition in conditions_of(select) for each in _aggregates(condition, select)]:
         if isinstance(aggregate, exp.Max | exp.Min | exp.Avg) and not aggregate.expressions:
             inner = exp.select(aggregate.copy()).from_(select.args["from_"].this.copy())
             narrowed = others and not isinstance(aggregate, exp.Avg)
@@ -85,7 +113,7 @@ def add_up_what_is_counted(
 ) -> None:
     """To "How many nurses are there in Afar?", a column of nurses answers, and not the number of rows."""
     counts = [each for part in select.expressions for each in _aggregates(part, select) if isinstance(each, exp.Count)]
-    filtered = {each.name for condition in _conditions(select) for each in condition.find_all(exp.Column)}
+    filtered = {name for condition in conditions_of(select) for name in names_in(condition)}
     wanted = {stem for word in counted for stem in stems(word, language)}
     names_its_rows = any(_names_rows(tables, table, each) for each in table.columns if each.name in filtered)
 

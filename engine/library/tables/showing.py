@@ -14,9 +14,14 @@ from citewell.resources.messages import tr_in
 Covered = dict[Table, list[int]]
 """The numbers of the rows behind a result."""
 
+PERCENT = "in_percent"
+"""The name that marks a result as one."""
+
 _MOST_LOOKED_UP = 200
 _GROUPED_FROM = 100_000
-_KEEP_THE_UNIT = exp.Alias | exp.Sum | exp.Avg | exp.Min | exp.Max | exp.Round | exp.Abs | exp.Paren | exp.Subquery
+_KEEP_THE_UNIT = (
+    exp.Alias | exp.Sum | exp.Avg | exp.Min | exp.Max | exp.Round | exp.Abs | exp.Paren | exp.Subquery | exp.Filter
+)
 
 
 @dataclass
@@ -59,6 +64,8 @@ def result_columns(tables: Tables, query: exp.Query, covered: Covered, width: in
             column.header = table.columns[at].header if isinstance(node, exp.Column) else column.header
             column.is_copied = isinstance(node.unalias(), exp.Column | exp.Min | exp.Max)
             column.texts = _texts(tables, table, at, covered[table]) if column.is_copied else {}
+        if node.alias == PERCENT:
+            column.header, column.unit = "%", "%"
         if any(other.header == column.header for other in columns):
             column.header += f" {len(columns) + 1}"
         columns.append(column)

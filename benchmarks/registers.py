@@ -1,4 +1,4 @@
-"""An analyst's everyday questions on generated sheets: sales, which guided changes, and staff, which is kept back."""
+"""An analyst's everyday questions on generated sheets of sales, staff and support tickets."""
 
 import datetime
 import itertools
@@ -21,7 +21,7 @@ from citewell.engine.grid.answers import saved_answer
 from citewell.engine.library.api import open_library
 
 QUESTIONS = Path(__file__).parent / "data" / "registers.toml"
-Row = dict[str, str | float | datetime.date]
+Row = dict[str, str | float | datetime.date | None]
 
 
 def sales(chance: random.Random) -> Iterator[Row]:
@@ -57,6 +57,21 @@ def staff(chance: random.Random) -> Iterator[Row]:
         }
 
 
+def tickets(chance: random.Random) -> Iterator[Row]:
+    for number, day in enumerate(sorted(chance.sample(range(731), 301)), 501):
+        yield {
+            "Ticket": f"T-{number}",
+            "Opened": datetime.date(2023, 1, 1) + datetime.timedelta(day),
+            "Channel": chance.choice(("Chat", "Email", "Email", "Phone")),
+            "Topic": chance.choice(("Billing", "Login", "Delivery", "Refunds")),
+            "Priority": chance.choice(("Low", "Normal", "High")),
+            "Agent": chance.choice(("Marta", "Oskar", "Liga", "Tomas", "Eva")),
+            "Minutes": chance.randrange(2, 120),
+            "Rating": chance.choice((None, 1, 2, 3, 4, 4, 5, 5)),
+            "Status": chance.choice(("Closed", "Closed", "Closed", "Open", "Escalated")),
+        }
+
+
 def write_sheet(path: Path, rows: list[Row]) -> None:
     with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd"}) as book:
         sheet = book.add_worksheet()
@@ -73,7 +88,7 @@ def true_answer(sql: str, rows: list[Row]) -> str:
 
 
 def main() -> None:
-    sheets = {"sales": sales, "staff": staff}
+    sheets = {"sales": sales, "staff": staff, "tickets": tickets}
     parser = qa_sets.parser_for(__doc__)
     parser.set_defaults(sets=list(sheets))
     args = parser.parse_args()

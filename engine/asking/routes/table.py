@@ -6,7 +6,11 @@ from functools import partial
 from itertools import takewhile
 
 from citewell.engine.asking.asked import Asked, Outcome
+from citewell.engine.base.prompts import load_prompts
+from citewell.engine.library.tables.intent import Intent
+from citewell.engine.library.tables.objections import stand_in
 from citewell.engine.library.tables.periods import parts_of_year, without_parts_of_year
+from citewell.engine.library.tables.querying import parsed
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.library.types import Hit
@@ -30,6 +34,8 @@ from citewell.resources.messages import tr_in
 _MOST_STEPS = 3
 """Finding the table, a query, and another try."""
 _MOST_ROWS_IN_WORDS = 30
+_PLAINLY_ANOTHER = 0.02
+"""Low, since a small model doubts even that a payroll is made of salaries."""
 _TOOLS = (FindTable(), QueryTable())
 
 
@@ -51,6 +57,11 @@ def answer(asked: Asked) -> Outcome:
         return None
     counts = {"covered": result.covered, "total": result.total}
     notes = [tr_in(asked.language, "From {covered:,} of the table's {total:,} rows.", **counts), *result.notes]
+    if taken := stand_in(parsed(result.query), Intent(question, asked.language, *found)):
+        wanted, header = taken[0], taken[1].header
+        if not _may_stand_for(header, wanted, asked):
+            return None
+        notes.append(tr_in(asked.language, "{name} was read as {values}.", name=wanted, values=header))
     text = f"{result.text} {_scale_of(found[1], result)}".strip()
     if len(result.rows) > _MOST_ROWS_IN_WORDS:
         text = replace(result, shown=result.shown[:_MOST_ROWS_IN_WORDS]).text + "; …"
@@ -65,6 +76,18 @@ def answer(asked: Asked) -> Outcome:
         "table": result.records,
     }
     return asked.answer(text, solution.likelihood, result.sources, **more)
+
+
+def _may_stand_for(header: str, wanted: str, asked: Asked) -> bool:
+    """Asked for an age that the table lacks, a model averages the salaries. Asked about the two words, it knows."""
+    if not asked.model_knows(asked.language):
+        return True
+    wording = load_prompts("column")
+    examples = [(wording["user"].format(**example), example["reply"]) for example in wording["examples"]]
+    prompt = Prompt.of(
+        wording["user"].format(wanted=wanted, header=header), system=wording["system"], examples=examples
+    )
+    return asked.model.choose(prompt, wording["options"], cancel=asked.job.cancel)[0] >= _PLAINLY_ANOTHER
 
 
 def _bears_on(asked: Asked, hit: Hit) -> bool:

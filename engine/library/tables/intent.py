@@ -34,7 +34,11 @@ class Intent:
         return next((each for each in self.table.columns if each.name == name), None)
 
     def column_asked_for(self) -> Column | None:
-        """As "Country" in "Which country has the fewest invoices?"."""
+        """As "Country" in "Which country has the fewest invoices?", or the one column of people for "Who…?"."""
+        if self.says("who"):
+            is_of_people = pattern("tables.people_headers").fullmatch
+            people = [each for each in self.table.columns if each.kind == "text" and is_of_people(fold(each.header))]
+            return people[0] if len(people) == 1 else None
         following = stems(self.after("which") or "", self.language)
         headers = {each: stems(each.header, self.language) for each in self.table.columns}
 

@@ -2,20 +2,20 @@
 
 from sqlglot import exp
 
-from citewell.engine.library.tables.intent import Intent
+from citewell.engine.library.tables.intent import Intent, says
 from citewell.engine.library.tables.matching import values_of
 from citewell.engine.library.tables.reshaping import (
+    columns_in,
     conditions_of,
     in_percent,
     keep_only,
-    names_in,
     only_over,
     sole_aggregate,
 )
 from citewell.engine.library.tables.showing import PERCENT
 from citewell.engine.library.tables.types import Column
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import stems
+from citewell.engine.text.language import stems, words
 from citewell.engine.text.questions import counted_in
 from citewell.engine.text.wording import pattern
 from citewell.resources.messages import tr
@@ -32,16 +32,53 @@ def add_up_quantities(select: exp.Select, intent: Intent) -> None:
     if len(columns) != 1 or not isinstance(count, exp.Count) or count.find(exp.Distinct) or not things:
         return
     values = [stems(each.name, intent.language) for each in select.find_all(exp.Literal) if each.is_string]
-    if columns[0].name not in names_in(select) and (is_quantity(things) or stems(things, intent.language) in values):
+    if columns[0].name not in columns_in(select) and (is_quantity(things) or stems(things, intent.language) in values):
         count.replace(exp.Sum(this=exp.column(columns[0].name)))
+
+
+def take_the_median(select: exp.Select, intent: Intent) -> None:
+    amount = sole_aggregate(select)
+    is_tabulated = any(says(each.header, "median", intent.language) for each in intent.table.columns)
+    if isinstance(amount, exp.Sum | exp.Avg) and intent.says("median") and not is_tabulated:
+        amount.replace(exp.Median(this=amount.this))
+
+
+def rank_dates(select: exp.Select, intent: Intent) -> None:
+    """Who has worked here the longest has the lowest date."""
+    dates = {each.name for each in intent.table.columns if each.kind == "date"}
+    if not intent.says("earliest"):
+        return
+    for ranking in list(select.find_all(exp.Ordered, exp.Max)):
+        if isinstance(ranking.this, exp.Column | exp.Max | exp.Min) and columns_in(ranking) & dates:
+            if isinstance(ranking, exp.Ordered):
+                ranking.set("desc", False)
+            else:
+                ranking.replace(exp.Min(this=ranking.this))
+
+
+def count_each_once(select: exp.Select, intent: Intent) -> None:
+    """To "How many offices are there?", a list of staff has an office in every row. "Office workers" are its rows."""
+    count, counted = sole_aggregate(select), counted_in(intent.question, intent.language)
+    if not isinstance(count, exp.Count) or count.find(exp.Distinct):
+        return
+    where = select.args.get("where")
+    for column in intent.table.columns:
+        own = words(column.header)
+        named, rest = counted[: len(own)], counted[len(own) :]
+        is_counted = stems(" ".join(named), intent.language) == stems(column.header, intent.language)
+        describes_rows = rest and named == own
+        is_filtered = where and column.name in columns_in(where)
+        if named and is_counted and not (describes_rows or is_filtered) and _is_category(column, intent):
+            count.set("this", exp.Distinct(expressions=[exp.column(column.name)]))
 
 
 def rank_the_groups(select: exp.Select, intent: Intent) -> None:
     """To "Which country has the fewest invoices?", a count alone is no answer."""
     column, amount = intent.column_asked_for(), sole_aggregate(select)
-    if column and amount and intent.says("most") != intent.says("least") and column.name not in names_in(amount):
+    most, least = intent.says("most"), intent.says("least")
+    if column and amount and most != least and column.name not in columns_in(amount):
         select.select(exp.column(column.name), append=False, copy=False).group_by(exp.column(column.name), copy=False)
-        select.order_by(exp.Ordered(this=amount.copy(), desc=intent.says("most")), append=False, copy=False)
+        select.order_by(exp.Ordered(this=amount.copy(), desc=most), append=False, copy=False)
         select.limit(1, copy=False)
 
 
@@ -54,8 +91,8 @@ def rank_by_totals(select: exp.Select, intent: Intent) -> list[str]:
     keys = ranking.args["order"].expressions if ranking.args.get("order") else []
     if len(keys) != 1 or not isinstance(keys[0].this, exp.Column | exp.Max | exp.Min) or ranking.find(exp.Subquery):
         return []
-    amount = intent.column(" ".join(names_in(keys[0])))
-    if not amount or not _can_be_added(amount) or any(names_in(each) != {amount.name} for each in select.selects[1:]):
+    amount = intent.column(" ".join(columns_in(keys[0])))
+    if not amount or not _can_be_added(amount) or any(columns_in(each) != {amount.name} for each in select.selects[1:]):
         return []
     total = exp.Sum(this=exp.column(amount.name))
     keys[0].set("this", total)
@@ -83,19 +120,27 @@ def give_a_share(select: exp.Select, intent: Intent) -> None:
         return
     given = select.selects[0].unalias()
     amounts = list(given.find_all(exp.AggFunc))
-    if given.find(exp.Div) and (given.find(exp.Select) or len(set(amounts)) != 1):
+    # Under one WHERE, a count divided by a count is always the whole.
+    are_alike = len(set(amounts)) == 1 or (bool(amounts) and all(isinstance(each, exp.Count) for each in amounts))
+    are_alike = are_alike and not given.find(exp.Select, exp.Predicate) and not _counts_filled_cells(amounts)
+    if given.find(exp.Div) and not are_alike:
         is_scaled = any(each.is_number and float(each.name) == 100 for each in given.find_all(exp.Literal))
         select.set("expressions", [(given if is_scaled else given * 100).as_(PERCENT)])
-    elif len(set(amounts)) == 1 and isinstance(amount := amounts[0], exp.Count | exp.Sum):
-        summed = map(intent.column, names_in(amount))
+    elif are_alike and isinstance(amount := amounts[0], exp.Count | exp.Sum):
+        summed = map(intent.column, columns_in(amount))
         verb = pattern("tables.asks.share_verbs", intent.language).search(rest)
         whole = set(stems(rest[: verb.start()] if verb else "", intent.language))
         parts = [each for each in conditions_of(select) if not _is_named(each, whole, intent.language)]
         dates = {each.name for each in intent.table.columns if each.kind == "date"}
-        parts = [each for each in parts if not names_in(each) <= dates] or parts
+        parts = [each for each in parts if not columns_in(each) <= dates] or parts
         if len(parts) == 1 and not any(each and each.unit == "%" for each in summed):
             select.set("expressions", [in_percent(only_over(amount, parts[0]), amount)])
             keep_only(select, [each for each in conditions_of(select) if each is not parts[0]])
+
+
+def _counts_filled_cells(amounts: list[exp.AggFunc]) -> bool:
+    """As COUNT(rating) / COUNT(*) does."""
+    return {type(each.this) for each in amounts} == {exp.Column, exp.Star}
 
 
 def _is_named(condition: exp.Expr, named: set[str], language: str) -> bool:

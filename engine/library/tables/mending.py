@@ -40,6 +40,12 @@ class NoSuchColumn(QueryError):
     """The table may not hold what is asked."""
 
 
+def _no_date_among(literals: list[exp.Literal], language: str) -> str:
+    """No date is LIKE '%Saturday%', and a count of 0 would pass for an answer."""
+    worded = (each.name for each in literals if re.search(r"[^\W\d_]{2}", each.name))
+    return next((text for text in worded if not read_day(text, language)), "")
+
+
 @dataclass
 class Mender:
     tables: Tables
@@ -83,6 +89,9 @@ class Mender:
 
     def _fit_the_question(self, select: exp.Select, intent: Intent) -> None:
         measures.add_up_quantities(select, intent)
+        measures.take_the_median(select, intent)
+        measures.rank_dates(select, intent)
+        measures.count_each_once(select, intent)
         measures.rank_the_groups(select, intent)
         self.notes += measures.rank_by_totals(select, intent)
         if not select.find(exp.Subquery):
@@ -151,6 +160,8 @@ class Mender:
         is_pattern = isinstance(comparison, exp.Like | exp.ILike)
         if column.kind == "date" and all(len(each.name) == 4 and each.name.isdigit() for each in literals):
             comparison.set("this", self._date_part("year", comparison.this))
+        elif column.kind == "date" and (text := _no_date_among(literals, self.language)):
+            raise QueryError(tr("The column {name} holds dates, not {text!r}.", name=column.name, text=text))
         elif column.kind != "text":
             for literal in (each for each in literals if each.is_string and not is_pattern):
                 literal.replace(self._typed(literal.name, column))

@@ -1,17 +1,19 @@
 """A valid query can still ask the wrong thing. These are the signs of it that show without understanding."""
 
 import re
+from itertools import takewhile
 
 from sqlglot import exp
 
 from citewell.engine.library.tables.intent import Intent, says
 from citewell.engine.library.tables.matching import meant_by, values_of
 from citewell.engine.library.tables.periods import parts_of_year
-from citewell.engine.library.tables.reshaping import DATE_PARTS, names_in, sole_aggregate
+from citewell.engine.library.tables.reshaping import DATE_PARTS, columns_in, sole_aggregate
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, QueryResult, Table
+from citewell.engine.library.tables.years import BY_YEAR
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_stems, content_words, stems, words
+from citewell.engine.text.language import content_stems, content_words, stems, stop_words, words
 from citewell.engine.text.numbers import years_in
 from citewell.engine.text.questions import asking_sentence, counted_in, expectation
 from citewell.engine.text.wording import listed, pattern
@@ -28,7 +30,7 @@ def asks_when_most_or_least(question: str, language: str) -> bool:
 
 def objection(question: str, query: exp.Query, result: QueryResult, tables: Tables, table: Table, language: str) -> str:
     """What to put right, or nothing."""
-    used = names_in(query)
+    used = columns_in(query)
     headers = [column.header for column in table.columns if column.name in used]
     if left_out := _column_left_out(question, query, table, headers, language):
         return tr("The question names the column {name}. Use it.", name=left_out)
@@ -45,7 +47,9 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
     rising = [not each.args.get("desc") for each in query.find_all(exp.Ordered)]
     lowest = {*rising, *(isinstance(each, exp.Min) for each in query.find_all(exp.Min, exp.Max))}
     most, least = says(question, "most", language), says(question, "least", language)
-    if most != least and lowest == {most}:
+    picks_none = len(result.rows) > 1 and not rising and query.args.get("group") and not query.find(exp.Subquery)
+    is_reversed = lowest == {most} and not says(question, "earliest", language)
+    if most != least and (is_reversed or (picks_none and not says(question, "each", language))):
         return tr("The question asks for the most.") if most else tr("The question asks for the least.")
     first = result.rows[0][0] if result.rows else None
     is_amount = isinstance(first, int | float) and first > 31 and not years_in(str(first))
@@ -56,9 +60,26 @@ def objection(question: str, query: exp.Query, result: QueryResult, tables: Tabl
     return ""
 
 
+def stand_in(query: exp.Query, intent: Intent) -> tuple[str, Column] | None:
+    """The words for a figure that no header names, such as "payroll", and the column that the query took for it."""
+    language, table = intent.language, intent.table
+    following = takewhile(lambda word: word not in stop_words(language), words(intent.after("figure") or ""))
+    wanted = " ".join(word for word in following if word not in listed("tables.plain"))
+    used = {name for each in query.find_all(exp.Sum, exp.Avg, exp.Min, exp.Max) for name in columns_in(each)}
+    column = intent.column(used.pop()) if len(used) == 1 else None
+    if not wanted or not column or column.kind != "number" or table.name.endswith(BY_YEAR):
+        return None
+    placed = _placed(query, table, [each.header for each in table.columns], language)
+    is_named = set(stems(column.header, language)).intersection(stems(intent.question, language))
+    return None if is_named or placed.intersection(stems(wanted, language)) else (wanted, column)
+
+
 def _measure_missed(query: exp.Query, result: QueryResult, headers: list[str], intent: Intent) -> str:
     is_tabulated = pattern("tables.difference_headers").search(fold(" ".join(headers)))
-    if (intent.says("difference") or intent.says("change")) and not (query.find(exp.Sub) or is_tabulated):
+    gives_one = sum(map(len, result.rows)) == 1  # Both periods' figures would show a change too.
+    if (intent.says("difference") or (intent.says("change") and gives_one)) and not (
+        query.find(exp.Sub) or is_tabulated
+    ):
         return tr("The question asks for a difference. Subtract one value from the other.")
     is_amount = isinstance(query, exp.Select) and isinstance(sole_aggregate(query), exp.Count | exp.Sum)
     is_relative = intent.says("change") and intent.says("percent") and not query.find(exp.Div)
@@ -145,7 +166,7 @@ def _filter_not_asked_for(question: str, query: exp.Query, table: Table, languag
     asked = set(stems(" ".join(word for word in words(question) if word not in listed("tables.plain")), language))
     for value in (each for each in query.find_all(exp.Literal) if each.is_string and each.arg_key != "format"):
         condition = value.find_ancestor(exp.EQ, exp.In, exp.Like)
-        filtered = names_in(condition) if condition else set()
+        filtered = columns_in(condition) if condition else set()
         headers = [column.header for column in table.columns if column.name not in filtered]
         others = [each.name for each in query.find_all(exp.Literal) if each.name != value.name]
         placed = stems(" ".join([*headers, *others, table.file.replace("_", " ")]), language)

@@ -7,11 +7,11 @@ from sqlglot import exp
 
 from citewell.engine.library.tables.intent import Intent
 from citewell.engine.library.tables.reshaping import (
+    columns_in,
     conditions_of,
     date_part,
     in_percent,
     keep_only,
-    names_in,
     only_over,
     sole_aggregate,
 )
@@ -59,7 +59,7 @@ def fit_periods(select: exp.Select, intent: Intent) -> list[str]:
     periods, date = _periods(intent), _date_column(select, intent)
     if not periods or not date or _names_another_period(intent):
         return []
-    others = [each for each in conditions_of(select) if names_in(each) != {date.name}]
+    others = [each for each in conditions_of(select) if columns_in(each) != {date.name}]
     picks_years = any(years_in(each.sql()) for each in others)
     if len(periods) == 2 and intent.says("change") and not picks_years and (amount := sole_aggregate(select)):
         earlier, later = (only_over(amount, period.holds(date)) for period in sorted(periods))
@@ -93,5 +93,5 @@ def _date_column(select: exp.Select, intent: Intent) -> exp.Column | None:
     if any(pattern("tables.period_headers").search(fold(column.header)) for column in intent.table.columns):
         return None
     dates = [column.name for column in intent.table.columns if column.kind == "date"]
-    used = [name for name in dates if name in names_in(select)] or dates
+    used = [name for name in dates if name in columns_in(select)] or dates
     return exp.column(used[0]) if len(used) == 1 else None

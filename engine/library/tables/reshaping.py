@@ -46,7 +46,7 @@ def keep_only(select: exp.Select, conditions: Sequence[exp.Expr]) -> None:
     select.set("where", exp.Where(this=exp.and_(*conditions)) if conditions else None)
 
 
-def names_in(part: exp.Expr) -> set[str]:
+def columns_in(part: exp.Expr) -> set[str]:
     return {each.name for each in part.find_all(exp.Column)}
 
 
@@ -113,7 +113,7 @@ def add_up_what_is_counted(
 ) -> None:
     """To "How many nurses are there in Afar?", a column of nurses answers, and not the number of rows."""
     counts = [each for part in select.expressions for each in _aggregates(part, select) if isinstance(each, exp.Count)]
-    filtered = {name for condition in conditions_of(select) for name in names_in(condition)}
+    filtered = {name for condition in conditions_of(select) for name in columns_in(condition)}
     wanted = {stem for word in counted for stem in stems(word, language)}
     names_its_rows = any(_names_rows(tables, table, each) for each in table.columns if each.name in filtered)
 

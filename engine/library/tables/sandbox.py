@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.resources.messages import tr
@@ -59,6 +61,7 @@ class Sandbox:
         connection.set_authorizer(_authorise)
         connection.set_progress_handler(self._must_stop, 10_000)
         connection.create_aggregate("gather", 1, lambda: _Gather(self.gathered))
+        connection.create_aggregate("percentile_cont", 2, _Percentile)  # As sqlglot spells a median.
         return connection
 
     def _must_stop(self) -> bool:
@@ -76,6 +79,19 @@ class _Gather:
     def finalize(self) -> int:
         self.kept.append(self.numbers)
         return len(self.kept) - 1
+
+
+@dataclass
+class _Percentile:
+    values: list[float] = field(default_factory=list)
+    share: float = 0.5
+
+    def step(self, value: object, share: float) -> None:
+        self.values += [value] if isinstance(value, int | float) else []
+        self.share = share
+
+    def finalize(self) -> Any:
+        return float(np.quantile(self.values, self.share)) if self.values else None
 
 
 def _authorise(action: int, table: str | None, name: str | None, database: str | None, view: str | None) -> int:

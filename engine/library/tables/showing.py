@@ -19,9 +19,8 @@ PERCENT = "in_percent"
 
 _MOST_LOOKED_UP = 200
 _GROUPED_FROM = 100_000
-_KEEP_THE_UNIT = (
-    exp.Alias | exp.Sum | exp.Avg | exp.Min | exp.Max | exp.Round | exp.Abs | exp.Paren | exp.Subquery | exp.Filter
-)
+_STATISTICS = exp.Sum | exp.Avg | exp.Median | exp.Min | exp.Max
+_KEEP_THE_UNIT = _STATISTICS | exp.Alias | exp.Round | exp.Abs | exp.Paren | exp.Subquery | exp.Filter
 
 
 @dataclass

@@ -100,6 +100,18 @@ def test_a_tables_own_quarters_stand(ask):
             "Elm (900)",
         ),
         ("Which customer spent the most on one order?", "customer FROM orders ORDER BY amount DESC LIMIT 1", "Oak"),
+        ("Who has the smallest order of lamps?", "MIN(amount) FROM orders WHERE product = 'Lamp'", "Elm"),
+        ("What is the median amount?", SUM, "250"),
+        (
+            "Who has been a customer the longest?",
+            "customer, MAX(date) FROM orders GROUP BY 1 ORDER BY MAX(date) DESC LIMIT 1",
+            "Ash (2023-02-10)",
+        ),
+        ("Who has been a customer the longest?", "customer FROM orders ORDER BY date LIMIT 1", "Ash"),
+        ("What share of orders are paid?", "COUNT(*) / COUNT(DISTINCT date) FROM orders WHERE status = 'Paid'", "50%"),
+        ("How many customers are there?", COUNT, "3"),
+        ("How many customers ordered a desk?", f"{COUNT} WHERE product = 'Desk'", "2"),
+        ("How many customer orders are there?", COUNT, "8"),
         ("Which customer has the largest order?", "customer FROM orders ORDER BY amount DESC LIMIT 1", "Oak"),
         ("Which product costs the most?", "product FROM orders ORDER BY price DESC LIMIT 1", "Sofa"),
         ("What product quantity did Oak order?", "quantity FROM orders WHERE customer = 'Oak'", "1"),
@@ -109,12 +121,21 @@ def test_the_measure_is_the_one_asked_for(ask, question, sql, expected):
     assert ask(question, sql).text == expected
 
 
+def test_a_column_stands_for_another_word_only_if_the_model_sees_a_likeness_and_the_answer_says_so(ask, scripted):
+    scripted.choices = [(0.6, 0.4), (0.001, 0.999)]
+    assert "revenue was read as Amount" in ask("What is the total revenue?", SUM).note
+    assert not ask("What is the total weight?", SUM).answered
+    assert ask("What is the total amount?", SUM).text == "2200" and len(scripted.questions) == 2
+
+
 @pytest.mark.parametrize(
     ("question", "sql", "message"),
     [
         ("What was the amount in fiscal Q2?", f"{SUM} WHERE MONTH(date) = 2", "several months"),
         ("How much did the amount change from May 2023 to May 2024?", f"{SUM} WHERE MONTH(date) = 5", "difference"),
         ("What share of orders are open for Ash?", f"{COUNT} WHERE status = 'Open' AND customer = 'Ash'", "a share"),
+        ("How many orders came at weekends?", f"{COUNT} WHERE date LIKE '%Saturday%'", "holds dates"),
+        ("Who has ordered the longest?", "customer, MAX(date) FROM orders GROUP BY customer", "the most"),
         ("Which customer has the highest amount?", "MAX(amount) FROM orders", "column customer"),
     ],
 )

@@ -1,4 +1,4 @@
-"""An analyst's everyday questions on generated sheets of sales, staff and support tickets."""
+"""Everyday questions on generated sheets of sales, staff, support tickets and, in Latvian, expenses and orders."""
 
 import datetime
 import itertools
@@ -72,6 +72,33 @@ def tickets(chance: random.Random) -> Iterator[Row]:
         }
 
 
+def izdevumi(chance: random.Random) -> Iterator[Row]:
+    for number, day in enumerate(sorted(chance.sample(range(731), 260)), 101):
+        yield {
+            "Rēķins": f"R-{number}",
+            "Datums": datetime.date(2023, 1, 1) + datetime.timedelta(day),
+            "Piegādātājs": chance.choice(("SIA Ozols", "SIA Bērzs", "AS Kļava", "SIA Liepa", "AS Priede")),
+            "Kategorija": chance.choice(("Degviela", "Elektrība", "Remonts", "Noma")),
+            "Filiāle": chance.choice(("Rīga", "Liepāja", "Cēsis")),
+            "Summa": chance.randrange(2000, 200_000) / 100,
+            "Statuss": chance.choice(("Apmaksāts", "Apmaksāts", "Apmaksāts", "Gaida", "Kavēts")),
+        }
+
+
+def pasutijumi(chance: random.Random) -> Iterator[Row]:
+    for number, day in enumerate(sorted(chance.sample(range(731), 310)), 1001):
+        yield {
+            "Pasūtījums": f"P-{number}",
+            "Datums": datetime.date(2023, 1, 1) + datetime.timedelta(day),
+            "Pilsēta": chance.choice(("Rīga", "Jelgava", "Ogre", "Talsi")),
+            "Pārdevējs": chance.choice(("Ilze", "Jānis", "Līga", "Andris")),
+            "Prece": chance.choice(("Galds", "Krēsls", "Lampa", "Plaukts")),
+            "Daudzums": chance.randrange(1, 25),
+            "Summa": chance.randrange(2000, 300_000) / 100,
+            "Stāvoklis": chance.choice(("Piegādāts", "Piegādāts", "Ceļā", "Atcelts")),
+        }
+
+
 def write_sheet(path: Path, rows: list[Row]) -> None:
     with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd"}) as book:
         sheet = book.add_worksheet()
@@ -88,7 +115,7 @@ def true_answer(sql: str, rows: list[Row]) -> str:
 
 
 def main() -> None:
-    sheets = {"sales": sales, "staff": staff, "tickets": tickets}
+    sheets = {each.__name__: each for each in (sales, staff, tickets, izdevumi, pasutijumi)}
     parser = qa_sets.parser_for(__doc__)
     parser.set_defaults(sets=list(sheets))
     args = parser.parse_args()
@@ -100,7 +127,7 @@ def main() -> None:
                 for question, sql in tomllib.loads(QUESTIONS.read_text("utf-8"))[name].items():
                     answer, expected = saved_answer(question, library, Job()), true_answer(sql, rows)
                     if answer.answered:
-                        mark = "right" if expected and is_right(answer.text, expected) else "wrong"
+                        mark = "right" if expected and is_right(answer.text, expected, answer.language) else "wrong"
                     else:
                         mark = "refused" if expected else "rightly refused"
                     marks[mark] += 1

@@ -34,13 +34,13 @@ from citewell.models.paths import data_folder
 FIELDS = ("What is the invoice number?", "Who is the supplier?", "What is the due date?", "What is the total to pay?")
 
 
-def is_right(given: str, expected: str) -> bool:
+def is_right(given: str, expected: str, language: str = "en") -> bool:
     """Every expected item is there and no other. A number must be the only one given."""
     if wanted := read_number(expected, "en"):
-        stated = [each for each in quantities_in(given, "en") if not each.is_loose]
+        stated = [each for each in quantities_in(given, language) if not each.is_loose]
         return len(stated) == 1 and wanted.equals(stated[0])
     if day := read_day(expected, "en"):
-        return read_day(given.rstrip("."), "en") == day
+        return read_day(given.rstrip("."), language) == day
     items = expected.split("; ")
     return len(given.split("; ")) == len(items) and all(set(words(item)) <= set(words(given)) for item in items)
 

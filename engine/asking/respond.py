@@ -172,6 +172,8 @@ def _choices(asked: Asked) -> list[Choice]:
             ranked = []
         elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.
             ranked = [Choice("fact")]
+    elif ranked[0].route == "compare" and _is_about_a_sheet(asked) and table.is_plain(asked):
+        first.append("table")
     elif ranked[0].route in _WORK_OUT and _picks_rows(asked):
         first, ranked = [*first, "table"], []
     elif ranked[0].route in _WANT_A_VALUE:

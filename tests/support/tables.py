@@ -11,6 +11,22 @@ Valmiera;Oak bed;3 400,50;1 %;5 km;02.06.2023
 Cēsis;Ash stool;49;2 %;1 km;09.09.2023
 Kopā;;9 000;;;
 """
+ORDERS = """Date,Customer,Product,Quantity,Price,Amount,Status
+2023-02-10,Ash,Desk,3,100,300,Paid
+2023-04-01,Elm,Lamp,10,10,100,Paid
+2023-06-30,Ash,Desk,1,100,100,Open
+2023-07-01,Oak,Sofa,1,500,500,Paid
+2024-02-20,Ash,Lamp,20,10,200,Open
+2024-05-05,Elm,Desk,4,100,400,Open
+2024-11-11,Ash,Desk,2,100,200,Paid
+2024-12-31,Elm,Desk,4,100,400,Open
+"""
+LATVIAN_ORDERS = """Datums,Klients,Prece,Daudzums,Summa,Statuss
+2023-02-10,Osis,Galds,3,300,Apmaksāts
+2023-04-01,Goba,Lampa,10,350,Apmaksāts
+2023-06-30,Osis,Galds,1,100,Atvērts
+2024-05-05,Osis,Galds,4,150,Apmaksāts
+"""
 
 
 def write_book(path, **sheets):

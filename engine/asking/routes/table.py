@@ -1,16 +1,21 @@
 """Questions on a table, answered by a query over all its rows."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
 from citewell.engine.asking.asked import Asked, Outcome
 from citewell.engine.base.prompts import load_prompts
+from citewell.engine.library.tables.composing import composed
+from citewell.engine.library.tables.grounding import is_grounded
 from citewell.engine.library.tables.intent import Intent
 from citewell.engine.library.tables.objections import stand_in
 from citewell.engine.library.tables.periods import parts_of_year, without_parts_of_year
 from citewell.engine.library.tables.querying import parsed
+from citewell.engine.library.tables.sandbox import QueryError
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import QueryResult, Table
 from citewell.engine.library.types import Hit
@@ -34,6 +39,8 @@ from citewell.resources.messages import tr_in
 _MOST_STEPS = 3
 """Finding the table, a query, and another try."""
 _MOST_ROWS_IN_WORDS = 30
+_BY_CODE = 0.9
+"""The confidence of a query that no model wrote."""
 _PLAINLY_ANOTHER = 0.02
 """Low, since a small model doubts even that a payroll is made of salaries."""
 _TOOLS = (FindTable(), QueryTable())
@@ -41,28 +48,22 @@ _TOOLS = (FindTable(), QueryTable())
 
 def answer(asked: Asked) -> Outcome:
     """None where no table bears on the question, or the query leaves part of it out."""
-    if not asked.settings.use_programs or not any(hit.passage.kind == "table" for hit in asked.search.hits):
-        return None
-    question = asked.search.query.in_full
-    with Tables(asked.library, asked.job) as tables:
-        hits = takewhile(partial(_bears_on, asked), asked.search.hits)
-        if not (found := table_among([(hit, tables) for hit in hits], question)):
+    with _intent(asked) as intent:
+        if not intent:
             return None
-        desk = TableDesk(lambda: [tables], found)
-        shown, context = _demonstrations(), ToolContext(tables=desk)
-        run = Run(Program(question), shown, Toolbox(_TOOLS), context, max_steps=_MOST_STEPS, concludes=False)
-        solution = drive_one(run, asked.model, asked.job)
+        desk = TableDesk(lambda: [intent.tables], (intent.tables, intent.table))
+        program, confidence = _by_code(desk, intent) or _by_model(desk, intent, asked)
     result = desk.result
-    if not result or not result.text or desk.absent or not _answers(asked, question, result, found[1]):
+    if not result or not result.text or desk.absent or not _answers(asked, intent.question, result, intent.table):
         return None
     counts = {"covered": result.covered, "total": result.total}
     notes = [tr_in(asked.language, "From {covered:,} of the table's {total:,} rows.", **counts), *result.notes]
-    if taken := stand_in(parsed(result.query), Intent(question, asked.language, *found)):
+    if taken := stand_in(parsed(result.query), intent):
         wanted, header = taken[0], taken[1].header
         if not _may_stand_for(header, wanted, asked):
             return None
         notes.append(tr_in(asked.language, "{name} was read as {values}.", name=wanted, values=header))
-    text = f"{result.text} {_scale_of(found[1], result)}".strip()
+    text = f"{result.text} {_scale_of(intent.table, result)}".strip()
     if len(result.rows) > _MOST_ROWS_IN_WORDS:
         text = replace(result, shown=result.shown[:_MOST_ROWS_IN_WORDS]).text + "; …"
         notes.append(
@@ -71,11 +72,47 @@ def answer(asked: Asked) -> Outcome:
         )
     more = {
         "note": " ".join(filter(None, notes)),
-        "program": str(solution.program),
+        "program": program,
         "query": result.query,
         "table": result.records,
     }
-    return asked.answer(text, solution.likelihood, result.sources, **more)
+    return asked.answer(text, confidence, result.sources, **more)
+
+
+def is_plain(asked: Asked) -> bool:
+    """Whether code can write its query."""
+    with _intent(asked) as intent:
+        return bool(intent and composed(intent))
+
+
+@contextmanager
+def _intent(asked: Asked) -> Iterator[Intent | None]:
+    if not asked.settings.use_programs or not any(hit.passage.kind == "table" for hit in asked.search.hits):
+        yield None
+        return
+    question = asked.search.query.in_full
+    with Tables(asked.library, asked.job) as tables:
+        hits = takewhile(partial(_bears_on, asked), asked.search.hits)
+        found = table_among([(hit, tables) for hit in hits], question)
+        yield Intent(question, asked.language, *found) if found else None
+
+
+def _by_code(desk: TableDesk, intent: Intent) -> tuple[str, float] | None:
+    """Leaves its result on the desk, as the model's program does."""
+    with suppress(QueryError):
+        if (sql := composed(intent)) and desk.query(sql, intent.question).text:
+            return "", _BY_CODE
+    return None
+
+
+def _by_model(desk: TableDesk, intent: Intent, asked: Asked) -> tuple[str, float]:
+    desk.result = None
+    shown, context = _demonstrations(), ToolContext(tables=desk)
+    run = Run(Program(intent.question), shown, Toolbox(_TOOLS), context, max_steps=_MOST_STEPS, concludes=False)
+    solution = drive_one(run, asked.model, asked.job)
+    if desk.result and not asked.model_knows(asked.language) and not is_grounded(parsed(desk.result.query), intent):
+        desk.result = None
+    return str(solution.program), solution.likelihood
 
 
 def _may_stand_for(header: str, wanted: str, asked: Asked) -> bool:

@@ -1,5 +1,6 @@
 """What a question wants of a table, judged from its wording."""
 
+import re
 from dataclasses import dataclass
 
 from citewell.engine.library.tables.store import Tables
@@ -33,19 +34,24 @@ class Intent:
     def column(self, name: str) -> Column | None:
         return next((each for each in self.table.columns if each.name == name), None)
 
+    def _label(self, column: Column) -> str:
+        """The "School" of "School name"."""
+        name = pattern("tables.cues.name", self.language).pattern
+        return re.sub(rf" {name}$", "", fold(column.header))
+
     def column_asked_for(self) -> Column | None:
         """As "Country" in "Which country has the fewest invoices?", or the one column of people for "Who…?"."""
-        if self.says("who"):
-            is_of_people = pattern("tables.people_headers").fullmatch
-            people = [each for each in self.table.columns if each.kind == "text" and is_of_people(fold(each.header))]
-            return people[0] if len(people) == 1 else None
         following = stems(self.after("which") or "", self.language)
-        headers = {each: stems(each.header, self.language) for each in self.table.columns}
+        headers = {each: stems(self._label(each), self.language) for each in self.table.columns}
 
         def opening(text: list[str]) -> Column | None:
             named = [each for each, own in headers.items() if own and own == text[: len(own)]]
             return max(named, key=lambda each: len(headers[each]), default=None)
 
         found = opening(following)
+        if not found and self.says("who"):
+            is_of_people = pattern("tables.people_headers").fullmatch
+            people = [each for each in self.table.columns if each.kind == "text" and is_of_people(fold(each.header))]
+            return people[0] if len(people) == 1 else None
         # "What stadium capacity…?" asks for the capacity.
         return found if found and found.kind == "text" and not opening(following[len(headers[found]) :]) else None

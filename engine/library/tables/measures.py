@@ -28,7 +28,7 @@ def add_up_quantities(select: exp.Select, intent: Intent) -> None:
     is_quantity = pattern("tables.quantity_headers").fullmatch
     columns = [each for each in intent.table.columns if each.kind == "number" and is_quantity(fold(each.header))]
     count, counted = sole_aggregate(select), counted_in(intent.question, intent.language)
-    things = " ".join(word for word in counted if not pattern("tables.traded").fullmatch(word))
+    things = " ".join(word for word in counted if not pattern("tables.cues.traded").fullmatch(word))
     if len(columns) != 1 or not isinstance(count, exp.Count) or count.find(exp.Distinct) or not things:
         return
     values = [stems(each.name, intent.language) for each in select.find_all(exp.Literal) if each.is_string]
@@ -68,7 +68,7 @@ def count_each_once(select: exp.Select, intent: Intent) -> None:
         is_counted = stems(" ".join(named), intent.language) == stems(column.header, intent.language)
         describes_rows = rest and named == own
         is_filtered = where and column.name in columns_in(where)
-        if named and is_counted and not (describes_rows or is_filtered) and _is_category(column, intent):
+        if named and is_counted and not (describes_rows or is_filtered) and is_category(column, intent):
             count.set("this", exp.Distinct(expressions=[exp.column(column.name)]))
 
 
@@ -85,14 +85,14 @@ def rank_the_groups(select: exp.Select, intent: Intent) -> None:
 def rank_by_totals(select: exp.Select, intent: Intent) -> list[str]:
     """Who "spent the most" has the highest sum, not the highest row. Gives a note if it changes the query."""
     label = intent.column(select.selects[0].unalias().name)
-    if not label or not intent.says("most_in_all") or intent.says("one_row") or not _is_category(label, intent):
+    if not label or not intent.says("most_in_all") or intent.says("one_row") or not is_category(label, intent):
         return []
     ranking = _as_a_ranking(select)
     keys = ranking.args["order"].expressions if ranking.args.get("order") else []
     if len(keys) != 1 or not isinstance(keys[0].this, exp.Column | exp.Max | exp.Min) or ranking.find(exp.Subquery):
         return []
     amount = intent.column(" ".join(columns_in(keys[0])))
-    if not amount or not _can_be_added(amount) or any(columns_in(each) != {amount.name} for each in select.selects[1:]):
+    if not amount or not can_be_added(amount) or any(columns_in(each) != {amount.name} for each in select.selects[1:]):
         return []
     total = exp.Sum(this=exp.column(amount.name))
     keys[0].set("this", total)
@@ -148,12 +148,12 @@ def _is_named(condition: exp.Expr, named: set[str], language: str) -> bool:
     return bool(values) and named.issuperset(stems(values, language))
 
 
-def _can_be_added(column: Column) -> bool:
+def can_be_added(column: Column) -> bool:
     is_rate = column.unit == "%" or pattern("tables.rate_headers").search(fold(column.header))
     return column.kind == "number" and not is_rate
 
 
-def _is_category(column: Column, intent: Intent) -> bool:
+def is_category(column: Column, intent: Intent) -> bool:
     """Two people may share a name, but a customer stands in many rows."""
     groups = len(values_of(intent.tables, intent.table, column, _FIRST_GROUPS))
     return column.kind == "text" and 2 * groups <= intent.table.rows

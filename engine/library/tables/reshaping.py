@@ -115,7 +115,7 @@ def add_up_what_is_counted(
     counts = [each for part in select.expressions for each in _aggregates(part, select) if isinstance(each, exp.Count)]
     filtered = {name for condition in conditions_of(select) for name in columns_in(condition)}
     wanted = {stem for word in counted for stem in stems(word, language)}
-    names_its_rows = any(_names_rows(tables, table, each) for each in table.columns if each.name in filtered)
+    names_its_rows = any(names_rows(tables, table, each) for each in table.columns if each.name in filtered)
 
     def holds_them(column: Column) -> bool:
         # A column "Order" holds each order's own number, and "Orders" how many there are.
@@ -129,7 +129,7 @@ def add_up_what_is_counted(
         counts[0].replace(exp.Sum(this=exp.column(holding[0].name)))
 
 
-def _names_rows(tables: Tables, table: Table, column: Column) -> bool:
+def names_rows(tables: Tables, table: Table, column: Column) -> bool:
     sql = f"SELECT COUNT(DISTINCT c{table.columns.index(column)}) = COUNT(*) FROM t{table.id} WHERE NOT is_total"
     return column.kind == "text" and bool(tables.db.execute(sql).fetchone()[0])
 

@@ -86,7 +86,7 @@ class _Percentile:
     values: list[float] = field(default_factory=list)
     share: float = 0.5
 
-    def step(self, value: object, share: float) -> None:
+    def step(self, value: object, share: float = 0.5) -> None:
         self.values += [value] if isinstance(value, int | float) else []
         self.share = share
 

@@ -3,6 +3,7 @@
 import logging
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -24,7 +25,7 @@ from citewell.engine.library.types import DocumentInfo, Hit, Source
 from citewell.engine.spreadsheets.books import open_book
 from citewell.resources.messages import tr
 
-_DATABASE = "tables-2.sqlite"
+_DATABASE = "tables-3.sqlite"
 """Number it anew when tables are read differently: it is only ever made from the documents."""
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv")
 _SAMPLE_ROWS, _BATCH_ROWS, _MOST_COLUMNS, _MOST_QUOTED = 500, 1000, 500, 5
@@ -41,6 +42,9 @@ class Tables:
 
     def __init__(self, library: Library, job: Job | None = None) -> None:
         self.library, self.job, self.path = library, job or Job(), library.folder / _DATABASE
+        for outdated in library.folder.glob("tables-[12].sqlite*"):  # It would keep the rows of removed documents.
+            with suppress(OSError):
+                outdated.unlink()
         self.db = connect(self.path, [create_catalogue])
         self._documents = {each.id: each for each in library.documents() if each.state != "set aside"}
         # A document that is read again gets a new id.

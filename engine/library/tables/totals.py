@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from citewell.engine.library.tables.types import Column, Value
 from citewell.engine.text.folding import fold
-from citewell.engine.text.wording import pattern
+from citewell.engine.text.wording import listed, pattern
 
 _REACH = 500
 _FEWEST_UNNAMED = 3
@@ -31,6 +31,7 @@ def with_totals_marked(rows: Iterable[Read], columns: Sequence[Column]) -> Itera
         if not (is_total or following) and len(items) >= _FEWEST_UNNAMED:
             sums = [_adds_up(row, items, at, whole=True) for at in numeric if row[1][at][0]]
             is_total = sum(sums) > 1 or (any(sums) and any(value is None for value, _ in row[1][:1]))
+            is_total = is_total or _holds_the_rest(row, items, numeric)
         if not is_total:
             items.append(row)
         yield row, is_total
@@ -44,6 +45,16 @@ def naming(label: str) -> int:
         return 0
     word = pattern("tables.totals").pattern
     return 2 if re.fullmatch(word, text) else 1 if re.search(rf"^{word}\b|\b{word}$", text) else 0
+
+
+def _holds_the_rest(row: Read, items: Sequence[Read], numeric: Sequence[int]) -> bool:
+    """As "World" does, under a list of the largest countries."""
+
+    def amount(of: Read, at: int) -> float:
+        return value if isinstance(value := of[1][at][0], int | float) else 0
+
+    is_named = any(fold(str(value)) in listed("tables.wholes") for value, _ in row[1][:3])
+    return is_named and any(amount(row, at) >= sum(amount(each, at) for each in items) > 0 for at in numeric)
 
 
 def _adds_up(row: Read, items: Sequence[Read], at: int, *, whole: bool) -> bool:

@@ -9,6 +9,7 @@ from citewell.engine.asking.routing import Choice
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
 
+pytestmark = pytest.mark.usefixtures("queries_by_the_model")
 QUESTION = "What is the total amount in the region Riga?"
 RIGHT = " [table] SELECT SUM(amount) FROM sales WHERE region = 'Riga'"
 

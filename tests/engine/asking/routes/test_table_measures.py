@@ -2,27 +2,13 @@
 
 import pytest
 from support.libraries import write_text
+from support.tables import LATVIAN_ORDERS, ORDERS
 
 from citewell.engine.asking.respond import respond
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
 
-ORDERS = """Date,Customer,Product,Quantity,Price,Amount,Status
-2023-02-10,Ash,Desk,3,100,300,Paid
-2023-04-01,Elm,Lamp,10,10,100,Paid
-2023-06-30,Ash,Desk,1,100,100,Open
-2023-07-01,Oak,Sofa,1,500,500,Paid
-2024-02-20,Ash,Lamp,20,10,200,Open
-2024-05-05,Elm,Desk,4,100,400,Open
-2024-11-11,Ash,Desk,2,100,200,Paid
-2024-12-31,Elm,Desk,4,100,400,Open
-"""
-LATVIAN = """Datums,Klients,Prece,Daudzums,Summa,Statuss
-2023-02-10,Osis,Galds,3,300,Apmaksāts
-2023-04-01,Goba,Lampa,10,350,Apmaksāts
-2023-06-30,Osis,Galds,1,100,Atvērts
-2024-05-05,Osis,Galds,4,150,Apmaksāts
-"""
+pytestmark = pytest.mark.usefixtures("queries_by_the_model")
 SUM, COUNT = "SUM(amount) FROM orders", "COUNT(*) FROM orders"
 
 
@@ -155,4 +141,4 @@ def test_what_cannot_be_mended_goes_back_and_is_no_answer(ask, scripted, questio
     ],
 )
 def test_so_it_is_in_latvian(ask, question, sql, expected):
-    assert ask(question, sql, LATVIAN).text == expected
+    assert ask(question, sql, LATVIAN_ORDERS).text == expected

@@ -70,6 +70,7 @@ class _Composer:
         is_open_ended = "towards" in self._cues and has_period and self._cues.isdisjoint(_SIDES)
         _require(intent.says("change") or not (is_open_ended or self._cues & {"change", "between"}))
         _require("percent" not in self._cues or intent.says("change") or intent.says("share"))
+        _require(not (self._ranks and set(self._named) & set(self._headed("rank_headers", "number"))))
         conditions = [*self._values(), *self._period(), *self._bound()]
         select = self._what().from_(intent.table.name).where(*conditions)
         _require(all(each in self._rows or each.name in columns_in(select) for each in self._named))
@@ -84,6 +85,7 @@ class _Composer:
             return self._ranking(self._asked, self._ranks[0])
         if self._asked:
             _require(not self._statistics and (self._terms.conditions or self._terms.bound))
+            _require("negation" not in self._cues or not is_category(self._asked, self._intent))
             return exp.select(exp.column(self._asked.name)).distinct()
         _require("who" not in self._cues and not self._asks_for_a_thing())
         if "when" in self._cues:
@@ -110,16 +112,19 @@ class _Composer:
 
     def _count(self) -> exp.Expr | None:
         intent, rows = self._intent, exp.Count(this=exp.Star())
-        if intent.says("share") and not self._numbers() and "spending" not in self._cues:
+        if "spending" in self._cues:
+            return None
+        if intent.says("share") and not self._numbers():
             _require(self._rows or self._counts_people())
             return rows
         if not (counted := stems(" ".join(counted_in(intent.question, intent.language)), intent.language)):
-            return None
+            _require(self._numbers() or self._rows or "number" not in self._cues)
+            return rows if "number" in self._cues and not self._numbers() else None
         named = [each for each in self._named if not (self._terms.bound and each in self._numbers())]
         candidates = [*named, *filter(self._stands_for_rows, intent.table.columns[:1])]
         columns = {each for each in candidates if set(stems(each.header, intent.language)[:1]) & set(counted)}
         if columns and is_category(column := _the_one([*columns]), intent):
-            _require(not self._terms.bound)  # It might be on each one's sum.
+            _require(not self._terms.bound and "negation" not in self._cues)  # Either may be about all of its rows.
             return exp.Count(this=exp.Distinct(expressions=[exp.column(column.name)]))
         if any(map(self._stands_for_rows, columns)) or self._counts_people():
             _require(not self._picks_a_row)
@@ -130,7 +135,7 @@ class _Composer:
 
     def _ranking(self, label: Column, top: bool) -> exp.Select:
         select, in_groups = exp.select(exp.column(label.name)), is_category(label, self._intent)
-        is_by_size = bool(self._cues & {"highest", "lowest"})
+        is_by_size = bool(self._cues & {"highest", "lowest"}) and "number" not in self._cues
         key: exp.Expr
         if "traded" in self._cues and not self._numbers():
             _require(not (is_by_size or self._rows or self._statistics))
@@ -207,7 +212,8 @@ class _Composer:
         return bool(following and not cue_of(following, self._intent.language) and not is_amount)
 
     def _counts_people(self) -> bool:
-        return "people" in self._cues and any(map(self._stands_for_rows, self._headed("people_headers", "text")))
+        people = self._headed("people_headers", "text") if "people" in self._cues else []
+        return not all(is_category(each, self._intent) for each in people)
 
     def _stands_for_rows(self, column: Column) -> bool:
         if column.kind == "number":

@@ -3,13 +3,13 @@
 from sqlglot import exp
 
 from citewell.engine.library.tables.intent import Intent, says
-from citewell.engine.library.tables.matching import values_of
 from citewell.engine.library.tables.reshaping import (
     columns_in,
     conditions_of,
     in_percent,
     keep_only,
     only_over,
+    share_distinct,
     sole_aggregate,
 )
 from citewell.engine.library.tables.showing import PERCENT
@@ -20,7 +20,7 @@ from citewell.engine.text.questions import counted_in
 from citewell.engine.text.wording import pattern
 from citewell.resources.messages import tr
 
-_FIRST_GROUPS = 1000
+_MOST_DISTINCT = 0.9
 
 
 def add_up_quantities(select: exp.Select, intent: Intent) -> None:
@@ -154,6 +154,5 @@ def can_be_added(column: Column) -> bool:
 
 
 def is_category(column: Column, intent: Intent) -> bool:
-    """Two people may share a name, but a customer stands in many rows."""
-    groups = len(values_of(intent.tables, intent.table, column, _FIRST_GROUPS))
-    return column.kind == "text" and 2 * groups <= intent.table.rows
+    """A few people may share a name, but customers come back."""
+    return column.kind == "text" and share_distinct(intent.tables, intent.table, column) <= _MOST_DISTINCT

@@ -130,8 +130,13 @@ def add_up_what_is_counted(
 
 
 def names_rows(tables: Tables, table: Table, column: Column) -> bool:
-    sql = f"SELECT COUNT(DISTINCT c{table.columns.index(column)}) = COUNT(*) FROM t{table.id} WHERE NOT is_total"
-    return column.kind == "text" and bool(tables.db.execute(sql).fetchone()[0])
+    return column.kind == "text" and share_distinct(tables, table, column) == 1
+
+
+def share_distinct(tables: Tables, table: Table, column: Column) -> float:
+    """Its number of values, for each row."""
+    sql = f"SELECT COUNT(DISTINCT c{table.columns.index(column)}) FROM t{table.id} WHERE NOT is_total"
+    return float(tables.db.execute(sql).fetchone()[0] / max(table.rows, 1))
 
 
 def _numbers_rows(tables: Tables, table: Table, column: Column) -> bool:

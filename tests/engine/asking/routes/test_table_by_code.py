@@ -17,6 +17,7 @@ Juris Kalns,Riga,B,2021-06-15,2000
 May Lind,Oslo,A,2021-06-16,5000
 Karl Saar,Oslo,,2022-01-10,1000
 """
+BILLS = "Bill,Client,Amount,Rank\nB1,Ash,5,4\nB2,Ash,6,3\nB3,Elm,9,1\nB4,Oak,7,2\n"
 
 
 @pytest.fixture
@@ -40,6 +41,9 @@ def ask(scripted, tmp_path):
         (ORDERS, "Which customer spent the most?", "Elm"),
         (ORDERS, "Which product was sold the most?", "Lamp"),
         (ORDERS, "By how much did the amount change from 2023 to 2024?", "200"),
+        (BILLS, "Which client has the highest number of bills?", "Ash"),
+        (BILLS, "Which client has the largest bill?", "Elm"),
+        (BILLS, "Which client spent the most?", "Ash"),
         (STAFF, "Who has the highest salary in Riga?", "Anna Berg"),
         (STAFF, "Which office has the lowest average salary?", "Riga"),
         (STAFF, "How many people started after 15 June 2021?", "2"),
@@ -74,6 +78,8 @@ def test_a_plain_question_is_answered_without_the_model(ask, scripted, rows, que
         (ORDERS, "Which order has the highest amount?"),
         (ORDERS, "Is the total amount over 500?"),
         (ORDERS, "For refunds: what is the total amount?"),
+        (ORDERS, "How many customers have not bought a desk?"),
+        (BILLS, "Which bill has the highest rank?"),
         (STAFF, "How many people work in 2021?"),
         (STAFF, "How many people have an A?"),
         (STAFF, "What is the average salary of people over 40?"),

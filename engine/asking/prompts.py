@@ -72,6 +72,13 @@ def rewrite_request(question: str, history: Sequence[Turn]) -> Request:
     return Request(prompt, _MAX_TOKENS["short"] + len(question) // 3, ("\n",))
 
 
+def choice_request(name: str, **values: str) -> tuple[Prompt, list[str]]:
+    """A prompt, and the replies to choose among."""
+    words = load_prompts(name)
+    examples = [(words["user"].format(**example), example["reply"]) for example in words["examples"]]
+    return Prompt.of(words["user"].format(**values), system=words["system"], examples=examples), words["options"]
+
+
 def restate_request(question: str) -> Request:
     words = load_prompts("explain")["restate"]
     prompt = Prompt.of(question, system=words["system"], examples=words["examples"])

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import takewhile
 
 from citewell.engine.asking.asked import Asked, Outcome
-from citewell.engine.base.prompts import load_prompts
+from citewell.engine.asking.prompts import choice_request
 from citewell.engine.library.tables.composing import composed
 from citewell.engine.library.tables.grounding import is_grounded
 from citewell.engine.library.tables.intent import Intent
@@ -119,12 +119,8 @@ def _may_stand_for(header: str, wanted: str, asked: Asked) -> bool:
     """Asked for an age that the table lacks, a model averages the salaries. Asked about the two words, it knows."""
     if not asked.model_knows(asked.language):
         return True
-    wording = load_prompts("column")
-    examples = [(wording["user"].format(**example), example["reply"]) for example in wording["examples"]]
-    prompt = Prompt.of(
-        wording["user"].format(wanted=wanted, header=header), system=wording["system"], examples=examples
-    )
-    return asked.model.choose(prompt, wording["options"], cancel=asked.job.cancel)[0] >= _PLAINLY_ANOTHER
+    yes, _ = asked.model.choose(*choice_request("column", wanted=wanted, header=header), cancel=asked.job.cancel)
+    return yes >= _PLAINLY_ANOTHER
 
 
 def _bears_on(asked: Asked, hit: Hit) -> bool:
@@ -158,9 +154,8 @@ def _gives_figures_for_names(result: QueryResult, table: Table) -> bool:
 
 
 def _divides_years(about: str) -> bool:
-    return any(pattern(f"tables.{group}").search(fold(about)) for group in ("period_headers", "month_headers")) or any(
-        look_up(word, "months") for word in words(about)
-    )
+    has_header = any(pattern(f"tables.{group}").search(fold(about)) for group in ("period_headers", "month_headers"))
+    return has_header or any(look_up(word, "months") for word in words(about))
 
 
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:

@@ -15,6 +15,7 @@ from threading import Event
 import numpy as np
 
 from citewell.engine.asking.asked import Asked
+from citewell.engine.asking.prompts import choice_request
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.errors import ModelError
 from citewell.engine.base.jobs import Job
@@ -29,7 +30,7 @@ from citewell.engine.text.language import detect_language
 from citewell.engine.text.negation import denies
 from citewell.engine.text.refusals import refusal
 from citewell.engine.text.wording import entry
-from citewell.models.interface import LanguageModel, Prompt
+from citewell.models.interface import LanguageModel
 
 DECISION_VERSION = 2
 """Raise it when deciding changes, so that stored answers are not reused."""
@@ -172,10 +173,7 @@ def _cosine_range(settings: Settings) -> tuple[float, float]:
 
 
 def _chances(question: str, text: str, model: LanguageModel, cancel: Event | None) -> list[float]:
-    words = load_prompts("yes_no")
-    examples = [(words["user"].format(**example), example["reply"]) for example in words["examples"]]
-    prompt = Prompt.of(words["user"].format(text=text, question=question), system=words["system"], examples=examples)
-    return model.choose(prompt, words["options"], cancel=cancel)
+    return model.choose(*choice_request("yes_no", text=text, question=question), cancel=cancel)
 
 
 def _log_odds(chance: float) -> float:

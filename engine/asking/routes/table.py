@@ -13,7 +13,7 @@ from citewell.engine.library.tables.composing import composed
 from citewell.engine.library.tables.grounding import is_grounded
 from citewell.engine.library.tables.intent import Intent
 from citewell.engine.library.tables.objections import stand_in
-from citewell.engine.library.tables.periods import parts_of_year, without_parts_of_year
+from citewell.engine.library.tables.periods import names_a_month, parts_of_year, without_parts_of_year
 from citewell.engine.library.tables.querying import parsed
 from citewell.engine.library.tables.sandbox import QueryError
 from citewell.engine.library.tables.store import Tables
@@ -155,7 +155,7 @@ def _gives_figures_for_names(result: QueryResult, table: Table) -> bool:
 
 def _divides_years(about: str) -> bool:
     has_header = any(pattern(f"tables.{group}").search(fold(about)) for group in ("period_headers", "month_headers"))
-    return has_header or any(look_up(word, "months") for word in words(about))
+    return has_header or names_a_month(about)
 
 
 def _answers(asked: Asked, question: str, result: QueryResult, table: Table) -> bool:

@@ -12,10 +12,8 @@ from citewell.engine.library.tables.reshaping import columns_in, date_part, name
 from citewell.engine.library.tables.terms import Terms, cue_of, terms_of
 from citewell.engine.library.tables.types import Column
 from citewell.engine.library.tables.years import BY_YEAR, year_columns
-from citewell.engine.text.folding import fold
 from citewell.engine.text.language import stems, words
 from citewell.engine.text.questions import counted_in, is_closed
-from citewell.engine.text.wording import pattern
 
 _STATISTICS: dict[str, type[exp.AggFunc]] = {"total": exp.Sum, "average": exp.Avg, "median": exp.Median}
 _RANKS = {"most": True, "highest": True, "least": False, "lowest": False}
@@ -70,7 +68,7 @@ class _Composer:
         is_open_ended = "towards" in self._cues and has_period and self._cues.isdisjoint(_SIDES)
         _require(intent.says("change") or not (is_open_ended or self._cues & {"change", "between"}))
         _require("percent" not in self._cues or intent.says("change") or intent.says("share"))
-        _require(not (self._ranks and set(self._named) & set(self._headed("rank_headers", "number"))))
+        _require(not (self._ranks and set(self._named) & set(self._intent.headed("rank_headers", "number"))))
         conditions = [*self._values(), *self._period(), *self._bound()]
         select = self._what().from_(intent.table.name).where(*conditions)
         _require(all(each in self._rows or each.name in columns_in(select) for each in self._named))
@@ -139,8 +137,8 @@ class _Composer:
         key: exp.Expr
         if "traded" in self._cues and not self._numbers():
             _require(not (is_by_size or self._rows or self._statistics))
-            _require(label not in self._headed("people_headers", "text"))  # They may be ranked by money.
-            key = exp.Sum(this=exp.column(_the_one(self._headed("quantity_headers", "number")).name))
+            _require(label not in self._intent.headed("people_headers", "text"))  # They may be ranked by money.
+            key = exp.Sum(this=exp.column(_the_one(self._intent.headed("quantity_headers", "number")).name))
         elif not (self._numbers() or is_by_size or "spending" in self._cues):
             _require(in_groups and (self._rows or self._counts_people()) and not self._statistics)
             key = exp.Count(this=exp.Star())
@@ -190,19 +188,15 @@ class _Composer:
     def _date(self) -> Column:
         """One that the question names, or one called just "Date": the staff of 2020 did not all start then."""
         named = [each for each in self._named if each.kind == "date"]
-        return _the_one(named or self._headed("cues.date", "date"))
+        return _the_one(named or self._intent.headed("cues.date", "date"))
 
     def _amount(self) -> Column:
         """The column of numbers that the question names, or else the sheet's column of money."""
         _require(self._numbers() or self._rows or self._cues & {"spending", "subject"})
-        return _the_one(self._numbers() or self._headed("amount_headers", "number"))
+        return _the_one(self._numbers() or self._intent.headed("amount_headers", "number"))
 
     def _numbers(self) -> list[Column]:
         return [each for each in self._named if each.kind == "number" and each not in self._rows]
-
-    def _headed(self, wording: str, kind: str) -> list[Column]:
-        fits = pattern(f"tables.{wording}").fullmatch
-        return [each for each in self._intent.table.columns if each.kind == kind and fits(fold(each.header))]
 
     def _asks_for_a_thing(self) -> bool:
         """As "Which ship…?" does, and "What is…?" or "What amount…?" does not."""
@@ -212,10 +206,10 @@ class _Composer:
         return bool(following and not cue_of(following, self._intent.language) and not is_amount)
 
     def _counts_people(self) -> bool:
-        people = self._headed("people_headers", "text") if "people" in self._cues else []
+        people = self._intent.headed("people_headers", "text") if "people" in self._cues else []
         return not all(is_category(each, self._intent) for each in people)
 
     def _stands_for_rows(self, column: Column) -> bool:
         if column.kind == "number":
-            return bool(pattern("tables.number_headers").fullmatch(fold(column.header)))
+            return column in self._intent.headed("number_headers", "number")
         return names_rows(self._intent.tables, self._intent.table, column)

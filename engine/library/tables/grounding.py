@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from citewell.engine.library.tables.intent import Intent
-from citewell.engine.library.tables.reshaping import columns_in, conditions_of
+from citewell.engine.library.tables.reshaping import columns_in, conditions_of, values_in
 from citewell.engine.library.tables.terms import terms_of
 from citewell.engine.text.language import stems
 
@@ -18,7 +18,7 @@ _CUES: dict[type[exp.Expr], set[str]] = {
 
 def is_grounded(query: exp.Query, intent: Intent) -> bool:
     terms, asked = terms_of(intent), set(stems(intent.question, intent.language))
-    values = [each.name for each in query.find_all(exp.Literal) if each.is_string and each.arg_key != "format"]
+    values = [each.name for each in values_in(query) if each.is_string]
     filters = [each for select in query.find_all(exp.Select) for each in conditions_of(select)]
     filtered = {name for each in filters for name in columns_in(each)}
     wanted = {kind for kind, cues in _CUES.items() if cues & terms.cues}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from citewell.engine.library.tables.store import Tables
-from citewell.engine.library.tables.types import Column, Table
+from citewell.engine.library.tables.types import Column, Kind, Table
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import stems
 from citewell.engine.text.questions import asking_sentence
@@ -13,6 +13,11 @@ from citewell.engine.text.wording import pattern
 
 def says(question: str, group: str, language: str) -> bool:
     return bool(pattern(f"tables.asks.{group}", language).search(fold(asking_sentence(question))))
+
+
+def bare(header: str) -> str:
+    """Without its remark in brackets."""
+    return re.sub(r"\(.*\)", "", header)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,11 @@ class Intent:
     def column(self, name: str) -> Column | None:
         return next((each for each in self.table.columns if each.name == name), None)
 
+    def headed(self, wording: str, kind: Kind) -> list[Column]:
+        """The columns whose whole header is in a list of tables.toml."""
+        fits = pattern(f"tables.{wording}").fullmatch
+        return [each for each in self.table.columns if each.kind == kind and fits(fold(each.header))]
+
     def _label(self, column: Column) -> str:
         """The "School" of "School name"."""
         name = pattern("tables.cues.name", self.language).pattern
@@ -50,8 +60,7 @@ class Intent:
 
         found = opening(following)
         if not found and self.says("who"):
-            is_of_people = pattern("tables.people_headers").fullmatch
-            people = [each for each in self.table.columns if each.kind == "text" and is_of_people(fold(each.header))]
+            people = self.headed("people_headers", "text")
             return people[0] if len(people) == 1 else None
         # "What stadium capacity…?" asks for the capacity.
         return found if found and found.kind == "text" and not opening(following[len(headers[found]) :]) else None

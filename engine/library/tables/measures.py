@@ -11,6 +11,7 @@ from citewell.engine.library.tables.reshaping import (
     only_over,
     share_distinct,
     sole_aggregate,
+    values_in,
 )
 from citewell.engine.library.tables.showing import PERCENT
 from citewell.engine.library.tables.types import Column
@@ -26,7 +27,7 @@ _MOST_DISTINCT = 0.9
 def add_up_quantities(select: exp.Select, intent: Intent) -> None:
     """To "How many desks were sold?", each row of desks brings its quantity."""
     is_quantity = pattern("tables.quantity_headers").fullmatch
-    columns = [each for each in intent.table.columns if each.kind == "number" and is_quantity(fold(each.header))]
+    columns = intent.headed("quantity_headers", "number")
     count, counted = sole_aggregate(select), counted_in(intent.question, intent.language)
     things = " ".join(word for word in counted if not pattern("tables.cues.traded").fullmatch(word))
     if len(columns) != 1 or not isinstance(count, exp.Count) or count.find(exp.Distinct) or not things:
@@ -144,7 +145,7 @@ def _counts_filled_cells(amounts: list[exp.AggFunc]) -> bool:
 
 
 def _is_named(condition: exp.Expr, named: set[str], language: str) -> bool:
-    values = " ".join(each.name for each in condition.find_all(exp.Literal) if each.arg_key != "format")
+    values = " ".join(each.name for each in values_in(condition))
     return bool(values) and named.issuperset(stems(values, language))
 
 

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 from sqlglot import exp
 
-from citewell.engine.library.tables.intent import Intent, says
+from citewell.engine.library.tables.intent import Intent, bare, says
 from citewell.engine.library.tables.matching import meant_by, values_of
 from citewell.engine.library.tables.periods import parts_of_year
-from citewell.engine.library.tables.reshaping import DATE_PARTS, columns_in, sole_aggregate
+from citewell.engine.library.tables.reshaping import DATE_PARTS, columns_in, sole_aggregate, values_in
 from citewell.engine.library.tables.store import Tables
 from citewell.engine.library.tables.types import Column, QueryResult, Table
 from citewell.engine.library.tables.years import BY_YEAR
@@ -112,9 +112,9 @@ def _column_left_out(question: str, query: exp.Query, table: Table, used_headers
     asked = set(content_stems(asking_sentence(question), language))
     counted = " ".join(counted_in(question, language)[:2]) if query.find(exp.Count) else ""
     placed = _placed(query, table, used_headers, language).union(stems(counted, language))
-    used = [set(content_stems(_bare(header), language)) for header in used_headers]
+    used = [set(content_stems(bare(header), language)) for header in used_headers]
     for column in table.columns if not any(each.is_star for each in query.selects) else ():
-        own = set(content_stems(_bare(column.header), language))
+        own = set(content_stems(bare(column.header), language))
         is_total = pattern("tables.totals").fullmatch(fold(column.header))
         # "Revenue from services" is no stand-in for "Revenue".
         is_mistaken = own not in used and any(own < other and (other - own).isdisjoint(asked) for other in used)
@@ -164,7 +164,7 @@ def _name_left_out(
 def _filter_not_asked_for(question: str, query: exp.Query, table: Table, language: str) -> str:
     """Only where every word is accounted for, since "won" may well stand for result = 'W'."""
     asked = set(stems(" ".join(word for word in words(question) if word not in listed("tables.plain")), language))
-    for value in (each for each in query.find_all(exp.Literal) if each.is_string and each.arg_key != "format"):
+    for value in (each for each in values_in(query) if each.is_string):
         condition = value.find_ancestor(exp.EQ, exp.In, exp.Like)
         filtered = columns_in(condition) if condition else set()
         headers = [column.header for column in table.columns if column.name not in filtered]
@@ -173,7 +173,3 @@ def _filter_not_asked_for(question: str, query: exp.Query, table: Table, languag
         if filtered and asked <= set(placed) and asked.isdisjoint(stems(value.name, language)):
             return value.sql()
     return ""
-
-
-def _bare(header: str) -> str:
-    return re.sub(r"\(.*\)", "", header)

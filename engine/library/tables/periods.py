@@ -50,6 +50,10 @@ def without_parts_of_year(question: str, language: str) -> str:
     return question
 
 
+def names_a_month(text: str) -> bool:
+    return any(look_up(word, "months") for word in words(text))
+
+
 def _wording(part: str, language: str) -> re.Pattern[str]:
     return pattern(f"tables.parts_of_year.{part}", language)
 
@@ -75,8 +79,7 @@ def fit_periods(select: exp.Select, intent: Intent) -> list[str]:
 
 
 def _names_another_period(intent: Intent) -> bool:
-    months = (look_up(word, "months", intent.language) for word in words(intent.question))
-    return intent.says("other_period") or any(months)
+    return intent.says("other_period") or names_a_month(intent.question)
 
 
 def _periods(intent: Intent) -> list[Period]:

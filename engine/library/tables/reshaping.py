@@ -50,6 +50,11 @@ def columns_in(part: exp.Expr) -> set[str]:
     return {each.name for each in part.find_all(exp.Column)}
 
 
+def values_in(part: exp.Expr) -> list[exp.Literal]:
+    """The '%Y' of a date's format is none."""
+    return [each for each in part.find_all(exp.Literal) if each.arg_key != "format"]
+
+
 def sole_aggregate(select: exp.Select) -> exp.AggFunc | None:
     """What a query gives, if that is one count, sum or the like over all its rows."""
     given = select.selects[0].unalias()

@@ -9,7 +9,7 @@ from pathlib import Path
 from rapidfuzz.distance import Prefix
 from sqlglot import exp
 
-from citewell.engine.library.tables.intent import Intent
+from citewell.engine.library.tables.intent import Intent, bare
 from citewell.engine.library.tables.matching import named_in, values_of
 from citewell.engine.library.tables.periods import parts_of_year, without_parts_of_year
 from citewell.engine.library.tables.types import Column
@@ -131,7 +131,7 @@ def _without_bound(question: str, terms: Terms, language: str) -> str:
 
 def _phrases(intent: Intent) -> Iterator[_Phrase]:
     for column in intent.table.columns:
-        header = tuple(words(re.sub(r"\(.*\)", "", column.header)))
+        header = tuple(words(bare(column.header)))
         yield _Phrase(header, column)
         # "Started" names "Start date", and "school" names "School name".
         yield _Phrase(tuple(word for word in header if cue_of(word, intent.language) not in ("date", "name")), column)
@@ -145,9 +145,8 @@ def _longest(left: list[str], phrases: list[_Phrase], language: str) -> list[_Ph
     fitting = defaultdict(list)
     for phrase in phrases:
         opening = tuple(left[: len(phrase.words)])
-        if 0 < len(opening) == len(phrase.words) and all(
-            map(_is_form_of, opening, phrase.words, [language] * len(left))
-        ):
+        pairs = zip(opening, phrase.words, strict=True)
+        if 0 < len(opening) == len(phrase.words) and all(_is_form_of(*pair, language) for pair in pairs):
             fitting[len(opening), opening == phrase.words].append(phrase)
     return fitting[max(fitting)] if fitting else []
 

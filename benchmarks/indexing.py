@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks import peer, qa_sets
+from benchmarks import peer, sets
 from citewell.engine.base.settings import Settings
 from citewell.engine.cli.common import settings_from
 from citewell.engine.library.api import open_library
@@ -60,11 +60,11 @@ def search_seconds(library: Library, questions: list[str]) -> float:
 
 
 def main() -> None:
-    parser = qa_sets.parser_for(__doc__)
+    parser = sets.parser_for(__doc__)
     parser.add_argument("--copies", type=int, help="measure growth to this many copies, instead of the peer")
     args = parser.parse_args()
-    folder, settings = qa_sets.documents(args.data, "reports"), settings_from(args)
-    questions = [row.question for row in qa_sets.rows(args.data, "reports")]
+    folder, settings = args.data / "qa" / "reports" / "docs", settings_from(args)
+    questions = sets.open_questions(args.data, "reports")
     figures = growth(folder, settings, questions, args.copies) if args.copies else against_peer(folder, settings)
     for name, value in figures.items():
         print(f"{name}: {value:.2f}")

@@ -16,7 +16,7 @@ import openpyxl
 import psutil
 
 import citewell
-from benchmarks import qa_sets
+from benchmarks import sets
 from citewell.engine.cli.common import settings_from
 from citewell.engine.server.api import TOKEN_VARIABLE, Server
 from citewell.engine.validation.endpoints import Endpoint
@@ -30,7 +30,7 @@ def memory_mb() -> int:
 def load(server: Server, name: str, args: argparse.Namespace) -> None:
     """A client that is turned away waits a little, and goes on to its next question."""
     client = openai.OpenAI(base_url=server.url, api_key=server.token, max_retries=0)
-    questions = [row.question for row in qa_sets.rows(args.data, name)][: args.rows]
+    questions = sets.open_questions(args.data, name)[: args.rows]
 
     def ask(question: str) -> tuple[int, float]:
         started = time.perf_counter()
@@ -58,7 +58,7 @@ def verdicts(server: Server, name: str, args: argparse.Namespace) -> None:
         workbook = openpyxl.load_workbook(book)
         workbook["tests"].delete_rows(args.rows + 2, workbook["tests"].max_row)
         workbook.save(book)
-        docs = [qa_sets.documents(args.data, name)]
+        docs = [args.data / "qa" / name / "docs"]
         direct = citewell.validate(book, "tests", docs=docs, settings=server.settings)
         endpoint = Endpoint(server.url, key_variable=TOKEN_VARIABLE)
         served = citewell.validate(book, "tests", chatbot=endpoint, settings=server.settings)
@@ -71,13 +71,14 @@ def verdicts(server: Server, name: str, args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = qa_sets.parser_for(__doc__)
+    parser = sets.parser_for(__doc__)
+    parser.add_argument("--sets", nargs="+", default=["wiki"])
     parser.add_argument("part", choices=("load", "verdicts"))
     for option, default in {"rows": 20, "requests": 200, "clients": 20, "rounds": 3, "pause": 1}.items():
         parser.add_argument(f"--{option}", type=int, default=default)
     args = parser.parse_args()
     for name in args.sets:
-        with Server(settings_from(args), port=0, docs=[qa_sets.documents(args.data, name)]) as server:
+        with Server(settings_from(args), port=0, docs=[args.data / "qa" / name / "docs"]) as server:
             {"load": load, "verdicts": verdicts}[args.part](server, name, args)
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 from support.hub import write_encoder, write_gguf
 
 from citewell.engine.cli.main import COMMANDS, build_parser, main
-from citewell.engine.settings import Settings
 
 RUNS = [
     "add new.txt empty.txt --library work",
@@ -65,8 +64,7 @@ def script(model):
 
 def install_models(folder):
     """Those that the release used, and no later ones."""
-    settings = Settings()
-    names = settings.embedder, settings.reranker, settings.english_reranker, settings.reader
+    names = "granite-97m-multilingual", "mmarco-minilm", "msmarco-minilm", "roberta-squad2"
     for name, kind in zip(names, ["embedder", "reranker", "reranker", "reader"], strict=True):
         write_encoder(folder / name, kind)
     write_gguf(folder / "tiny.gguf")
@@ -107,5 +105,5 @@ def flags(parser=None):
         yield from (f"{parser.prog} {flag} {choice}" for choice in action.choices or ())
 
 
-def recorded(name):
-    return json.loads(Path(__file__).with_name(f"{name}.json").read_text(encoding="utf-8"))
+def recorded():
+    return json.loads(Path(__file__).with_name("commands.json").read_text(encoding="utf-8"))

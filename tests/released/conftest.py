@@ -3,9 +3,15 @@ from released import commands, stored
 
 
 @pytest.fixture
-def user(scripted, tmp_path, monkeypatch):
-    """The working folder of someone who used the release, with their data folder in use."""
-    stored.unpack(tmp_path)
+def release():
+    """Whose data `user` holds. A test parametrises it to try the others."""
+    return stored.RELEASES[0]
+
+
+@pytest.fixture
+def user(release, scripted, tmp_path, monkeypatch):
+    """The working folder of someone who used a release, with their data folder in use."""
+    stored.unpack(release, tmp_path)
     commands.install_models(tmp_path / "models")
     commands.script(scripted)
     monkeypatch.chdir(tmp_path)

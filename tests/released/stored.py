@@ -1,4 +1,4 @@
-"""A user's folder, with its data folder inside, and ways to read it. Both the release and today's code run this."""
+"""A user's folder, with its data folder inside, and ways to read it. Both a release and today's code run this."""
 
 import contextlib
 import json
@@ -8,18 +8,19 @@ import zipfile
 from pathlib import Path
 
 import citewell
-from citewell.engine import conversations
-from citewell.engine.library.api import open_library
-from citewell.engine.programs import api as programs
-from citewell.engine.settings import Settings, resolve_settings
 from citewell.engine.summaries.export import read_notes
 
-ARCHIVE = Path(__file__).with_name("user.zip")
+HERE = Path(__file__).parent
+RELEASES = ("e216dc6", "f2253f4")
 PLACEHOLDER = "/USER-FOLDER"
 
 
-def unpack(folder):
-    with zipfile.ZipFile(ARCHIVE) as archive:
+def recorded(release):
+    return json.loads((HERE / release / "stored.json").read_text(encoding="utf-8"))
+
+
+def unpack(release, folder):
+    with zipfile.ZipFile(HERE / release / "user.zip") as archive:
         archive.extractall(folder)
     relocate(folder, PLACEHOLDER, folder.as_posix())
 
@@ -29,19 +30,26 @@ def relocate(folder, old, new):
         with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as database:
             for table, column in [
                 ("records", "value"),
+                ("records", "key"),
                 ("documents", "path"),
+                ("skipped", "path"),
                 ("watched", "folder"),
                 ("ignored", "path"),
             ]:
                 if database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
-                    database.execute(f"UPDATE {table} SET {column} = replace({column}, ?, ?)", (old, new))
-                    if table != "records":  # On Windows the release kept paths with backslashes.
-                        database.execute(f"UPDATE {table} SET {column} = replace({column}, '/', ?)", (os.sep,))
+                    holds_path = f"WHERE instr({column}, ?)"
+                    database.execute(
+                        f"UPDATE {table} SET {column} = replace({column}, ?, ?) {holds_path}", (old, new, old)
+                    )
+                    if column != "value":  # On Windows the release kept paths with backslashes.
+                        database.execute(
+                            f"UPDATE {table} SET {column} = replace({column}, '/', ?) {holds_path}", (os.sep, new)
+                        )
             database.execute("VACUUM")
 
 
 def library():
-    with open_library(Settings(), library="work", embed=False) as opened:
+    with citewell.libraries.opened("work") as opened:
         pages = {each.file: [page.text for page in opened.document(each.id).pages] for each in opened.documents()}
     (listing,) = citewell.list("work").to_dict()["libraries"]
     found = [citewell.search(query, library="work").hits[0] for query in ("ferry ticket", "noliktavā", "safe code")]
@@ -53,12 +61,29 @@ def library():
     }
 
 
+def tables():
+    with citewell.libraries.opened("shop") as opened:
+        return {
+            table.sheet: {
+                "file": table.file,
+                "columns": [[column.header, column.kind] for column in table.columns],
+                "rows": citewell.tables.query_tables(opened, f'SELECT * FROM "{table.name}"').rows,
+            }
+            for table in citewell.tables.list_tables(opened)
+        }
+
+
 def conversation():
-    return [each.to_dict() for each in conversations.find_conversations("work")]
+    return [each.to_dict() for each in citewell.conversations.find("work")]
 
 
-def settings():
-    return [resolve_settings(None).to_dict(), resolve_settings("towns/tests Trials.toml").to_dict()]
+def conversations_by_route():
+    return {
+        chat.title: [
+            each.answer.to_dict() | {"question": each.question, "marked": each.answer.marked} for each in chat.exchanges
+        ]
+        for chat in citewell.conversations.find("shop")
+    }
 
 
 def workbook():
@@ -70,10 +95,18 @@ def workbook():
     }
 
 
+def weights():
+    return citewell.workbook.read_weights("tests.xlsx").to_dict()
+
+
+def chosen_columns():
+    return citewell.workbook.read_columns("own.xlsx").columns
+
+
 def reviews():
     card = citewell.score("questions.csv", library="acme")
     findings = [finding for row in card.companies[0].rows for finding in row.findings]
-    return [[each.question.code, each.review.score, each.review.note, each.status] for each in findings if each.review]
+    return [[each.question.code, each.review.score, each.review.note] for each in findings if each.review]
 
 
 def answer_file():
@@ -81,21 +114,27 @@ def answer_file():
 
 
 def saved_task():
-    return {task.name: [str(each) for each in task.programs] for task in programs.demonstrations() if task.saved}
+    return {each.name: [str(each.program)] for each in citewell.programs.shelf().demonstrations if each.saved}
 
 
 def memory():
-    return programs.memories()
+    return citewell.programs.shelf().memories
 
 
 def edited_notes():
     return citewell.summarize("report.txt", strategy="bullets", words=40, notes=read_notes(Path("notes.txt"))).notes
 
 
-READINGS = [library, conversation, settings, workbook, reviews, answer_file, saved_task, memory, edited_notes]
+READINGS = {
+    reading.__name__: reading
+    for reading in (
+        *(library, tables, conversation, conversations_by_route, workbook, weights, chosen_columns),
+        *(reviews, answer_file, saved_task, memory, edited_notes),
+    )
+}
 
 
-def read(reading):
-    text = json.dumps(reading(), ensure_ascii=False)
+def read(name):
+    text = json.dumps(READINGS[name](), ensure_ascii=False)
     text = text.replace("\\\\", "/") if os.name == "nt" else text
     return json.loads(text.replace(Path.cwd().as_posix(), PLACEHOLDER))

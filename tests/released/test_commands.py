@@ -1,7 +1,7 @@
 import pytest
 from released import commands
 
-RELEASED = commands.recorded("commands")
+RELEASED = commands.recorded()
 
 
 def test_every_flag_is_still_taken():

@@ -3,6 +3,8 @@
 from citewell.engine.documents.render import render_page
 from citewell.overviews import PageImage
 
+__all__ = ["render"]
+
 
 def render(
     path: str,

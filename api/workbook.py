@@ -3,8 +3,7 @@
 from citewell.engine.validation.api import try_chatbot
 from citewell.engine.validation.authoring import append_cases
 from citewell.engine.validation.cases import read_cases
-from citewell.engine.validation.choosing import ColumnReading, choose_columns, has_answers, read_columns
-from citewell.engine.validation.columns import CHOOSABLE
+from citewell.engine.validation.choosing import choose_columns, has_answers, read_columns
 from citewell.engine.validation.endpoints import Endpoint
 from citewell.engine.validation.generation.api import generate
 from citewell.engine.validation.history import read_runs, read_weights, review_order, save_verdicts, save_weights
@@ -12,8 +11,6 @@ from citewell.engine.validation.types import TestCase
 from citewell.engine.validation.workbook import import_rows, template
 
 __all__ = [
-    "CHOOSABLE",
-    "ColumnReading",
     "Endpoint",
     "TestCase",
     "append_cases",

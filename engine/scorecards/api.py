@@ -14,7 +14,6 @@ from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.library.tables.export import check_outputs
 from citewell.engine.scorecards import exports as writing
 from citewell.engine.scorecards.answer_file import read_answer_file, write_answer_file, write_score_file
-from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.columns import plain_name
 from citewell.engine.scorecards.companies import Company, find_companies
 from citewell.engine.scorecards.comparison import Comparer
@@ -27,7 +26,7 @@ from citewell.engine.scorecards.questionnaire import (
     write_questionnaire,
 )
 from citewell.engine.scorecards.questions import MAIN, Question
-from citewell.engine.scorecards.reviews import clear_review, review, with_saved_review
+from citewell.engine.scorecards.reviews import with_new_review, with_saved_review, without_review
 from citewell.engine.scorecards.saved import saved_findings
 from citewell.engine.scorecards.scoring import CHITCHAT_OPEN_IDEAL
 from citewell.engine.scorecards.sheets import read_sheets
@@ -40,9 +39,7 @@ __all__ = [
     "clear_review",
     "draft_questionnaire",
     "export",
-    "heat_colour",
     "read_questionnaire",
-    "recognise",
     "review",
     "sample_questionnaire",
     "save",
@@ -128,8 +125,24 @@ def score(
     return scorecard
 
 
+def review(
+    scorecard: Scorecard, finding: Finding, score: int | Literal["confirm"] = "confirm", note: str = ""
+) -> Scorecard:
+    """Confirms the model's score, or overrides it. Saves the review and the run's files; gives the new scorecard."""
+    reviewed = with_new_review(scorecard, finding, finding.model_score if score == "confirm" else score, note)
+    save(reviewed)
+    return reviewed
+
+
+def clear_review(scorecard: Scorecard, finding: Finding) -> Scorecard:
+    """Takes a review back, also from the run's files, and gives the new scorecard."""
+    cleared = without_review(scorecard, finding)
+    save(cleared)
+    return cleared
+
+
 def save(scorecard: Scorecard) -> None:
-    """Writes the run's answer file and score file, where it has them. Call it again after reviews."""
+    """Writes the run's answer file and score file, where it has them."""
     if scorecard.answer_file:
         write_answer_file(scorecard, Path(scorecard.answer_file))
     if scorecard.score_file:

@@ -27,9 +27,7 @@ def with_saved_review(finding: Finding) -> Finding:
     return replace(finding, review=Review.from_dict(saved) if saved else None)
 
 
-def review(scorecard: Scorecard, finding: Finding, score: int | None = None, note: str = "") -> Scorecard:
-    """Confirms the model's score, or overrides it with `score`. Saves at once and gives the new scorecard."""
-    score = finding.model_score if score is None else score
+def with_new_review(scorecard: Scorecard, finding: Finding, score: int, note: str) -> Scorecard:
     if score not in finding.allowed_scores:
         raise InputError(
             tr(
@@ -45,7 +43,7 @@ def review(scorecard: Scorecard, finding: Finding, score: int | None = None, not
     return _with_review(scorecard, finding, decision)
 
 
-def clear_review(scorecard: Scorecard, finding: Finding) -> Scorecard:
+def without_review(scorecard: Scorecard, finding: Finding) -> Scorecard:
     # An empty record, not none, so that it also cancels a review which an answer file carries.
     Store(SHELF).put(finding.key, {})
     return _with_review(scorecard, finding, None)

@@ -207,9 +207,12 @@ class ScoreView(View):
             self._reviews.popleft()
             self._send_review()
 
-        self.workspace.call(
-            api.scorecards.review, show, scorecard=before, finding=finding, points=score, note=note
-        ).ended.connect(go_on)
+        call, scorecards = self.workspace.call, api.scorecards
+        if score is None:
+            task = call(scorecards.clear_review, show, scorecard=before, finding=finding)
+        else:
+            task = call(scorecards.review, show, scorecard=before, finding=finding, score=score, note=note)
+        task.ended.connect(go_on)
 
     def _export_as(self, suffix: str) -> None:
         def export(path: Path) -> None:

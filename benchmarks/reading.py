@@ -1,4 +1,4 @@
-"""Measures reading: the phrases of formats/, their highlights, the cases of faults/, and the speed on reports."""
+"""Measures reading: the phrases of formats/, their highlights, the cases of faults/ and reported/, and speed."""
 
 import argparse
 import csv
@@ -61,11 +61,11 @@ def measure_phrases(folder: Path, only: str) -> None:
     print(f"Phrases whole and on their page: {found} of {len(rows)}. Highlighted: {marked} of {len(rows)}.")
 
 
-def measure_faults(folder: Path, only: str, model: str | None) -> None:
+def measure_cases(folder: Path, only: str, model: str | None) -> None:
     """With no model, the cases that are checked on the text as read; with one, those that ask a question."""
 
     def bare(text: str) -> str:
-        return re.sub(r"[\s:]", "", text.casefold())
+        return re.sub(r"[\s:|]", "", text.casefold())
 
     rows = [row for row in manifest(folder, only) if bool(row["question"]) == bool(model)]
     held = 0
@@ -83,7 +83,7 @@ def measure_faults(folder: Path, only: str, model: str | None) -> None:
         held += holds
         if model or not holds:
             print(f"{row['case']}: {'holds' if holds else 'FAILS'}: {text[:200]!r} {cited}", flush=True)
-    print(f"Cases of faults/ that hold, {'asked' if model else 'as read'}: {held} of {len(rows)}.")
+    print(f"Cases of {folder.name}/ that hold, {'asked' if model else 'as read'}: {held} of {len(rows)}.")
 
 
 def measure_speed(folder: Path) -> None:
@@ -103,17 +103,20 @@ def measure_speed(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds formats/, faults/ and qa/")
-    parser.add_argument("--part", choices=("phrases", "faults", "speed"), help="measure only this")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="the folder that holds formats/, faults/, reported/ and qa/"
+    )
+    parser.add_argument("--part", choices=("phrases", "faults", "reported", "speed"), help="measure only this")
     parser.add_argument("--only", default="", metavar="PATTERN", help="the manifest's files to check")
-    parser.add_argument("--model", help="ask the questions of faults/ with this model, instead of checking the text")
+    parser.add_argument("--model", help="ask the cases' questions with this model, instead of checking the text")
     args = parser.parse_args()
     if args.part in (None, "speed"):
         measure_speed(args.data / "qa" / "reports" / "docs")
     if args.part in (None, "phrases"):
         measure_phrases(args.data / "formats", args.only)
-    if args.part in (None, "faults"):
-        measure_faults(args.data / "faults", args.only, args.model)
+    for part in ("faults", "reported"):
+        if args.part in (None, part):
+            measure_cases(args.data / part, args.only, args.model)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,11 @@ import re
 import textwrap
 import unicodedata
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from citewell.engine.documents.omissions import Omission, Omissions
+from citewell.engine.documents.outline import Entry, outline
 from citewell.engine.documents.types import CELL_BREAK, Block, BlockKind, Document, Page, PageState, Sentence, Span
 from citewell.engine.text.struck import by_sentence, joined, live, unmarked, whole_sentence_bounds
 
@@ -62,6 +63,13 @@ class _Draft:
 
 
 @dataclass
+class _Block:
+    entry: Entry
+    drafts: list[_Draft]
+    context: Sequence[str] = ()
+
+
+@dataclass
 class Row:
     cells: Sequence[str]
     headers: Sequence[str] = ()
@@ -82,8 +90,7 @@ class Builder:
     states: dict[int, PageState] = field(default_factory=dict)
     holds_tests: bool = False
     _pieces: dict[int, list[_Piece]] = field(default_factory=lambda: defaultdict(list))
-    _blocks: list[tuple[BlockKind, tuple[str, ...], list[_Draft]]] = field(default_factory=list)
-    _outline: list[tuple[float, str]] = field(default_factory=list)
+    _blocks: list[_Block] = field(default_factory=list)
     _margins: set[str] = field(default_factory=set)
     _omissions: Omissions = field(default_factory=Omissions)
     _lines: float = 0
@@ -99,18 +106,16 @@ class Builder:
         if not live(name) or len(name) > _LONGEST_HEADING:
             self.paragraph(text)
             return
-        self.close_sections(level)
-        self._outline.append((level, live(name)))
         self._make_room(3)
         before, _, after = text.rpartition(PAGE_BREAK)
         for _ in range(text.count(PAGE_BREAK) if clean(after) or not clean(before) else 0):
             self.turn_page()
-        self._add_block("heading", [self._whole(name, name, None)])
+        self._add_block(Entry("heading", live(name), level), [self._whole(name, name, None)])
         for _ in range(text.count(PAGE_BREAK) if clean(before) and not clean(after) else 0):
             self.turn_page()
 
     def close_sections(self, level: float = float("-inf")) -> None:
-        self._outline = [entry for entry in self._outline if entry[0] < level]
+        self._blocks.append(_Block(Entry("heading", "", level), []))
 
     def paragraph(self, text: str, kind: BlockKind = "body", *, page: int | None = None) -> None:
         """Adds running text, in which a line break ends a sentence. `page` places a note on an earlier page."""
@@ -125,7 +130,7 @@ class Builder:
                 pieces.append(self._put(part, page + index if page else None))
         if kind == "footnote" and len(pieces) == 1:
             pieces[0].rank = _FOOT
-        self._add_block(kind, self._sentences(pieces))
+        self._add_text(kind, pieces)
 
     def table(self, rows: Sequence[Row], context: Sequence[str] = (), kind: BlockKind = "table") -> None:
         """`context`, such as the caption and the unit, joins the rows' heading path."""
@@ -143,7 +148,7 @@ class Builder:
             self._make_room(1 + len(shown) // CHARACTERS_PER_LINE)
             self.page = row.page or self.page
             drafts.append(self._whole(CELL_BREAK.join(named), shown, row.place, "\n" if drafts else "\n\n"))
-        self._add_block(kind, drafts, context)
+        self._add_block(Entry(kind), drafts, context)
 
     def comment(
         self, text: str, about: str = "", author: str = "", page: int | None = None, place: str | None = None
@@ -154,7 +159,7 @@ class Builder:
             lead = "Comment" + (f" by {author}" if author else "") + (f' on "{about}"' if about else "")
             piece = self._put(f"{lead}: {text}", page)
             piece.rank = _COMMENTS
-            self._add_block("comment", [_Draft(piece.text, [(piece, 0, len(piece.text))], place)])
+            self._add_block(Entry("comment"), [_Draft(piece.text, [(piece, 0, len(piece.text))], place)])
 
     def margin(self, text: str, page: int | None = None, foot: bool = False) -> None:
         """A letterhead, header or footer. Each line is kept once, where it first stands."""
@@ -163,7 +168,7 @@ class Builder:
             self._margins.update(lines)
             piece = self._put("\n".join(lines), page)
             piece.rank = _FOOTER if foot else _HEADER
-            self._blocks.append(("margin", (), self._sentences([piece])))
+            self._add_block(Entry("margin"), self._sentences([piece]))
 
     def left_out(self, kind: Omission, page: int | None = None) -> None:
         self._omissions.add(kind, page or self.page)
@@ -183,7 +188,7 @@ class Builder:
                 )
                 for sentence in block.sentences
             ]
-            self._add_block(block.kind, drafts, [name, *block.headings])
+            self._add_block(Entry(block.kind), drafts, [name, *block.headings])
         self.warnings += [f"{name}: {warning}" if name else warning for warning in document.warnings]
         self.holds_tests |= document.holds_tests
         self.page += len(document.pages) - 1
@@ -197,12 +202,12 @@ class Builder:
             state = self.states.get(number, "text" if text else "empty")
             pages.append(Page(number, text, None if label == str(number) else label, state, estimated))
         blocks = []
-        for kind, headings, drafts in self._blocks:
+        for kind, headings, drafts in self._outlined():
             section = headings[-1] if estimated and headings else None
             sentences = tuple(Sentence(draft.text, _spans(draft), draft.place or section) for draft in drafts)
             blocks.append(Block(kind, headings, sentences))
-        body = [block for block in blocks if block.kind != "margin"]
-        title = clean(self.title) or live(next((block.text for block in body[:3] if block.kind == "heading"), ""))
+        first = [block for block in self._blocks if block.drafts and block.entry.kind != "margin"][:3]
+        title = clean(self.title) or live(next((b.drafts[0].text for b in first if b.entry.kind == "heading"), ""))
         return Document(
             tuple(pages), tuple(blocks), title, (*self.warnings, *self._omissions.warnings()), self.holds_tests
         )
@@ -218,7 +223,7 @@ class Builder:
         for start, end in zip(cuts, [*cuts[1:], len(text)], strict=True):
             part = text[start:end].strip()
             self._make_room(1.25 + len(part) // CHARACTERS_PER_LINE)
-            self._add_block(kind, self._sentences([self._put(part)]))
+            self._add_text(kind, [self._put(part)])
 
     def _make_room(self, lines: float) -> None:
         if self.estimate_pages and self._lines + lines / 2 > LINES_PER_PAGE and self._lines > LINES_PER_PAGE / 4:
@@ -267,12 +272,19 @@ class Builder:
                 pinned.append(tail)
         return pinned
 
-    def _add_block(self, kind: BlockKind, drafts: list[_Draft], context: Sequence[str] = ()) -> None:
+    def _add_text(self, kind: BlockKind, pieces: list[_Piece]) -> None:
+        opening = " ".join(piece.text[:_LONGEST_HEADING] for piece in pieces[:2]).replace("\n", ". ")
+        self._add_block(Entry(kind, live(opening)), self._sentences(pieces))
+
+    def _add_block(self, entry: Entry, drafts: list[_Draft], context: Sequence[str] = ()) -> None:
         if drafts:
-            path = [name for _, name in self._outline[-_DEEPEST_PATH:]] + [
-                live(clean(name))[:_LONGEST_HEADING] for name in context
-            ]
-            self._blocks.append((kind, tuple(dict.fromkeys(filter(None, path))), drafts))
+            self._blocks.append(_Block(entry, drafts, context))
+
+    def _outlined(self) -> Iterator[tuple[BlockKind, tuple[str, ...], list[_Draft]]]:
+        for block, (kind, path) in zip(self._blocks, outline([block.entry for block in self._blocks]), strict=True):
+            path = path[-_DEEPEST_PATH:] + [live(clean(name))[:_LONGEST_HEADING] for name in block.context]
+            if block.drafts:
+                yield kind, () if kind == "margin" else tuple(dict.fromkeys(filter(None, path))), block.drafts
 
     @staticmethod
     def _lay_out(pieces: list[_Piece]) -> str:

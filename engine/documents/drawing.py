@@ -46,6 +46,9 @@ def draw(
         _pdf(version, password) if kind in ("pdf", "picture") else _parsed(version, kind, password, encoding, quote)
     )
     count = len(source.pages) if isinstance(source, Document) else source.page_count
+    if kind == "pdf" and number > count:  # The pages of its attachments follow its own.
+        source = _parsed(version, kind, password, encoding, quote)
+        count = len(source.pages)
     if not 1 <= number <= count:
         raise UnreadableDocument(
             path,

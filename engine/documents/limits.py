@@ -11,6 +11,6 @@ MAX_CELLS = 5_000_000
 LONG_SHEET_ROWS, LONG_SHEET_OPENING = 20_000, 1_000
 """Of a sheet with more rows than the first, only the second many are kept as text. Queries read them all."""
 MAX_NESTING = 5
-"""Of messages attached to messages."""
+"""Of attachments within attachments."""
 SILENCE_SECONDS = 120.0
 """A parser that finishes no page for this long has hung. Large files get longer."""

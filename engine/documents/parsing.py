@@ -38,16 +38,8 @@ def _parse(file: File, kind: str) -> Document:
     if kind == ENCRYPTED:
         file = _decrypted(file)
         kind = identify(file)
-    if kind == "pdf":
-        from citewell.engine.documents.pdf.read import read_pdf
-
-        return read_pdf(file.path, file.data(), file.password)
     document: Document = importlib.import_module(f"citewell.engine.documents.formats.{kind}").read(file)
-    guesses = (
-        tr("It names no encoding, and was read as {name}. If letters look wrong, give --encoding.", name=name)
-        for name in file.guesses
-    )
-    return dataclasses.replace(document, warnings=(*document.warnings, *guesses))
+    return dataclasses.replace(document, warnings=(*document.warnings, *file.guesses))
 
 
 def _decrypted(file: File) -> File:

@@ -83,7 +83,7 @@ def _without_carried_headings(blocks: Sequence[Block]) -> list[Block]:
     for block in reversed(blocks):
         if block.kind != "heading":
             kept.append(below := block)
-        elif below is None or block.text not in below.headings:
+        elif below is None or not any(block.text in heading for heading in below.headings):
             kept.append(dataclasses.replace(block, headings=block.headings[:-1]))
     return kept[::-1]
 

@@ -12,6 +12,7 @@ from citewell.engine.base.errors import Cancelled
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import SUFFIXES, identify
+from citewell.engine.documents.legibility import with_garbling_named
 from citewell.engine.documents.parsing import with_text
 from citewell.engine.documents.types import Document
 from citewell.engine.documents.workers import Workers
@@ -19,7 +20,7 @@ from citewell.engine.text.decoding import known_encoding
 
 __all__ = ["READER_VERSION", "SUFFIXES", "read_document", "read_documents"]
 
-READER_VERSION = 6
+READER_VERSION = 7
 """Raised whenever the same file would be read differently, so that stored documents are read again."""
 _CHILDREN = 2
 _FILES_AHEAD = 4
@@ -69,8 +70,10 @@ def read_documents(
 def _outcome(file: File, stop: threading.Event) -> Document | UnreadableDocument:
     try:
         if (kind := identify(file)) == "pdf":
-            return with_text(file.path, _read_pdf(file.path, file.password, stop))
-        return with_text(file.path, _workers.call(_OTHERS, file.path, kind, file.password, file.encoding, stop=stop))
+            document = _read_pdf(file.path, file.password, stop)
+        else:
+            document = _workers.call(_OTHERS, file.path, kind, file.password, file.encoding, stop=stop)
+        return with_garbling_named(with_text(file.path, document))
     except UnreadableDocument as error:
         return error
 

@@ -11,7 +11,7 @@ from citewell.engine.text.language import detect_language
 from citewell.engine.text.wording import entries
 from citewell.resources.messages import LANGUAGE_VARIABLE, tr
 
-_OPENING, _TELLS_LANGUAGE = 2000, 40
+_OPENING, _TELLS_LANGUAGE, _SAMPLE = 2000, 40, 20_000
 _GARBLED, _GARBLED_UTF_8 = 0.2, 3.0
 """Emoji and symbols look like a mess to the library, but bytes are hardly ever valid UTF-8 by chance."""
 
@@ -39,6 +39,17 @@ def likeliest_encoding(data: bytes, declared: str | None = None) -> str:
     if encoding.startswith("utf") or len(opening := data[:_OPENING].decode(encoding, "replace")) < _TELLS_LANGUAGE:
         return encoding
     return _first_fitting(data, declared, detect_language(opening, expected))
+
+
+def rival_encoding(data: bytes, taken: str) -> str | None:
+    """An encoding of none of the known languages, if the text reads clearly better in that one."""
+    sample = data[:_SAMPLE]
+    own, best = from_bytes(sample, cp_isolation=[taken], threshold=float("inf")).best(), from_bytes(sample).best()
+    known = {taken, *(page for pages in entries("encodings.likely").values() for page in pages)}
+    if own is None or best is None or known.intersection(best.could_be_from_charset):
+        return None
+    less_garbled = own.chaos - best.chaos > (0.15 if best.coherence else 1)
+    return best.encoding if less_garbled or best.coherence - own.coherence > 0.05 else None
 
 
 def _first_fitting(data: bytes, declared: str | None, language: str) -> str:

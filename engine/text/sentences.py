@@ -17,6 +17,12 @@ LIST_ITEM = re.compile(
     r"[•◦▪■●○‣⁃►▶➢✓❖□]|(?:[-*+–·]|\(?\d{1,2}\)|\d{1,2}(?:\.\d{1,2})*\.(?= [^a-zāčēģīķļņšūž])|"
     r"\(?(?:[a-z]|[ivx]{1,4})\)) "
 )
+CLAUSE_START = re.compile(
+    r"""(?:\d{1,2}(?:\.\d{1,2})+\.?|[A-Za-z]\.|[ivx]{2,4}\.|\([A-Z]{1,4}\)) (?=["“„\[(]?[^\W\d_])"""
+    r"""|\d{1,2}\.(?=[A-Z][a-z])"""
+)
+"""Labels that a sentence may also hold, as in "2.5 million", so they count only where a new one can begin."""
+_CLOSED = re.compile(r"""[.!?:;]["'”’»)\]]*$|; [^\W\d_]{2,4}$""")
 _WIDEST_WRAP = 135
 
 
@@ -39,12 +45,17 @@ def unwrap(lines: list[str]) -> str:
         full = 45 <= width <= _WIDEST_WRAP and len(line) + len(following.partition(" ")[0]) >= 0.9 * width
         record = re.match(r"[^\W\d][\w ]{0,24}[:=] ", following) and not following[0].islower()
         runs_on = following[0].islower() or line.endswith(",") or (full and not record)
-        if LIST_ITEM.match(following) or not runs_on or _closes(line, following):
+        if LIST_ITEM.match(following) or not runs_on or _closes(line, following) or opens_clause(line, following):
             joined.append("\n")
         elif not re.search(r"[^\W\d_]-$", line[-2:]):
             joined.append(" ")
         joined.append(following)
     return "".join(joined)
+
+
+def opens_clause(line: str, following: str) -> bool:
+    """Whether the following line begins with the label of a new clause."""
+    return bool(CLAUSE_START.match(following) and _CLOSED.search(line[-8:]))
 
 
 def _closes(line: str, following: str) -> bool:

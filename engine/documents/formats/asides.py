@@ -4,7 +4,16 @@ import re
 from functools import cache
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder
-from citewell.engine.documents.formats.items import PAGE_NUMBER, Aside, Comment, LeftOut, Picture, all_text, asides_of
+from citewell.engine.documents.formats.items import (
+    PAGE_NUMBER,
+    Aside,
+    Comment,
+    Embedded,
+    LeftOut,
+    Picture,
+    all_text,
+    asides_of,
+)
 from citewell.engine.documents.formats.picture import text_in
 from citewell.engine.text.wording import pattern
 
@@ -14,6 +23,8 @@ def write_aside(builder: Builder, aside: Aside, page: int | None = None) -> None
         builder.comment(aside.text, aside.about, aside.author, page, aside.place)
     elif isinstance(aside, LeftOut):
         builder.left_out(aside.kind, page)
+    elif isinstance(aside, Embedded):
+        builder.include(aside.document)
     elif isinstance(aside, Picture):
         if scan := text_in(aside.data):
             builder.include(scan)

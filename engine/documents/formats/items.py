@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from citewell.engine.documents.omissions import Omission
-from citewell.engine.documents.types import BlockKind
+from citewell.engine.documents.types import BlockKind, Document
 
 PAGE_NUMBER = "\ufdd0"
 """In a margin, this stands for a page's number or the count of pages."""
@@ -57,6 +57,13 @@ class Picture:
 
 
 @dataclass
+class Embedded:
+    """Another document, shown as a part of this one."""
+
+    document: Document
+
+
+@dataclass
 class LeftOut:
     kind: Omission
 
@@ -67,7 +74,7 @@ class Margin:
     foot: bool = False
 
 
-Aside = Comment | Picture | LeftOut | Margin
+Aside = Comment | Picture | Embedded | LeftOut | Margin
 Item = Text | Grid | Aside
 
 

@@ -6,20 +6,16 @@ import email.policy
 import mimetypes
 from collections.abc import Iterator
 from email.message import MIMEPart
-from pathlib import PureWindowsPath
 
 from oxmsg import Message
 
-from citewell.engine.documents import limits, parsing
+from citewell.engine.documents.attachments import Attachment, add_attachments
 from citewell.engine.documents.builder import Builder
-from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.formats import plain, web
 from citewell.engine.documents.registry import OLE
 from citewell.engine.documents.types import Document
-from citewell.resources.messages import tr
 
-Attachment = tuple[str, bytes | None]
 Mail = tuple[dict[str, object], Document, list[Attachment]]
 """Its headers, its text and its attachments."""
 _HEADERS = ("From", "To", "Cc", "Date", "Subject")
@@ -32,31 +28,8 @@ def read(file: File) -> Document:
     builder = Builder(title=str(headers.get("Subject") or ""))
     builder.paragraph("\n".join(f"{name}: {headers[name]}" for name in _HEADERS if headers.get(name)))
     builder.include(body)
-    for name, content in attachments:
-        try:
-            attached = _attachment(file, name, content)
-        except UnreadableDocument as error:
-            builder.warnings.append(
-                tr("The attachment {file} was not read: it {reason}", file=name, reason=error.reason)
-            )
-            continue
-        if attached.holds_tests:
-            builder.warnings.append(
-                tr("The attachment {file} was not read: it holds tests with their true answers.", file=name)
-            )
-            continue
-        builder.turn_page()
-        first = builder.page
-        builder.include(attached, name)
-        builder.labels |= dict.fromkeys(range(first, builder.page + 1), name)
+    add_attachments(builder, file, attachments)
     return builder.finish()
-
-
-def _attachment(mail: File, name: str, content: bytes | None) -> Document:
-    path = mail.path / (PureWindowsPath(name).name or "attachment")
-    if content is None or mail.depth >= limits.MAX_NESTING:
-        raise UnreadableDocument(path, tr("is a link, or lies too deep in the message. Save it as a file of its own."))
-    return parsing.parse_in_memory(File(path, mail.password, content=content, depth=mail.depth + 1))
 
 
 def _internet(file: File) -> Mail:

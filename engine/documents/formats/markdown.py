@@ -9,7 +9,7 @@ from citewell.engine.documents.formats.forms import box
 from citewell.engine.documents.formats.web import read_markup
 from citewell.engine.documents.types import Document
 
-_FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n(?:[ \t-]+\w.*\n)*)+)---\n")
+_FRONT_MATTER = re.compile(r"---[ \t]*\n((?:[\w-]+:.*\n(?:[ \t-]+\w.*\n)*)+)---[ \t]*\n")
 _ELEMENTS = (
     "a|abbr|b|blockquote|br|caption|center|code|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|iframe|img|"
     "kbd|li|mark|ol|p|picture|pre|s|script|small|source|span|strike|strong|style|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul"
@@ -17,9 +17,9 @@ _ELEMENTS = (
 
 
 def read(file: File) -> Document:
-    text, title = file.text(), ""
+    text, title = file.text().replace("\0", ""), ""
     if front := _FRONT_MATTER.match(text):
-        title = "".join(re.findall(r"(?m)^title: *[\"']?(.*?)[\"']?$", front[1])[:1])
+        title = "".join(re.findall(r"(?m)^title: *[\"']?(.*?)[\"']? *$", front[1])[:1])
         text = f"```\n{front[1]}```\n{text[front.end() :]}"
     # Unescaped, a footnote's text would pass for a link's address and vanish.
     text = re.sub(r"(?m)^\[\^([\w-]+)\]:", r"\n\\[^\1]:", text)

@@ -21,6 +21,7 @@ from citewell.engine.documents.formats.items import (
     Text,
 )
 from citewell.engine.documents.formats.package import Element, attribute, tag
+from citewell.engine.documents.formats.placement import Placed, reading_order
 from citewell.engine.documents.formats.tree import write
 from citewell.engine.documents.types import Document
 
@@ -57,22 +58,40 @@ def _related(part: Any, kind: str) -> list[Element]:
 
 
 def _items(shapes: list[Any]) -> Iterator[Item]:
-    band = 200_000  # Shapes whose tops differ by less than about 5 mm stand side by side.
     shapes = [shape for shape in shapes if tag(shape.element) != "contentPart"]
-    for shape in sorted(shapes, key=lambda shape: ((shape.top or 0) // band, shape.left or 0)):
-        role = shape.placeholder_format.type if shape.is_placeholder else None
-        if role == PP_PLACEHOLDER.FOOTER:
-            yield Margin([Text(line) for line in paragraphs_of(shape.element, in_margin=True)], foot=True)
-        elif hasattr(shape, "shapes"):
-            yield from _items(list(shape.shapes))
-        elif shape.has_text_frame:
-            yield from _texts(shape.element) if role not in _FURNITURE else []
-        elif getattr(shape, "has_table", False):
-            yield _table(shape.table)
-        elif getattr(shape, "has_chart", False):
-            yield from _chart(shape.chart)
-        elif tag(shape.element) != "cxnSp":
-            yield from _embedded(shape)
+    read = [(shape, items) for shape in shapes if (items := list(_shape_items(shape))) and _says_something(items)]
+    # A backdrop or an icon would bridge the gaps between columns, so only what has words gives the order.
+    worded = [(shape, items) for shape, items in read if any(isinstance(item, Text | Grid) for item in items)]
+    for index in reading_order([_place(shape) for shape, _ in worded]):
+        yield from worded[index][1]
+    yield from (item for shape, items in read if (shape, items) not in worded for item in items)
+
+
+def _says_something(items: list[Item]) -> bool:
+    return any(not isinstance(item, Text) or item.text.strip() for item in items)
+
+
+def _place(shape: Any) -> Placed:
+    left, top = shape.left or 0, shape.top or 0
+    font = shape.element.find(".//{*}rPr")
+    look = attribute(font, "sz"), attribute(font, "b"), len(paragraphs_of(shape.element)) > 1
+    return Placed(left, top, left + (shape.width or 0), top + (shape.height or 0), (look, shape.height))
+
+
+def _shape_items(shape: Any) -> Iterator[Item]:
+    role = shape.placeholder_format.type if shape.is_placeholder else None
+    if role == PP_PLACEHOLDER.FOOTER:
+        yield Margin([Text(line) for line in paragraphs_of(shape.element, in_margin=True)], foot=True)
+    elif hasattr(shape, "shapes"):
+        yield from _items(list(shape.shapes))
+    elif shape.has_text_frame:
+        yield from _texts(shape.element) if role not in _FURNITURE else []
+    elif getattr(shape, "has_table", False):
+        yield _table(shape.table)
+    elif getattr(shape, "has_chart", False):
+        yield from _chart(shape.chart)
+    elif tag(shape.element) != "cxnSp":
+        yield from _embedded(shape)
 
 
 def _embedded(shape: Any) -> list[Item]:

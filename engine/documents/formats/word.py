@@ -4,7 +4,9 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 
+from citewell.engine.documents.attachments import read_attachment
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, raised
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
@@ -15,6 +17,7 @@ from citewell.engine.documents.formats.items import (
     PAGE_NUMBER,
     Box,
     Comment,
+    Embedded,
     Grid,
     Item,
     LeftOut,
@@ -28,6 +31,7 @@ from citewell.engine.documents.formats.symbols import UNKNOWN, in_font
 from citewell.engine.documents.formats.tree import WIDEST_TABLE, write
 from citewell.engine.documents.formats.word_fields import control, legacy_field
 from citewell.engine.documents.formats.word_styles import Styles, is_on, value
+from citewell.engine.documents.identify import SUFFIXES
 from citewell.engine.documents.types import Document
 from citewell.engine.text.struck import struck
 from citewell.resources.messages import tr
@@ -44,16 +48,13 @@ def read(file: File) -> Document:
         part = next(iter(package.related("", "officeDocument").values()), "word/document.xml")
         if (body := child(package.xml(part), "body")) is None:
             raise UnreadableDocument(file.path, tr("is damaged or cut short. Copy or download it again."))
-        walker = _Walker(package, part, body)
+        walker = _Walker(file, package, part, body)
         items = [*walker.margins(0), *walker.items(body)]
         title = package.xml("docProps/core.xml").findtext("{*}title") or ""
     _mark_typed_headings(items)
     recorded = body.find(".//{*}lastRenderedPageBreak") is not None
     builder = Builder(estimate_pages=not recorded, title=title if title != "Word Document" else "")
-    if body.find(".//{*}altChunk") is not None:
-        builder.warnings.append(
-            tr("It embeds another document, which was not read. Open it in Word and save it again.")
-        )
+    builder.warnings += walker.warnings
     write(builder, items)
     return builder.finish(estimated=not recorded and not walker.has_breaks)
 
@@ -86,7 +87,9 @@ class _Field:
 
 
 class _Walker:
-    def __init__(self, package: Package, part: str, body: Element) -> None:
+    def __init__(self, file: File, package: Package, part: str, body: Element) -> None:
+        self._file = file
+        self.warnings: list[str] = []
         self._styles = Styles(package.related_xml(part, "styles"), package.related_xml(part, "numbering"))
         self._notes = {
             (f"{kind}Reference", attribute(note, "id")): note
@@ -124,9 +127,10 @@ class _Walker:
     def items(self, parent: Element) -> list[Item]:
         items: list[Item] = []
         content = _Content()
-        for element in _find(parent, ("p", "tbl")):
-            if tag(element) == "tbl":
-                items += [*self._unfinished(content), self._grid(element)]
+        for element in _find(parent, ("p", "tbl", "altChunk")):
+            if tag(element) != "p":
+                items += self._unfinished(content)
+                items += [self._grid(element)] if tag(element) == "tbl" else self._chunk(element)
                 content = _Content()
                 continue
             self._paragraph = element
@@ -146,6 +150,14 @@ class _Walker:
             items += [text, *content.boxes, *self._section_break(element)]
             content = _Content()
         return items + self._unfinished(content)
+
+    def _chunk(self, element: Element) -> list[Item]:
+        """Programs that export to Word often store their text as HTML, RTF or another Word file."""
+        part = self._package.related(self._part, "aFChunk").get(attribute(element, "id"), "")
+        name = PurePosixPath(part or "embedded")
+        name = name if name.suffix.lower() in SUFFIXES else name.with_suffix(".doc")  # Then the content decides.
+        document = read_attachment(self.warnings, self._file, name.name, self._package.data(part) or None)
+        return [Embedded(document)] if document else []
 
     @staticmethod
     def _unfinished(content: _Content) -> list[Item]:

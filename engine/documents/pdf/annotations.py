@@ -12,7 +12,6 @@ from citewell.engine.documents.pdf.ticks import TICKED, UNTICKED
 _Word = tuple[float, float, float, float, str, int, int, int]
 """Its box, its text, and the numbers of its block, its line and itself."""
 _UNREAD: dict[str, Omission] = {
-    "FileAttachment": "object",
     "3D": "object",
     "Sound": "media",
     "Movie": "media",
@@ -33,6 +32,7 @@ class Overlay:
     struck: list[pymupdf.Rect] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     unread: list[Omission] = field(default_factory=list)
+    attachments: list[tuple[str, bytes | None]] = field(default_factory=list)
 
 
 def lift_overlay(page: pymupdf.Page) -> Overlay:
@@ -45,13 +45,17 @@ def lift_overlay(page: pymupdf.Page) -> Overlay:
             continue
         if kind in _UNREAD:
             overlay.unread.append(_UNREAD[kind])
+        if kind == "Stamp" and not annotation.get_text().strip():
+            overlay.unread.append("picture")
+        if kind == "FileAttachment":
+            overlay.attachments.append(_attachment(annotation))
         if kind == "StrikeOut":
             overlay.struck += _areas(annotation)
         if kind == "FreeText" and text:
             _hide(page, annotation.xref)
         if "typewriter" in page.parent.xref_get_key(annotation.xref, "IT")[1].lower():
             overlay.fields += [Field(annotation.rect, " ".join(text.split()))] if text else []
-        elif text and kind not in _UNREAD:
+        elif text and kind not in (*_UNREAD, "FileAttachment"):
             notes.append(annotation)
     words = page.get_text("words") if notes else []
     about = {note.xref: _about(note, words) for note in notes}
@@ -60,6 +64,13 @@ def lift_overlay(page: pymupdf.Page) -> Overlay:
         if text.split() != subject.split():  # Some viewers copy the marked words into the note.
             overlay.comments.append(Comment(text, subject, note.info["title"]))
     return overlay
+
+
+def _attachment(annotation: pymupdf.Annot) -> tuple[str, bytes | None]:
+    try:
+        return annotation.file_info["filename"], annotation.get_file()
+    except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError, TypeError):  # It only points to a file.
+        return annotation.info["content"] or "attachment", None
 
 
 def _hide(page: pymupdf.Page, xref: int) -> None:

@@ -1,21 +1,24 @@
 """Puts the pages of a PDF together as one document."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import groupby
 
 from citewell.engine.documents.builder import PAGE_BREAK, Builder, Row
+from citewell.engine.documents.pdf.cards import cards_of
 from citewell.engine.documents.pdf.columns import flows_of
 from citewell.engine.documents.pdf.furniture import strip_furniture
 from citewell.engine.documents.pdf.geometry import Line, Sheet, lines_of, text_of, usual_size
 from citewell.engine.documents.pdf.grid import Table, table_of
 from citewell.engine.documents.pdf.hyphens import Hyphens
 from citewell.engine.documents.pdf.paragraphs import Paragraph, merged, paragraphs_of, usual_leading
+from citewell.engine.documents.pdf.reflow import strip_old_furniture
 from citewell.engine.documents.pdf.roles import BodyStyle, find_sequel, mark_headings, mark_notes, outline_key
 from citewell.engine.documents.pdf.runs import contents_run, table_runs
 from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, TABLE_CAPTION, UNIT
-from citewell.engine.documents.types import BlockKind, Document
+from citewell.engine.documents.types import BlockKind
 from citewell.engine.documents.workers import beat
 from citewell.engine.text.struck import has_struck
 from citewell.resources.messages import later, tr
@@ -34,11 +37,12 @@ class _Grid:
 Element = Paragraph | _Grid
 
 
-def compose(sheets: list[Sheet], bookmarks: list[tuple[int, str, int]], title: str) -> Document:
-    """`bookmarks` are the outline's (depth, title, page)."""
+def compose(sheets: list[Sheet], bookmarks: list[tuple[int, str, int]], title: str) -> Builder:
+    """`bookmarks` are the outline's (depth, title, page). The builder is left on the last page."""
     fragments = [fragment for sheet in sheets for fragment in sheet.fragments]
     body_size = usual_size([fragment for fragment in fragments if len(fragment.text) > 30] or fragments)
     running = strip_furniture(sheets, body_size)
+    strip_old_furniture(sheets)
     hyphens = Hyphens(f.text for sheet in sheets for f in sorted(sheet.fragments, key=lambda f: f.order))
     layout = _Layout(body_size, hyphens, bookmarks)
     for sheet in sheets:
@@ -65,7 +69,8 @@ def compose(sheets: list[Sheet], bookmarks: list[tuple[int, str, int]], title: s
     for problem, pages in problems.items():
         where = tr("{first} (like {count} more)", first=pages[0], count=len(pages) - 1) if pages[1:] else pages[0]
         builder.warnings.append(tr(problem, page=where))
-    return builder.finish(len(sheets))
+    builder.page = len(sheets)
+    return builder
 
 
 class _Layout:
@@ -88,7 +93,11 @@ class _Layout:
             sheet.problem = later("Page {page} has a layout that was not understood, and was read line by line.")
 
     def _analyse(self, sheet: Sheet) -> None:
-        flows = flows_of(sheet.fragments, sheet.rules)
+        flows = [
+            list(part)
+            for flow in flows_of(sheet.fragments, sheet.rules)
+            for _, part in groupby(flow, lambda line: bisect(sheet.breaks, line[0].y))
+        ]
         leading, body = usual_leading(flows), self._body_style(sheet)
         # A page that is all in small print has no footnotes for that.
         sizes = Counter[float]()
@@ -146,7 +155,9 @@ class _Layout:
                 re.search(r"[^\W\d_]{2}|\d\d\d|\d[.,]\d", text_of(line)) for line in lines[start:end]
             ):
                 end = start  # Labels on a map or a chart.
-            if start < end:
+            if start < end and (cards := cards_of(lines[start:end], sheet.rules)):
+                self.elements += [Paragraph(sheet.number, self._flow, card, is_card=True) for card in cards]
+            elif start < end:
                 table = table_of(lines[start:end], sheet.rules, self._hyphens, self._open_table(sheet.number))
                 self.elements.append(_Grid(sheet.number, table))
             done = end

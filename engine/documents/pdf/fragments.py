@@ -69,6 +69,8 @@ def _split(spans: list[dict[str, Any]]) -> list[Fragment]:
                 last = None
             if pictorial:
                 word = box_in_font(font, word) or ("•" if word.isascii() else word)
+            elif word == "o" and span is spans[0] and span["flags"] & 8 and not spans[-1]["flags"] & 8:
+                word = "•"  # Word's second bullet is a letter in Courier.
             elif lifted:
                 word = raised(word, last.text if last else "")
             is_text = not lifted and (len(word) > 1 or word.isalnum())

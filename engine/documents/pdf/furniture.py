@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from citewell.engine.documents.clauses import roman_value
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Sheet, lines_of, text_of
 from citewell.engine.documents.pdf.vocabulary import CONTENTS_TITLE, COUNTED, PAGE_NUMBER, PAGE_PHRASE, ROMAN, UNIT
 
@@ -42,7 +43,7 @@ def strip_furniture(sheets: list[Sheet], body_size: float) -> str:
         for fragment in (fragment for line in lines_of(gone) for fragment in line):
             if text := _without_page_number(fragment.shown, seen.page_number(fragment, sheet.number)):
                 sheet.margins.append((text, fragment.y > sheet.height / 2))
-        running.update(fragment.text for fragment in gone if len(fragment.text.split()) > 2)
+        running.update(fragment.text for line in lines_of(gone) for fragment in line if len(fragment.text.split()) > 2)
         sheet.fragments = _without_line_numbers([fragment for fragment in sheet.fragments if fragment not in gone])
     _strip_sideways(sheets)
     return next((text for text, _ in running.most_common(3) if not CONTENTS_TITLE.fullmatch(text)), "")
@@ -115,13 +116,8 @@ def _keys(text: str, page: int) -> Iterator[tuple[Key, str]]:
     for found in list(_NUMBER.finditer(text))[-6:]:
         if COUNTED.search(text, 0, found.start()):
             continue
-        value = int(found[0]) if found[0].isdigit() else _roman_value(found[0])
+        value = int(found[0]) if found[0].isdigit() else roman_value(found[0])
         yield (f"{text[: found.start()]}\0{text[found.end() :]}", value - page), found[0]
-
-
-def _roman_value(numeral: str) -> int:
-    values = [{"i": 1, "v": 5, "x": 10}[letter] for letter in numeral]
-    return sum(-value if value < following else value for value, following in pairwise([*values, 0]))
 
 
 def _edge_lines(sheet: Sheet) -> list[list[Line]]:

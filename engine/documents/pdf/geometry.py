@@ -106,6 +106,9 @@ class Sheet:
     margins: list[tuple[str, bool]] = field(default_factory=list)
     """Its headers and footers, each with whether it is at the foot."""
     unread: list[Omission] = field(default_factory=list)
+    attachments: list[tuple[str, bytes | None]] = field(default_factory=list)
+    breaks: list[float] = field(default_factory=list)
+    """The heights at which a page of an earlier printing ended."""
 
 
 def lines_of(fragments: Iterable[Fragment]) -> list[Line]:

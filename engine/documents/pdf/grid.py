@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from citewell.engine.documents.builder import Row
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
-from citewell.engine.documents.pdf.header_lines import has_value, header_height
-from citewell.engine.documents.pdf.heads import Column, name_columns, overlapping, place
+from citewell.engine.documents.pdf.header_lines import has_value, header_height, wrap_step
+from citewell.engine.documents.pdf.heads import Column, Head, name_columns, overlapping, place
 from citewell.engine.documents.pdf.hyphens import Hyphens
-from citewell.engine.documents.pdf.vocabulary import UNFINISHED
+from citewell.engine.documents.pdf.rows import is_ruled_off, rows_of
 
 
 @dataclass
@@ -20,49 +20,37 @@ class Table:
     """What the header says of every column, such as the unit."""
 
 
-@dataclass
-class _Cells:
-    """A row, which may wrap over several lines."""
-
-    columns: dict[int, list[Fragment]]
-    top: float
-    bottom: float
-
-    @property
-    def is_label(self) -> bool:
-        return len(self.columns) == 1 and 0 in self.columns
-
-
 def table_of(lines: list[Line], rules: list[Rule], hyphens: Hyphens, previous: Table | None) -> Table:
     """`previous` is the table just before, often on the last page, whose headers this one may lack."""
     left, right = min(line[0].x0 for line in lines), max(line[-1].x1 for line in lines)
     top, bottom = lines[0][0].y, lines[-1][0].y + lines[-1][0].size
     rules = [rule for rule in rules if top <= rule.y <= bottom and rule.x0 < right and rule.x1 > left]
-    height = header_height(lines, rules)
-    head = [[part for cell in line for part in _parted(cell)] for line in lines[:height]]
+    height, step = header_height(lines, rules), wrap_step(lines)
+    head = _unwrapped([[part for cell in line for part in _parted(cell)] for line in lines[:height]], step, hyphens)
     columns = _columns(lines[height:], head)
-    headers, context = name_columns(head, columns, rules, hyphens)
-    if not height and previous and (inherited := _inherit(columns, previous)):
-        headers, context = inherited, previous.context
-    body = _rows(lines[height:], columns, rules)
+    headers, context, heads = name_columns(head, columns, rules, hyphens)
+    if not height and previous and _lies_under(columns, previous):
+        context, headers = previous.context, previous.headers
+        columns = columns if len(columns) == len(headers) else previous.columns
+    body = rows_of(lines[height:], columns, rules, step)
     labelled = sum(0 in row.columns and not any(c.isdigit() for c in row.columns[0][0].text[:2]) for row in body)
     if labelled > len(body) / 2 and sum(map(has_value, lines)) > len(body) / 2 and headers[0]:
         context, headers = [*context, headers[0]], ["", *headers[1:]]
-    rows = [Row([text for _, text in _texts(row, hyphens)]) for row in _header_rows(head, columns)]
+    rows = _header_rows(heads, rules, hyphens)
     section: tuple[str, float] | None = None
     for row in body:
-        cells = _texts(row, hyphens)
-        names = [headers[column] for column, _ in cells]
+        texts = _in_place(row.columns, hyphens)
+        names = headers[: len(texts)]
         indent = row.columns[0][0].x0 if 0 in row.columns else None
         if row.is_label:
-            names, section = [], (cells[0][1], indent or 0) if len(cells[0][1]) <= 60 else None
+            names, section = [], (texts[0], indent or 0) if len(texts[0]) <= 60 else None
         elif section and indent is not None and indent > section[1] + 2:
             names[0] = names[0] or section[0]
         elif indent is not None:
             section = None
-        texts = [text for _, text in cells]
-        is_answer = len(texts) == 2 and texts[0].endswith(":") and not texts[1].endswith(":") and not any(names)
-        rows.append(Row([" ".join(texts)] if is_answer else texts, names))
+        filled = list(filter(None, texts))
+        is_answer = len(filled) == 2 and filled[0].endswith(":") and not filled[1].endswith(":") and not any(names)
+        rows.append(Row([" ".join(filled)] if is_answer else texts, names))
     return Table(rows, columns, headers, context)
 
 
@@ -79,34 +67,64 @@ def _parted(cell: Fragment) -> list[Fragment]:
     ]
 
 
-def _header_rows(lines: list[Line], columns: list[Column]) -> list[_Cells]:
-    """The header as the page shows it: wrapped cells are whole, and a line of groups is a row of its own."""
-    groups: list[list[Line]] = []
-    for line in lines:
-        above = groups[-1] if groups else []
-        places = {place(cell, columns) for other in above for cell in other}
-        spans = any(len(overlapping(cell, columns)) > 1 for other in (*above, line) for cell in other)
-        wraps = len(places) > len(columns) / 2 or len(places) == len(above) == 1 or len(line) <= len(places)
-        if above and wraps and not spans and line[0].y - above[-1][0].y < 1.5 * line[0].size:
-            above.append(line)
+def _unwrapped(lines: list[Line], step: float, hyphens: Hyphens) -> list[Line]:
+    """The header with its wrapped cells whole, where the spacing shows which those are."""
+    rows: list[Line] = []
+    for above, line in pairwise([[], *lines]):
+        if not above or line[0].y - above[0].y >= step:
+            rows.append([])
+        for cell in line:
+            over = [other for other in rows[-1] if _overlap(other, cell)]
+            if len(over) == 1 and sum(_overlap(over[0], other) for other in line) == 1:
+                [start] = over
+                rows[-1].remove(start)
+                x0, x1 = min(start.x0, cell.x0), max(start.x1, cell.x1)
+                marked = hyphens.join([start.shown, cell.shown]) if start.marked or cell.marked else ""
+                cell = replace(cell, text=hyphens.join([start.text, cell.text]), marked=marked, x0=x0, x1=x1)
+            elif over:
+                return lines  # A group's name stands as near to its columns as wrapped lines do.
+            rows[-1].append(cell)
+    return [sorted(row, key=lambda cell: cell.x0) for row in rows]
+
+
+def _header_rows(heads: list[Head], rules: list[Rule], hyphens: Hyphens) -> list[Row]:
+    """The header as the page shows it. A cell over several columns stands in the first of them."""
+    cells: list[list[Head]] = []
+    for head in heads:
+        over = next((cell for cell in reversed(cells) if _overlap(cell[-1].fragment, head.fragment)), None)
+        if over and _wraps(over[-1], head, heads) and not is_ruled_off([over[-1].fragment], [head.fragment], rules):
+            over.append(head)
         else:
-            groups.append([line])
+            cells.append([head])
+    rows: list[dict[int, list[Head]]] = []
+    for cell in sorted(cells, key=lambda cell: -cell[-1].line):
+        beside = rows and any(other[0].line <= cell[-1].line for other in rows[-1].values())
+        if not beside or cell[-1].column in rows[-1]:
+            rows.append({})
+        rows[-1][cell[-1].column] = cell
     return [
-        _gather(group, columns) if len(group) > 1 else _Cells({i: [cell] for i, cell in enumerate(group[0])}, 0, 0)
-        for group in groups
+        Row(_in_place({column: [head.fragment for head in cell] for column, cell in row.items()}, hyphens))
+        for row in reversed(rows)
     ]
 
 
-def _texts(row: _Cells, hyphens: Hyphens) -> list[tuple[int, str]]:
-    return [(column, hyphens.join(f.shown for f in cell)) for column, cell in sorted(row.columns.items())]
+def _overlap(one: Fragment, other: Fragment) -> bool:
+    return one.x0 < other.x1 and other.x0 < one.x1
 
 
-def _gather(lines: list[Line], columns: list[Column]) -> _Cells:
-    row = _Cells({}, lines[0][0].y, lines[-1][0].y)
-    for line in lines:
-        for fragment in line:
-            row.columns.setdefault(place(fragment, columns), []).append(fragment)
-    return row
+def _wraps(upper: Head, lower: Head, heads: list[Head]) -> bool:
+    """The lower is the rest of the upper's text, and not one of several columns that the upper groups."""
+    one, other = upper.fragment, lower.fragment
+    under = [head for head in heads if head.line == lower.line and set(head.span) & set(upper.span)]
+    aligned = min(abs(one.x0 - other.x0), abs(one.middle - other.middle), abs(one.x1 - other.x1)) < 0.5 * one.size
+    return other.y - one.y < 1.5 * other.size and (
+        upper.span == lower.span or (aligned and (under == [lower] or other.text[0].islower()))
+    )
+
+
+def _in_place(cells: dict[int, list[Fragment]], hyphens: Hyphens) -> list[str]:
+    """A text for each column up to the last that is filled, so that no value shifts into an empty one."""
+    return [hyphens.join(fragment.shown for fragment in cells.get(column, ())) for column in range(max(cells) + 1)]
 
 
 def _columns(body: list[Line], head: list[Line]) -> list[Column]:
@@ -131,68 +149,16 @@ def _columns(body: list[Line], head: list[Line]) -> list[Column]:
             merged[-1].x1 = max(merged[-1].x1, column.x1)
         else:
             merged.append(column)
-    return merged
+    return sorted(merged + _unfilled(head[-1] if head else [], merged), key=lambda column: column.x0)
 
 
-def _inherit(columns: list[Column], previous: Table) -> list[str] | None:
+def _unfilled(head: Line, columns: list[Column]) -> list[Column]:
+    """The columns that have a header and no values: those whose nearest values have a header of their own."""
+    taken = {index for cell in head for index in overlapping(cell, columns)}
+    alone = [cell for cell in head if not overlapping(cell, columns) and place(cell, columns) in taken]
+    return [Column(cell.x0, cell.x1) for cell in alone]
+
+
+def _lies_under(columns: list[Column], previous: Table) -> bool:
     places = [place(Fragment("", column.x0, column.x1, 0, 0), previous.columns) for column in columns]
-    same = len(set(places)) == len(places) >= max(2, len(previous.columns) - 1)
-    return [previous.headers[index] for index in places] if same and any(previous.headers) else None
-
-
-def _rows(lines: list[Line], columns: list[Column], rules: list[Rule]) -> list[_Cells]:
-    cells = [_gather([line], columns) for line in lines]
-    parted = [False] + [
-        any(above[0].y < rule.y < line[0].y - 0.3 * line[0].size and _parts(rule, above, line) for rule in rules)
-        for above, line in pairwise(lines)
-    ]
-    # In a fully ruled table the rules alone say where rows end.
-    ruled = sum(parted) >= max(
-        2, 0.7 * sum(len(row.columns) >= max(len(columns) - 1, 2) and 0 in row.columns for row in cells) - 1
-    )
-    steps = [below.top - above.top for above, below in pairwise(cells) if 0 in below.columns and len(below.columns) > 1]
-    row_step = sorted(steps)[len(steps) // 2] if steps else 0
-    rows: list[_Cells] = []
-    for row, is_parted in zip(cells, parted, strict=True):
-        if rows and not is_parted and _continues(rows[-1], row, columns, ruled, row_step):
-            for column, cell in row.columns.items():
-                rows[-1].columns.setdefault(column, []).extend(cell)
-            rows[-1].bottom = row.bottom
-        else:
-            rows.append(row)
-    return rows
-
-
-def _parts(rule: Rule, above: Line, line: Line) -> bool:
-    """Not the underline of a link, nor a rule in other columns."""
-    underlines = any(abs(f.x0 - rule.x0) < 2 and abs(f.x1 - rule.x1) < 4 for f in above)
-    return not underlines and any(rule.x0 < f.middle < rule.x1 for f in line)
-
-
-def _continues(row: _Cells, line: _Cells, columns: list[Column], ruled: bool, row_step: float) -> bool:
-    first = next(iter(line.columns.values()))[0]
-    step = line.top - row.bottom
-    shared = row.columns.keys() & line.columns.keys()
-    if any(row.columns[column][-1].is_figure and line.columns[column][0].is_figure for column in shared):
-        return False
-    if step < 0.8 * first.size:  # A cell centred beside two lines.
-        return True
-    if step > (2.5 if ruled else 1.7) * first.size:
-        return False
-    if 0 not in line.columns:
-        return ruled or bool(shared) or row.is_label
-    if 0 not in row.columns:
-        return ruled and not shared
-    label = row.columns[0][-1]
-    runs_on = first.text[0].islower() > row.columns[0][0].text[0].islower() or bool(UNFINISHED.search(label.text))
-    if row.is_label:
-        full = len(label.text) > 30 and label.x1 + len(first.text.split()[0]) * first.size / 2 > columns[0].x1
-        return not label.text.endswith(":") and (runs_on or (full and label.bold == first.bold))
-    if any(column and row.columns[column][-1].is_figure for column in row.columns) and line.is_label:
-        return (runs_on or first.text[0] == "(") and not first.text.endswith(":") and label.bold == first.bold
-    fewer = len(line.columns) < len(row.columns)
-    return (
-        ruled
-        or (runs_on and (fewer or not any(cell[0].is_figure for cell in line.columns.values())))
-        or (fewer and step < 0.85 * row_step)
-    )
+    return len(set(places)) == len(places) >= max(2, len(previous.columns) - 1) and any(previous.headers)

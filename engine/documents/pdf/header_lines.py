@@ -17,6 +17,19 @@ def has_value(line: Line) -> bool:
     return any(fragment.is_figure and not _NOT_A_VALUE.fullmatch(fragment.text) for fragment in line[1:])
 
 
+def wrap_step(lines: list[Line]) -> float:
+    """Where rows stand further apart than the lines of a cell, a step that tells the two apart. Otherwise 0."""
+    left = min(line[0].x0 for line in lines)
+    steps = sorted(
+        below[0].y - above[0].y
+        for above, below in pairwise(lines)
+        if len(below) > 1 and (has_value(below) or below[0].x0 < left + below[0].size)
+    )
+    size = min(lines[0][0].size, lines[-1][0].size)
+    step = 0.85 * steps[len(steps) // 2] if steps else 0
+    return min(step, 1.5 * size) if step > 1.2 * size else 0
+
+
 def split_at_new_headers(lines: list[Line]) -> Iterator[list[Line]]:
     """Tables of figures often follow each other with only a new row of years between them."""
     left = min(line[0].x0 for line in lines)
@@ -24,7 +37,8 @@ def split_at_new_headers(lines: list[Line]) -> Iterator[list[Line]]:
     start = 0
     for above, below in pairwise(valued) if len(valued) > len(lines) / 2 else ():
         apart = lines[above + 1][0].y - lines[above][0].y > 1.6 * lines[above][0].size
-        if any(_is_new_header(line, left, apart) for line in lines[above + 1 : below] if len(line) > 1):
+        between = [line for line in lines[above + 1 : below] if len(line) > 1]
+        if any(_is_new_header(line, left, apart) or _echoes(line, lines[: valued[0]]) for line in between):
             yield lines[start : above + 1]
             start = above + 1
     yield lines[start:]
@@ -34,6 +48,15 @@ def _is_new_header(line: Line, left: float, apart: bool) -> bool:
     years = sum(bool(_YEAR.search(cell.text)) and len(cell.text) < 25 for cell in line[1:]) >= max(len(line) - 2, 1)
     stands_out = line[0].x0 > left + 6 * line[0].size or all(cell.bold for cell in line[1:])
     return (apart and (years or stands_out)) or (years and stands_out and len(line) > 2)
+
+
+def _echoes(line: Line, header: list[Line]) -> bool:
+    """The header again, perhaps for other years."""
+
+    def wording(cells: Line) -> list[str]:
+        return [re.sub(r"\d+", "0", cell.text) for cell in cells[1:]]
+
+    return len(line) > 2 and any(wording(line) == wording(other) for other in header)
 
 
 def header_height(lines: list[Line], rules: list[Rule]) -> int:
@@ -70,8 +93,13 @@ def _figure_share(line: Line) -> float:
 
 
 def _wraps(above: Line, line: Line) -> bool:
-    under = next((cell for cell in above if abs(cell.x0 - line[0].x0) < 1), None)
-    return under is not None and under.bold == line[0].bold and line[0].text[0].islower()
+    own = line[0]
+    over = [
+        cell for cell in above if min(abs(cell.x0 - own.x0), abs(cell.middle - own.middle), abs(cell.x1 - own.x1)) < 1
+    ]
+    if not over or over[0].bold != own.bold:
+        return False
+    return own.text[0].islower() or (over[0] is not above[0] and own.y - over[0].y < 1.5 * own.size)
 
 
 def _above_figures(lines: list[Line], first: int, values: int, left: float) -> int:

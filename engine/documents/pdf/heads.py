@@ -1,6 +1,7 @@
 """Names a table's columns from its header lines, in which one cell may span several columns."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule
 from citewell.engine.documents.pdf.hyphens import Hyphens
@@ -13,6 +14,17 @@ _LONGEST_NAME = 90
 class Column:
     x0: float
     x1: float
+
+
+class Head(NamedTuple):
+    """A fragment of the header."""
+
+    fragment: Fragment
+    line: int
+    span: list[int]
+    """The columns that it names."""
+    column: int
+    """The one in which it is shown."""
 
 
 def overlapping(fragment: Fragment, columns: list[Column]) -> list[int]:
@@ -29,19 +41,24 @@ def place(fragment: Fragment, columns: list[Column]) -> int:
 
 def name_columns(
     lines: list[Line], columns: list[Column], rules: list[Rule], hyphens: Hyphens
-) -> tuple[list[str], list[str]]:
-    """Each column's header, and the phrases that hold for the whole table."""
+) -> tuple[list[str], list[str], list[Head]]:
+    """Each column's header, the phrases that hold for the whole table, and where each fragment stands."""
+    placed: list[Head] = []
     parts: list[list[str]] = [[] for _ in columns]
     context: list[str] = []
     for index in reversed(range(len(lines))):
         line = [fragment for fragment in lines[index] if not _is_table_unit(fragment, lines[index])]
-        context[:0] = [fragment.text for fragment in lines[index] if fragment not in line]
+        for unit in (fragment for fragment in lines[index] if fragment not in line):
+            context.insert(0, unit.text)
+            placed.append(Head(unit, index, [], place(unit, columns)))
         heads = [fragment for fragment in line if fragment.x0 > columns[0].x1 or place(fragment, columns)]
         names = [" ".join(part) for part in parts[1:]]
         top, bottom = lines[index][0].y, lines[index + 1][0].y if index + 1 < len(lines) else 0
         tight = bottom - top < 1.4 * lines[index][0].size and not any(top < rule.y < bottom for rule in rules)
         for fragment in line:
             span = _span(fragment, heads, columns, rules, names, tight) if fragment in heads else [0]
+            flush = [column for column in span if abs(columns[column].x1 - fragment.x1) < 1]
+            placed.append(Head(fragment, index, span, (flush or span)[0]))
             over_all = len(heads) == 1 and len(span) >= max(2, len(columns) - 1) and len(fragment.text) > 10
             # "Year ended December 31," need not be said again before each year.
             lone_date = fragment.text.endswith(",") and sum(head.text.endswith(",") for head in heads) == 1
@@ -51,9 +68,8 @@ def name_columns(
             for column in span:
                 parts[column].insert(0, fragment.text)
     names = [hyphens.join(part) for part in parts]
-    return [
-        name if len(name) <= _LONGEST_NAME else "… " + name[-_LONGEST_NAME:].partition(" ")[2] for name in names
-    ], context
+    names = [name if len(name) <= _LONGEST_NAME else "… " + name[-_LONGEST_NAME:].partition(" ")[2] for name in names]
+    return names, context, sorted(placed, key=lambda head: (head.line, head.fragment.x0))
 
 
 def _is_table_unit(fragment: Fragment, line: Line) -> bool:

@@ -5,12 +5,15 @@ import re
 import unicodedata
 
 from citewell.engine.documents.builder import clean, raised
-from citewell.engine.documents.pdf.geometry import LEADER, Fragment, lines_of
+from citewell.engine.documents.pdf.geometry import LEADER, Fragment, Rule, lines_of
 from citewell.engine.documents.pdf.vocabulary import RAISED_MARK
 
 _MARKER = re.compile(
     r"[•◦▪■●○‣⁃►▶➢✓❖□·*>–-]|\[\w{1,3}\]|\((?:\d{1,2}|[A-Za-z]{1,4})\)|(?:\d{1,3}|[A-Za-z]|[ivxIVX]+)[.)]"
 )
+_TYPED_RULE = re.compile(r"[-=]{3,}(?: [-=]+)*")
+_TIGHT_BULLET = re.compile(r"^[•◦▪■●○](?=\w)")
+_LOOSE_BRACKET = re.compile(r"(?<=\d) \)")
 _SYMBOL = re.compile("[\ue000-\uf8ff\ufffd]")
 _ACCENTS = {"¯": "\u0304", "ˇ": "\u030c", "¸": "\u0327", "¨": "\u0308", "´": "\u0301", "˜": "\u0303", "ˆ": "\u0302"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouAEIOUı]|(?<=[ˇ¸˜])[A-Za-z])")
@@ -25,6 +28,13 @@ def mend(fragments: list[Fragment]) -> list[Fragment]:
     for line in lines_of(_attach_superscripts([fragment for fragment in fragments if fragment.text])):
         line = [fragment for fragment in line if not _is_overprint(fragment, line)] if len(line) > 1 else line
         kept += line[:1]
+        if (
+            len(line) == 2
+            and line[0].text == "o"
+            and len(line[1].text) > 3
+            and line[1].x0 - line[0].x1 < 4 * line[0].size
+        ):
+            line[0].text = "•"  # A typewriter's bullet.
         for fragment in line[1:]:
             if re.fullmatch(LEADER, fragment.text):
                 kept[-1].leader = True
@@ -38,13 +48,21 @@ def mend(fragments: list[Fragment]) -> list[Fragment]:
     return kept
 
 
+def lift_typed_rules(fragments: list[Fragment]) -> tuple[list[Fragment], list[Rule]]:
+    """Typewritten text underlines with a line of hyphens."""
+    if not any(_TYPED_RULE.fullmatch(fragment.text) for fragment in fragments):
+        return fragments, []
+    typed = {f for line in lines_of(fragments) if all(_TYPED_RULE.fullmatch(f.text) for f in line) for f in line}
+    return [f for f in fragments if f not in typed], [Rule(f.y - 0.3 * f.size, f.x0, f.x1, True) for f in typed]
+
+
 def _cleaned(text: str, hyphen: str) -> str:
     if not text.isascii():
         text = _SYMBOL.sub("", _SYMBOL.sub("• ", text[0]) + text[1:])
         text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
         text = text[:-1].replace("\xad", hyphen) + text[-1:].replace("\xad", "-")
         text = unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
-    return clean(text)
+    return _LOOSE_BRACKET.sub(")", _TIGHT_BULLET.sub(r"\g<0> ", clean(text)))
 
 
 def _is_overprint(fragment: Fragment, line: list[Fragment]) -> bool:
@@ -69,7 +87,9 @@ def _overlap(left: Fragment, right: Fragment) -> int:
 def _joint(left: Fragment, right: Fragment) -> str | None:
     """What goes between two neighbours that are one text: "$" and its sum, a bullet and its item, two words."""
     gap = (right.x0 - left.x1) / max(left.size, right.size)
-    if (left.text in ("$", "€", "£", "$(") and right.is_figure) or (right.text in ("%", ")", ")%", "%)") and gap < 2):
+    if (left.text in ("$", "€", "£", "$(") and right.is_figure and not re.search("[$€£%]", right.text)) or (
+        right.text in ("%", ")", ")%", "%)") and gap < 2
+    ):
         return ""
     if gap < 4 and _MARKER.fullmatch(left.text) and not right.is_figure and not _MARKER.fullmatch(right.text[:1]):
         return " "

@@ -3,6 +3,7 @@
 import re
 import statistics
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pymupdf
@@ -10,10 +11,16 @@ from PIL import Image, ImageDraw
 
 from citewell.engine.documents.pdf.fragments import upright
 from citewell.engine.documents.pdf.geometry import Fragment
+from citewell.engine.documents.pdf.ruling import Stroke, is_ruled, without_rules
 from citewell.engine.documents.pdf.tesseract import Word, quality, read_words
+from citewell.engine.text.folding import fold
+from citewell.engine.text.language import stop_words
+from citewell.engine.text.wording import entries
 
 _DPI, _PREVIEW_DPI, _MAX_PIXELS = 300, 100, 25e6
 _SURE, _USABLE = 0.72, 0.5
+_HIGHEST_ROW = 110
+"""In pixels."""
 _MISREAD_BULLET = re.compile(r"^(?:[«»*¢°®©=]{1,2}(?: |$)|[emo+] (?=[A-ZĀ-Ž\d])|[eo]$)")
 
 
@@ -24,6 +31,15 @@ class Recognition:
     turn: int
     to_page: pymupdf.Matrix
     quality: float
+    rules: list[Stroke]
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Another script comes out as well-formed nonsense, which lacks the small words of any text."""
+        words = [fold(word[4]) for word in self.words if len(word[4]) > 1 and word[4].isalpha()]
+        small = set().union(*map(stop_words, entries("pdf.ocr_data")))
+        is_nonsense = len(words) >= 15 and not self.rules and sum(word in small for word in words) < 0.02 * len(words)
+        return is_nonsense or (self.quality < _SURE and len(words) > 10)
 
 
 class Region:
@@ -31,11 +47,13 @@ class Region:
 
     def __init__(self, page: pymupdf.Page, area: pymupdf.Rect, typed: list[pymupdf.Rect], own_dpi: float) -> None:
         self._page, self.area, self._typed, self._own_dpi = page, area, typed, own_dpi
-        grey = np.asarray(self._picture(_PREVIEW_DPI)[0])
+        preview, scale = self._picture(_PREVIEW_DPI)
+        grey = np.asarray(preview)
         self._paper = int(np.median(grey))
         self.plain_share = float((np.abs(grey.astype(np.int16) - self._paper) < 25).mean())
         self._ink = np.abs(grey.astype(np.int16) - self._paper) > 60
         self.is_blank = self._ink.sum() < 60
+        self.is_ruled = self.plain_share > 0.55 and is_ruled(grey, scale)
 
     def count_lines(self) -> int:
         """How many stretches look like a line of print, in the direction that has more."""
@@ -87,7 +105,18 @@ class Region:
     def _read(self, picture: Image.Image, scale: float, turn: int, skew: float) -> Recognition:
         skew = skew if abs(skew) > 0.2 else 0
         picture = picture.rotate(-turn, expand=True).rotate(skew, Image.Resampling.BICUBIC, fillcolor=self._paper)
-        words = read_words(picture, scale, find_columns=True)
+        rules: list[Stroke] = []
+        if self.is_ruled:
+            grey, rules = without_rules(np.asarray(picture), scale)
+            picture = Image.fromarray(grey)
+        # Looking for columns, the engine drops the lone figures of a table.
+        is_table = len(rules) > 2 and (rules[-1][0] - rules[0][0]) * scale > 0.6 * picture.height
+        row = min((b[0] - a[0] for a, b in pairwise(rules) if b[0] - a[0] > 8), default=0) * scale
+        if is_table and row > _HIGHEST_ROW:  # It misreads digits that are very large, as in an enlarged screenshot.
+            factor = _HIGHEST_ROW / row
+            size = round(picture.width * factor), round(picture.height * factor)
+            picture, scale = picture.resize(size, Image.Resampling.LANCZOS), scale * factor
+        words = read_words(picture, scale, find_columns=not is_table)
         # Looking for columns, the engine now and then gives a line's words the height of the whole picture.
         if not words or any(y1 - y0 > 0.95 * picture.height / scale for _, y0, _, y1, _ in words):
             words = read_words(picture, scale, find_columns=False)
@@ -95,7 +124,9 @@ class Region:
         tilt = pymupdf.Matrix(1, 0, 0, 1, -x, -y) * pymupdf.Matrix(skew) * pymupdf.Matrix(1, 0, 0, 1, x, y)
         # The engine also reads print that runs down the page, but then the places are of no use.
         level = sum((x1 - x0) - (y1 - y0) for x0, y0, x1, y1, text in words if len(text) > 3) >= 0
-        return Recognition(words, turn, tilt * ~upright(turn, self.area), quality([word[4] for word in words]) * level)
+        return Recognition(
+            words, turn, tilt * ~upright(turn, self.area), quality([word[4] for word in words]) * level, rules
+        )
 
 
 def _skew(ink: np.ndarray) -> float:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, same_size
-from citewell.engine.documents.pdf.vocabulary import SIGNAL_WORD
+from citewell.engine.documents.pdf.vocabulary import COUNTED, SIGNAL_WORD, UNFINISHED
 from citewell.engine.documents.types import BlockKind
-from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
+from citewell.engine.text.sentences import CLAUSE_START, LIST_ITEM, ends_sentence, opens_clause
 
 _OPTIONS = ("[ticked] ", "[not ticked] ")
+_LETTER = re.compile(r"\((?:[a-z]|[ivx]{1,4}|\d)\) ")
 NOTE_MARK = re.compile(
     r"\[(?:\d{1,3}|[a-z*†‡])\] ?\S|[¹²³⁴⁵⁶⁷⁸⁹*†‡]|\((?:\d|[a-z])\) ?\S|\d{1,3}\)? ?[A-ZĀ-Ž]|\d{1,2} ?(?:http|www)"
 )
@@ -28,6 +29,8 @@ class Paragraph:
     """In multiples of its size."""
     kind: BlockKind = "body"
     level: float = 0
+    is_card: bool = False
+    """It stands beside others of its kind, so it heads nothing and goes on nowhere."""
     sequels: list["Paragraph"] = field(default_factory=list)
     """Its continuations in later columns and pages."""
 
@@ -80,7 +83,10 @@ def paragraphs_of(lines: list[Line], page: int, flow: int, leading: float, flow_
         if not wrapped and len(block) > 1 and all(len(line.text) < 45 and not line.bold for line in block):
             right += 0 if block[0].size > 13 else 100  # An address or a list, however narrow its column.
         for index, line in enumerate(block):
-            if index and not _starts_paragraph(paragraphs[-1].lines, line, right):
+            if index and (
+                _is_inline_item(paragraphs[-1].lines, line, right)
+                or not _starts_paragraph(paragraphs[-1].lines, line, right)
+            ):
                 paragraphs[-1].lines.append(line)
             else:
                 space = (line.y - paragraphs[-1].lines[-1].y) / line.size - leading if paragraphs else 9
@@ -106,15 +112,40 @@ def _asides(lines: list[Line]) -> list[Fragment]:
 def _same_block(block: list[Fragment], line: Fragment, leading: float) -> bool:
     above = block[-1]
     step = (line.y - above.y) / line.size
-    runs_on = line.text[0].islower() and not ends_sentence(above.text) and not LIST_ITEM.match(line.text)
+    runs_on = line.text[0].islower() and not ends_sentence(above.text) and not is_labelled(line.text)
     if not same_size(above.size, line.size):
         if not line.font and len(above.text) > 60 and not ends_sentence(above.text):  # OCR only guesses sizes.
             return line.y - above.y < 1.5 * max(above.size, line.size) and line.size < 1.5 * above.size
         return runs_on and step < 1.5 and 0.85 < above.size / line.size < 1.18
-    if above.bold != line.bold and not runs_on and (ends_sentence(above.text) or len(block) == 1 or line.bold):
+    # A bold reference or a raised letter does not end a long line that stops in mid-sentence.
+    midway = len(above.text) > 40 and above.text[-1].isalpha() and not above.bold
+    if (
+        above.bold != line.bold
+        and not (runs_on or (midway and _breaks_off(above.text)))
+        and (ends_sentence(above.text) or len(block) == 1 or line.bold)
+    ):
         return False
     own = (above.y - block[-2].y) / line.size if len(block) > 1 else leading
-    return step <= max(own, 1.1) + 0.25 or (runs_on and step < 2.6)
+    slack = 0.5 if midway and len(above.text) > 70 and not line.bold and not is_labelled(line.text) else 0.25
+    return step <= max(own, 1.1) + slack or (runs_on and step < 2.6)
+
+
+def is_labelled(text: str) -> bool:
+    """As a list's item or a clause is."""
+    found = CLAUSE_START.match(text)
+    return bool(LIST_ITEM.match(text) or (found and (not text[found.end()].islower() or found[0].count(".") > 1)))
+
+
+def _breaks_off(text: str) -> bool:
+    return bool(UNFINISHED.search(text) or COUNTED.search(text[-12:]))
+
+
+def _is_inline_item(lines: list[Fragment], line: Fragment, right: float) -> bool:
+    """An item of a list inside a sentence, "(a) this; (b) that", which happens to begin a line."""
+    if not _LETTER.match(line.text) or line.x0 > lines[-1].x0 + 1 or not _is_full(lines[-1], line, right):
+        return False
+    inline = any(re.search(rf"[;:,] (?:\w+ )?{_LETTER.pattern}", other.text) for other in (*lines, line))
+    return inline and not ends_sentence(lines[-1].text)
 
 
 def _is_full(line: Fragment, following: Fragment, right: float) -> bool:
@@ -134,7 +165,14 @@ def _starts_paragraph(lines: list[Fragment], line: Fragment, right: float) -> bo
     could_wrap = full and not finished and (line.text[0] in "(–-" or line.text[0].isalnum())
     if item and not (could_wrap and (not LIST_ITEM.match(lines[0].text) or line.x0 > lines[0].x0 + 1)):
         return True
-    if line.text[0].islower() or above.text.endswith((",", "-")):
+    if opens_clause(above.text, line.text) or (not full and is_labelled(line.text) and not _breaks_off(above.text)):
+        return True
+    if (
+        line.text[0].islower()
+        or line.text[0] == "&"
+        or above.text.endswith((",", "-"))
+        or (len(above.text) > 30 and _breaks_off(above.text))
+    ):
         return False
     if finished and line.x0 > above.x0 + 0.6 * line.size and not LIST_ITEM.match(above.text):
         return True
@@ -142,6 +180,10 @@ def _starts_paragraph(lines: list[Fragment], line: Fragment, right: float) -> bo
         return True
     if above.italic != line.italic and len(lines) == 1 and not full:
         return True
+    # One overlong line makes the others seem short.
+    longest = max(len(other.text) for other in lines)
+    if not finished and above.text[-1].isalpha() and len(above.text) >= max(55, 0.72 * longest) and len(lines) > 1:
+        return False
     # The lines of a title are short and still belong together.
     display = above.bold and line.bold and len(lines) < 3 and not line.text.startswith("(")
     return not full and not (

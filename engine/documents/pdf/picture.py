@@ -26,7 +26,7 @@ def read_picture(data: bytes) -> Document | None:
         for page in pdf:
             sheets.append(read_sheet(page, GlyphKey()))
             beat()
-    return compose(sheets, [], "") if sheets else None
+    return compose(sheets, [], "").finish(len(sheets)) if sheets else None
 
 
 def picture_as_pdf(data: bytes) -> pymupdf.Document:

@@ -1,12 +1,15 @@
 """The steps of reading a PDF, each of which runs in a child."""
 
 import pickle
+from collections.abc import Iterator
 from pathlib import Path
 
 import pymupdf
 
 from citewell.engine.documents import limits
+from citewell.engine.documents.attachments import Attachment, add_attachments
 from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.files import File
 from citewell.engine.documents.pdf.compose import compose
 from citewell.engine.documents.pdf.geometry import Sheet
 from citewell.engine.documents.pdf.glyphs import GlyphKey
@@ -22,10 +25,10 @@ _DYNAMIC_FORM = later(
 )
 
 
-def read_pdf(path: Path, content: bytes, password: str | None = None) -> Document:
+def read_pdf(path: Path, content: bytes, password: str | None = None, depth: int = 0) -> Document:
     """All the steps at once, for a file that is not on disk."""
     parts = [extract(path, password, pages, content) for pages in share_out(path, password, content)]
-    return combine(path, password, parts, content)
+    return combine(path, password, parts, content, depth)
 
 
 def share_out(path: Path, password: str | None, content: bytes | None = None) -> list[range]:
@@ -59,12 +62,14 @@ def extract(path: Path, password: str | None, pages: range, content: bytes | Non
     return pickle.dumps(sheets)
 
 
-def combine(path: Path, password: str | None, parts: list[bytes], content: bytes | None = None) -> Document:
+def combine(
+    path: Path, password: str | None, parts: list[bytes], content: bytes | None = None, depth: int = 0
+) -> Document:
     sheets: list[Sheet] = [sheet for part in parts for sheet in pickle.loads(part)]
     with open_pdf(path, password, content=content) as pdf:
         title = (pdf.metadata or {}).get("title") or ""
+        attachments = [*_embedded(pdf), *(each for sheet in sheets for each in sheet.attachments)]
         try:
-            sheets[0].unread += ["object" for _ in pdf.embfile_names()]
             if pdf.xref_get_key(pdf.pdf_catalog(), "NeedsRendering")[1] == "true":
                 sheets[0].problem = _DYNAMIC_FORM
             bookmarks, rules = pdf.get_toc(), pdf.get_page_labels()
@@ -73,4 +78,15 @@ def combine(path: Path, password: str | None, parts: list[bytes], content: bytes
             bookmarks, labels = [], []  # The text is worth more than these.
     for sheet, label in zip(sheets, labels, strict=False):
         sheet.label = label if label not in ("", "0") and not label.startswith("<") else None
-    return compose(sheets, bookmarks, "" if NOT_A_TITLE.fullmatch(title.strip()) else title)
+    builder = compose(sheets, bookmarks, "" if NOT_A_TITLE.fullmatch(title.strip()) else title)
+    add_attachments(builder, File(path, password, depth=depth), dict.fromkeys(attachments))
+    return builder.finish(builder.page)
+
+
+def _embedded(pdf: pymupdf.Document) -> Iterator[Attachment]:
+    try:
+        for index in range(pdf.embfile_count()):
+            about = pdf.embfile_info(index)
+            yield about["ufilename"] or about["filename"] or about["name"], pdf.embfile_get(index)
+    except (pymupdf.mupdf.FzErrorBase, RuntimeError, ValueError):
+        yield "attachment", None

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from citewell.engine.documents.pdf.geometry import Rule, same_size
-from citewell.engine.documents.pdf.paragraphs import NOTE_MARK, Paragraph
+from citewell.engine.documents.pdf.paragraphs import NOTE_MARK, Paragraph, is_labelled
 from citewell.engine.documents.pdf.vocabulary import CAPTION, DIVISIONS, UNFINISHED, UNIT
-from citewell.engine.text.sentences import LIST_ITEM, ends_sentence
+from citewell.engine.text.sentences import ends_sentence
 
 _NUMBERED = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [A-ZĀ-Ž]|(?:[IVX]+|[A-Z])\. [A-ZĀ-Ž]")
 _ENUMERATOR = re.compile(r"^\(?(?:[a-z]|[ivx]{1,4})[.)] (?=\S)")
@@ -57,7 +57,7 @@ def _is_under_short_rule(paragraph: Paragraph, rules: list[Rule]) -> bool:
 def mark_headings(paragraphs: Sequence[Paragraph], body: BodyStyle, outline: dict[str, int]) -> None:
     """`outline` gives the depth of the bookmarks that point to the page. A lower level is a higher heading."""
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], None], strict=False):
-        if paragraph.kind != "body" or len(paragraph.lines) > 4:
+        if paragraph.kind != "body" or paragraph.is_card or len(paragraph.lines) > 4:
             continue
         text = paragraph.text
         if len(text) > 180 or not re.search(r"[^\W\d_]{3}", text) or UNIT.fullmatch(text):
@@ -117,11 +117,13 @@ def _rank(paragraph: Paragraph, body: BodyStyle) -> float:
 
 def find_sequel(paragraph: Paragraph, later: Sequence[object]) -> Paragraph | None:
     """The paragraph in which this one goes on, past any notes, captions, tables and asides."""
+    if paragraph.is_card:
+        return None
     last = paragraph.lines[-1]
     finished = ends_sentence(last.text) or last.text.endswith(":")
     direct, passed_prose = True, False
     for other in later:
-        if not isinstance(other, Paragraph):
+        if not isinstance(other, Paragraph) or other.is_card:
             direct = False
             continue
         if other.page > paragraph.page + 1:
@@ -138,17 +140,21 @@ def find_sequel(paragraph: Paragraph, later: Sequence[object]) -> Paragraph | No
             continue
         if passed_prose and other.page != paragraph.page:
             break
-        if LIST_ITEM.match(first.text) or (other.kind == "footnote" and NOTE_MARK.match(first.text)):
+        if is_labelled(first.text) or (other.kind == "footnote" and NOTE_MARK.match(first.text)):
             break
         full = paragraph.is_full_before(first) and len(last.text) > 20
         if len(paragraph.lines) == 1 and paragraph.space_above > 8 and same_flow:
             break  # A lone line at the top is more likely a header.
         if first.text[0].islower():
-            interrupted = not same_flow or other is not later[0]
+            interrupted = not same_flow or other is not later[0] or (len(paragraph.lines) > 1 and full and not finished)
             return other if interrupted and (full or not finished) and len(paragraph.text) > 20 else None
-        if not same_flow and direct and UNFINISHED.search(last.text) and len(paragraph.text) > 30:
+        midway = (
+            len(paragraph.lines) > 1 and len(last.text) > 50 and last.text[-1].isalpha() and ";" not in last.text[-8:]
+        )
+        if (midway or not same_flow) and direct and UNFINISHED.search(last.text) and len(paragraph.text) > 30:
             return other
-        if not same_flow and direct and full and not finished and first.bold == last.bold:
+        reaches_edge = full or (midway and len(last.text) > 0.8 * len(paragraph.lines[-2].text))
+        if not same_flow and direct and reaches_edge and not finished and first.bold == last.bold:
             return other if len(paragraph.lines) > 1 or len(last.text) > 50 else None
         break
     return None

@@ -4,10 +4,11 @@ import re
 from itertools import pairwise
 
 from citewell.engine.documents.pdf.geometry import Fragment, Line, Rule, text_of
-from citewell.engine.documents.pdf.header_lines import split_at_new_headers
+from citewell.engine.documents.pdf.header_lines import split_at_new_headers, wrap_step
 from citewell.engine.documents.pdf.vocabulary import CONTENTS_ENTRY, SIGNAL_WORD
 
 _PAGE = re.compile(r"(?:[A-Z]-)?(\d{1,4})(?: ?[-–,] ?\d{1,4})*|[ivx]{1,6}")
+_LABEL = re.compile(r"\d+(?:\.\d+)+\.?|\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]|[^\w\s]")
 
 
 def contents_run(lines: list[Line], expected: bool) -> tuple[int, int] | None:
@@ -59,7 +60,12 @@ def _has_cells(line: Line) -> bool:
 def _is_table(rows: list[Line], height: int) -> bool:
     if len(rows) == 1:
         return sum(fragment.is_figure for fragment in rows[0][1:]) >= 2
-    if all(len(row) == 2 and re.fullmatch(r"\d+(?:\.\d+)+\.?|[^\w\s]", row[0].text) for row in rows):
+    labels = [bool(_LABEL.fullmatch(row[0].text)) for row in rows]
+    hanging = [
+        len(row) == 2 and (is_label or (any(labels) and row[0].text.isdecimal())) and not row[1].is_figure
+        for row, is_label in zip(rows, labels, strict=True)
+    ]
+    if hanging[0] and sum(hanging) >= 0.8 * len(rows):
         return False  # Numbered clauses.
     lined_up = sum(any(_line_up(row, below) for below in rows[i + 1 : i + 4]) for i, row in enumerate(rows))
     return lined_up >= (len(rows) - 1) / 2 and (len(rows) > 2 or height < 12)
@@ -107,7 +113,15 @@ def _extend(lines: list[Line], start: int, rules: list[Rule]) -> int:
             break
         if in_first_column and index - end > 4:
             break
-        wraps = step < 1.45 and (line[0].text[0].islower() or line[0].x0 > left + 1 or _is_boxed(line, rows[-1], rules))
+        wraps = step < 1.45 and (
+            line[0].text[0].islower()
+            or line[0].x0 > left + 1
+            or _is_boxed(line, rows[-1], rules)
+            or (
+                line[0].font == above[0].font
+                and line[0].y - above[0].y < wrap_step(lines[max(start, index - 12) : index])
+            )
+        )
         if (
             end == index
             and not crosses

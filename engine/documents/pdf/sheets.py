@@ -16,9 +16,11 @@ from citewell.engine.documents.pdf.annotations import lift_overlay
 from citewell.engine.documents.pdf.charts import has_chart
 from citewell.engine.documents.pdf.forms import Field, fill_in
 from citewell.engine.documents.pdf.fragments import fragments_by_turn, rules_of, shapes_of, upright
-from citewell.engine.documents.pdf.geometry import Fragment, Sheet
+from citewell.engine.documents.pdf.geometry import Fragment, Rule, Sheet
 from citewell.engine.documents.pdf.glyphs import UNKNOWN, GlyphKey
-from citewell.engine.documents.pdf.mending import mend
+from citewell.engine.documents.pdf.hidden import drop_hidden
+from citewell.engine.documents.pdf.mending import lift_typed_rules, mend
+from citewell.engine.documents.pdf.scripts import NOT_LATIN, script_problem
 from citewell.engine.documents.pdf.strikes import mark_struck
 from citewell.engine.documents.pdf.ticks import drawn_boxes, word_ticks
 from citewell.resources.messages import later, tr
@@ -27,9 +29,14 @@ if TYPE_CHECKING:
     from citewell.engine.documents.pdf.ocr import Region
 
 DAMAGED = later("Page {page} is damaged. Get a fresh copy of the file.")
-_NO_WORDS = later("Page {page} is a picture in which OCR found no words. If it holds text, scan it again at 300 dpi.")
+_NO_WORDS = later(
+    "Page {page} is a picture in which OCR found no words. If it holds text, scan it again at 300 dpi. "
+    "Scripts such as Cyrillic and Greek are not recognised."
+)
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_COLLECT_VECTORS
 _FEW_CHARACTERS = 200
+_ICON = 30
+"""The side, in points, up to which a picture is taken for an ornament."""
 
 Blocks = list[dict[str, Any]]
 
@@ -55,9 +62,11 @@ def read_sheet(page: pymupdf.Page, key: GlyphKey) -> Sheet:
     if page.rotation:
         page.set_rotation(0)
     overlay = lift_overlay(page)
-    blocks, pictures, regions = _contents(page, key)
+    blocks, pictures, regions, hidden = _contents(page, key)
     frame = page.rect
     sheet = Sheet(page.number + 1, frame.width, frame.height, [], comments=overlay.comments, unread=overlay.unread)
+    sheet.unread += ["hidden" for _ in range(hidden)]
+    sheet.attachments = overlay.attachments
     sheet.state = "scanned" if any("chars" in span for span in _spans(blocks)) else "text"
     by_turn = fragments_by_turn(blocks, frame)
     read = _add_recognised(sheet, regions, by_turn, frame) if regions else []
@@ -70,13 +79,17 @@ def read_sheet(page: pymupdf.Page, key: GlyphKey) -> Sheet:
     fields += [
         Field(*box) for box in drawn_boxes(fragments, shapes) if not any(f.box.intersects(box[0]) for f in fields)
     ]
-    sheet.rules = rules_of(blocks, matrix, sheet.width)
-    sheet.fragments = word_ticks(fill_in(mend(fragments), fields, sheet.rules))
+    fragments, typed_rules = lift_typed_rules(mend(fragments))
+    sheet.rules = sorted(rules_of(blocks, matrix, sheet.width) + typed_rules + sheet.rules)
+    sheet.fragments = word_ticks(fill_in(fragments, fields, sheet.rules))
     sheet.sideways = [fragments for fragments in map(mend, by_turn.values()) if fragments]
     mark_struck(sheet, page, [area * matrix for area in overlay.struck], matrix)
-    if not sheet.problem:
+    if sheet.problem in ("", NOT_LATIN):
         sheet.unread += ["picture" for area in pictures if area not in read]
         sheet.unread += ["chart"] if not read and has_chart(shapes, sheet.fragments) else []
+    text = _typed_text(blocks)
+    sheet.problem = sheet.problem or script_problem(blocks, text)
+    sheet.unread += ["symbol"] if re.search(rf"\w{UNKNOWN}+\w", text) else []
     if sheet.state == "text" and not sheet.fragments and not sheet.sideways and _had_errors():
         sheet.state, sheet.problem = "unreadable", DAMAGED
     return sheet
@@ -89,7 +102,7 @@ def _had_errors() -> bool:
 def placed_words(page: pymupdf.Page) -> list[PlacedWord]:
     """Every word, typed or scanned, with its box on the unrotated page."""
     page.set_rotation(0)
-    blocks, _, regions = _contents(page, GlyphKey())
+    blocks, _, regions, _ = _contents(page, GlyphKey())
     words: list[PlacedWord] = []
     for span in _spans(blocks):
         for is_space, run in itertools.groupby(span.get("chars", ()), lambda character: character["c"].isspace()):
@@ -104,8 +117,8 @@ def placed_words(page: pymupdf.Page) -> list[PlacedWord]:
     return words
 
 
-def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[pymupdf.Rect], list[Region]]:
-    """The typed text and vectors of an unrotated page, its pictures, and the regions that need OCR."""
+def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[pymupdf.Rect], list[Region], int]:
+    """An unrotated page's visible text and vectors, its pictures, the regions for OCR, and how much text is hidden."""
     blocks = page.get_text("dict", flags=_FLAGS)["blocks"]
     if _typed_text(blocks).count(UNKNOWN * 4) > 2:
         blocks = key.decode(page, _FLAGS)
@@ -113,8 +126,10 @@ def _contents(page: pymupdf.Page, key: GlyphKey) -> tuple[Blocks, list[pymupdf.R
     undecoded = text.count(UNKNOWN) > max(len(text) * 0.2, 10)
     if undecoded:
         blocks = [block for block in blocks if "lines" not in block]
-    pictures = list(_pictures(page, blocks, undecoded))
-    return blocks, [area for area, _ in pictures], [region for _, region in pictures if region]
+    images = page.get_image_info() if len(text.strip()) < _FEW_CHARACTERS or page.get_images() else []
+    hidden = drop_hidden(page, blocks, [tuple(area) for area in _merged(page.rect, images)], _FLAGS)
+    pictures = list(_pictures(page, blocks, images, undecoded))
+    return blocks, [area for area, _ in pictures], [region for _, region in pictures if region], hidden
 
 
 def _spans(blocks: Blocks) -> Iterator[dict[str, Any]]:
@@ -129,38 +144,42 @@ def _length(fragments: list[Fragment]) -> int:
     return sum(len(fragment.text) for fragment in fragments)
 
 
-def _pictures(page: pymupdf.Page, blocks: Blocks, whole: bool) -> Iterator[tuple[pymupdf.Rect, Region | None]]:
+def _pictures(
+    page: pymupdf.Page, blocks: Blocks, images: list[dict[str, Any]], whole: bool
+) -> Iterator[tuple[pymupdf.Rect, Region | None]]:
     """The parts of the page for which the file has no text, each with a region if it seems to show print."""
     frame = page.rect
     sparse = len(_typed_text(blocks).strip()) < _FEW_CHARACTERS
     outlined = sparse and sum(block["type"] == 3 and not block["isrect"] for block in blocks) > 100
-    images = page.get_image_info() if not (whole or outlined) and (sparse or page.get_images()) else []
-    areas = [frame] if whole or outlined else _merged([pymupdf.Rect(image["bbox"]) & frame for image in images])
+    images = [] if whole or outlined else images
+    areas = [frame] if whole or outlined else _merged(frame, images)
     if not areas:
         return
     typed = [pymupdf.Rect(line["bbox"]) for block in blocks for line in block.get("lines", ())]
     for area in areas:
         if area.get_area() < frame.get_area() * (0.02 if sparse else 0.06):
+            if min(area.width, area.height) > _ICON:  # It may be a stamp or a signature.
+                yield area, None
             continue
         if sum((box & area).get_area() for box in typed) > 0.12 * area.get_area():
             continue
         from citewell.engine.documents.pdf.ocr import Region
 
         region = Region(page, area, typed, max((_dpi(i) for i in images if area.intersects(i["bbox"])), default=600))
-        is_page = whole or (not typed and region.plain_share > 0.8)
+        is_page = whole or (not typed and (region.plain_share > 0.8 or region.is_ruled))
         # Beside typed text, a picture is most often a chart or a logo, so it must show more lines.
         if not region.is_blank:
-            yield area, region if is_page or region.count_lines() >= (2 if sparse else 8) else None
+            yield area, region if is_page or region.count_lines() >= (2 if sparse or region.is_ruled else 8) else None
 
 
 def _dpi(image: dict[str, Any]) -> float:
     return float(72 * (image["width"] * image["height"] / max(pymupdf.Rect(image["bbox"]).get_area(), 1)) ** 0.5)
 
 
-def _merged(boxes: list[pymupdf.Rect]) -> list[pymupdf.Rect]:
+def _merged(frame: pymupdf.Rect, images: list[dict[str, Any]]) -> list[pymupdf.Rect]:
     """Scanners often store a page as strips or layers."""
     areas: list[pymupdf.Rect] = []
-    for box in boxes:
+    for box in (pymupdf.Rect(image["bbox"]) & frame for image in images):
         if box.is_empty:
             continue
         near = pymupdf.Rect(box.x0 - 1, box.y0 - 1, box.x1 + 1, box.y1 + 1)
@@ -185,7 +204,9 @@ def _add_recognised(
             fragments = by_turn.setdefault(result.turn, [])
             at = next((index for index, fragment in enumerate(fragments) if fragment.y > corner.y), len(fragments))
             fragments[at:at] = ocr.fragments_of(result, corner)
+            sheet.rules += [Rule(y + corner.y, x0 + corner.x, x1 + corner.x, True) for y, x0, x1 in result.rules]
             sheet.state = "scanned"
+            sheet.problem = NOT_LATIN if result.is_doubtful else sheet.problem
             read.append(region.area)
     if not tesseract.data_folder():
         sheet.state, sheet.problem = "unreadable" if sparse else sheet.state, tesseract.MISSING_DATA

@@ -21,6 +21,7 @@ PAGE_PHRASE = re.compile(
     rf"(?: ?(?:{_any('of_pages')}|/) ?\d{{1,4}})?(?: {_any('after_page_number')}\.?)?"
 )
 PAGE_NUMBER = re.compile(rf"[-–—|\s]*{PAGE_PHRASE.pattern}[-–—|\s]*")
+NAMED_PAGE = _caseless(rf"\b{_any('before_page_number')} ?\d{{1,4}}(?: {_any('of_pages')} \d{{1,4}})?")
 COUNTED = _caseless(rf"(?:{_any('counted')}|#) ?$")
 CONTENTS_TITLE = _caseless(_any("contents_titles"))
 CONTENTS_ENTRY = _caseless(rf"\d+\.\d|{_any('contents_entries')} \w")

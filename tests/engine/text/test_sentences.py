@@ -48,3 +48,9 @@ def test_wrapped_lines_are_joined_but_items_and_records_are_not():
 @given(st.text('aA1 .!\n"(-ā\t。'))
 def test_nothing_is_lost_or_added(text):
     assert "".join("".join(split_sentences(text)).split()) == "".join(text.split())
+
+
+def test_a_wrapped_clause_ends_where_the_next_is_numbered():
+    first = "4.2.1 devote the whole of the working time to the business; and"
+    second = "4.2.2 report all sales that come to a sum of more than about\n2.5 million euros."
+    assert split_sentences(f"{first}\n{second}") == [first, second.replace("\n", " ")]

@@ -150,3 +150,9 @@ def test_each_frame_of_a_scan_is_a_page_that_can_be_shown(tmp_path):
     first.save(tmp_path / "a.tiff", save_all=True, append_images=[second], dpi=(200, 200))
     assert "sacks" in read_document(tmp_path / "a.tiff").pages[1].text
     assert render_page(tmp_path / "a.tiff", 2, "sacks arrived").highlights
+
+
+def test_front_matter_with_trailing_spaces(tmp_path):
+    (tmp_path / "a.md").write_text("--- \ntitle: Lease \n--- \nThe rent is due.\0\n")
+    document = read_document(tmp_path / "a.md")
+    assert (document.title, texts(document, "body")) == ("Lease", ["title: Lease", "The rent is due."])

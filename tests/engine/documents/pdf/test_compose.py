@@ -39,6 +39,6 @@ def test_any_layout_is_read_without_losing_or_repeating_a_word(sheet):
 
     expected = words(" ".join(fragment.text for fragment in sheet.fragments))
     sheet.fragments = mend(sheet.fragments)
-    document = compose([sheet], [], "")
+    document = compose([sheet], [], "").finish()
     assert words(document.pages[0].text) == expected
     assert not document.warnings

@@ -136,5 +136,5 @@ def test_no_label_or_value_is_lost_or_repeated_in_any_arrangement(rows):
                 fields.append(Field(pymupdf.Rect(x, y - 11, x + 60, y + 4), text))
             x += 60 + gap
     sheet = Sheet(1, 600, 840, word_ticks(fill_in(fragments, fields, [])))
-    found = re.findall(r"\d+", compose([sheet], [], "").pages[0].text)
+    found = re.findall(r"\d+", compose([sheet], [], "").finish().pages[0].text)
     assert sorted(map(int, found)) == list(range(next(numbers)))

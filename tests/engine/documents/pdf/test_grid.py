@@ -1,3 +1,4 @@
+import pytest
 from support.documents import PROSE, find, put, put_lines, put_rows, quoted, save_pdf, texts
 
 from citewell.engine.documents.reader import read_document
@@ -75,3 +76,88 @@ def test_a_form_has_no_header(tmp_path):
     rows = [("Name:", "Anna Ozola"), ("Room:", "12"), ("Phone:", "555 0100")]
     document = read_document(save_pdf(tmp_path / "a.pdf", lambda page: put_rows(page, 200, rows, (72, 200))))
     assert texts(document) == ["Name: Anna Ozola", "Room: 12", "Phone: 555 0100"]
+
+
+def shown(tmp_path, *painters):
+    return read_document(save_pdf(tmp_path / "a.pdf", *painters)).pages[-1].text.split("\n")
+
+
+def test_empty_cells_keep_their_place(tmp_path):
+    rows = [
+        ("", "Fee", "Paid out", "Paid in"),
+        ("Fuel", "", "64.00", ""),
+        ("Cafe", "", "", "210.00"),
+        ("Print", "", "38.00", "1.00"),
+        ("", "", "102.00", "211.00"),
+    ]
+    assert shown(tmp_path, lambda page: put_rows(page, 200, rows, (72, -220, -320, -420))) == [
+        "| Fee | Paid out | Paid in",
+        "Fuel |  | 64.00",
+        "Cafe |  |  | 210.00",
+        "Print |  | 38.00 | 1.00",
+        "|  | 102.00 | 211.00",
+    ]
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_wrapped_cell_is_whole_whatever_its_last_line_is(tmp_path, ruled):
+    rows = [
+        [["Product"], ["Monthly", "Fee"], ["Exit"]],
+        [["Steadfast", "12"], ["1.50"], ["30"]],
+        [["Market"], ["2.00"], ["0"]],
+        [["Green"], ["1.90"], ["10"]],
+        [["Steadfast", "24"], ["1.20"], ["60"]],
+    ]
+
+    def paint(page):
+        edges = [200]
+        for row in rows:
+            ends = [put_lines(page, x, edges[-1] + 14, cell) for x, cell in zip((72, 180, 320), row, strict=True)]
+            edges.append(max(ends) - 6)
+        for y in edges * ruled:
+            page.draw_line((70, y), (400, y))
+
+    assert shown(tmp_path, paint) == [" | ".join(map(" ".join, row)) for row in rows]
+
+
+def test_header_rows_stand_over_their_columns(tmp_path):
+    def paint(page):
+        put(page, 262, 100, "North")
+        put(page, 422, 100, "South")
+        rows = [
+            ("", "2024", "2023", "2024", "2023"),
+            ("Tugs", "(11 )", "12", "13", "14"),
+            ("Ships", "1", "2", "3", "4"),
+        ]
+        put_rows(page, 118, rows, (72, -250, -330, -410, -490))
+
+    assert shown(tmp_path, paint)[:3] == [
+        "| North |  | South",
+        "| 2024 | 2023 | 2024 | 2023",
+        "Tugs | (11) | 12 | 13 | 14",
+    ]
+
+
+def test_a_second_header_names_the_rows_below_it(tmp_path):
+    rows = [
+        *[("Goodwill", "May 1, 2024", "Bought"), ("Tugs", "5", "6"), ("Ships", "7", "8")],
+        *[("Goodwill", "May 2, 2023", "Bought"), ("Barges", "1", "2"), ("Rafts", "3", "4")],
+    ]
+    document = read_document(save_pdf(tmp_path / "a.pdf", lambda page: put_rows(page, 200, rows, (72, -300, -400))))
+    assert find(document, "Rafts")[1].text == "Rafts | May 2, 2023: 3 | Bought: 4"
+
+
+@pytest.mark.parametrize(
+    ("size", "cards"),
+    [
+        (20, [["12 depots", "were opened along", "the coast"], ["58 vans", "now run on gas", "in the cities"]]),
+        (10, [["Depots", "Twelve were opened", "along the coast."], ["Vans", "Most now run on", "gas in the cities."]]),
+    ],
+)
+def test_texts_side_by_side_are_read_one_by_one(tmp_path, size, cards):
+    def paint(page):
+        for row, y in enumerate((200, 218, 231)):
+            for card, x in zip(cards, (72, 260), strict=True):
+                put(page, x, y, card[row], 10 if row else size, bold=not row)
+
+    assert list(filter(None, shown(tmp_path, paint))) == list(map(" ".join, cards))

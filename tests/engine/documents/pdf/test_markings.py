@@ -89,7 +89,7 @@ def test_headers_and_footers_are_kept_once_without_their_page_numbers():
     assert document.pages[1].text == f"{PROSE} in week 14."
 
 
-def test_charts_pictures_and_attachments_are_named_but_not_a_shaded_table():
+def test_charts_and_pictures_are_named_but_not_a_shaded_table():
     def table(page):
         for row in range(4):
             page.draw_rect((70, 90 + 15 * row, 302, 103 + 15 * row), color=None, fill=(0.6, 0.7, 0.9))
@@ -102,12 +102,9 @@ def test_charts_pictures_and_attachments_are_named_but_not_a_shaded_table():
         photograph = io.BytesIO()
         Image.frombytes("L", (80, 80), random.Random(1).randbytes(6400)).save(photograph, "PNG")
         page.insert_image((72, 400, 372, 700), stream=photograph.getvalue())
-        page.add_file_annot((500, 100), b"1,2", "sums.csv")
-        page.parent.embfile_add("plan.txt", b"Dredge.")
 
     assert sorted(read_painted(table, others).warnings) == [
         "Not read: charts (1, on page 2).",
-        "Not read: embedded objects (2, on page 1, 2).",
         "Not read: pictures (1, on page 2).",
     ]
 

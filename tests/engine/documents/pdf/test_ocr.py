@@ -116,3 +116,27 @@ def test_latvian_in_a_serif_font_keeps_its_accents():
         page = pdf.new_page(width=420, height=130)
         page.insert_htmlbox((20, 20, 400, 120), f"<p style='font: 11px serif'>{text}</p>")
         assert read_picture(page.get_pixmap(dpi=300).tobytes()).pages[0].text == text
+
+
+@needs_ocr
+@pytest.mark.parametrize(("band", "ink"), [(0.7, 0), (0.15, 1)])
+def test_a_picture_of_a_ruled_table(band, ink):
+    rows = [("Route", "Buses", "On time"), ("Harbour", "5", "91%"), ("Airport", "", "84%"), ("Forest", "2", "95%")]
+    with pymupdf.open() as pdf:
+        page = pdf.new_page(width=280, height=110)
+        for number, row in enumerate(rows):
+            for column, text in enumerate(row):
+                x, y = 20 + 80 * column, 15 + 20 * number
+                page.draw_rect((x, y, x + 80, y + 20), color=0, width=0.7, fill=None if number else band)
+                page.insert_text((x + 4, y + 14), text, color=0 if number else ink)
+        picture = page.get_pixmap(dpi=200).tobytes()
+    assert read_picture(picture).pages[0].text.split("\n") == list(map(" | ".join, rows))
+
+
+@needs_ocr
+@pytest.mark.parametrize(
+    "line", ["Η παρούσα σύμβαση ισχύει από την πρώτη Απριλίου.", "Настоящий договор вступает в силу с первого апреля."]
+)
+def test_a_scan_in_another_script_is_named(line):
+    [warning] = read_picture(scan_of([line] * 3)).warnings
+    assert "Cyrillic" in warning and "Greek" in warning

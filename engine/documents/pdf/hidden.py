@@ -4,6 +4,7 @@ The drawing order tells which text is in doubt. A picture of the page decides, s
 on top may be see-through or clipped.
 """
 
+import functools
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import groupby
@@ -26,7 +27,7 @@ def drop_hidden(page: pymupdf.Page, blocks: list[Block], pictures: list[Box], fl
     doubts = list(_doubts(blocks, pictures, page.rect.get_area()))
     if not doubts:
         return 0
-    view = _View(page)
+    view = _View(page, [span["bbox"] for span, _ in doubts])
     doubts = [(span, covers) for span, covers in doubts if covers or view.has_gap(span)]
     if not doubts:
         return 0
@@ -62,17 +63,22 @@ def _doubts(blocks: list[Block], pictures: list[Box], page_area: float) -> Itera
         return (box[2] - box[0]) * _height(box) > page_area / 4
 
     for order, block in enumerate(blocks):
-        near = [fill for fill in fills if _meet(fill[1], block["bbox"])] if "lines" in block else []
+        if "lines" not in block:
+            continue
+        near = [fill for fill in fills if _meet(fill[1], block["bbox"])]
+        is_covered = bool(pictures) or any(at > order for at, _, _ in near)
+        shades = {_WHITE, *(colour for _, _, colour in near)}
         for span in _spans([block]):
             span.update(order=order, is_faint=False)
             is_clear = span["alpha"] < _FAINT
-            if not (near or pictures or span["color"] > 0xD00000 or is_clear) or span["text"].isspace():
+            may_blend = any(_look_alike(span["color"], shade) for shade in shades)
+            if not (is_covered or is_clear or may_blend) or span["text"].isspace():
                 continue
             core = _core(span["bbox"], span)
             on_scan = any(_meet(box, core) and is_large(box) for box in pictures)
-            behind = [colour for at, box, colour in near if at < order and _holds(box, core)]
+            behind = next((shade for at, box, shade in reversed(near) if at < order and _holds(box, core)), _WHITE)
             covers = [box for at, box, _ in near if at > order and _meet(box, core) and not (on_scan and is_large(box))]
-            span["is_faint"] = is_clear or _look_alike(span["color"], behind[-1] if behind else _WHITE)
+            span["is_faint"] = is_clear or _look_alike(span["color"], behind)
             # The text that OCR put behind a scan lies only roughly on its letters.
             span["is_rough"] = is_clear or (on_scan and not covers)
             patched = any(_meet(box, core) and not is_large(box) for box in pictures)
@@ -81,17 +87,20 @@ def _doubts(blocks: list[Block], pictures: list[Box], page_area: float) -> Itera
 
 
 class _View:
-    """The page as it looks."""
+    """The part of the page that holds the boxes, as it looks."""
 
-    def __init__(self, page: pymupdf.Page) -> None:
+    def __init__(self, page: pymupdf.Page, boxes: list[Box]) -> None:
         from PIL import Image  # Most pages have no text in doubt.
 
         self._scale = min(_SCALE, (_MAX_PIXELS / max(page.rect.get_area(), 1)) ** 0.5)
-        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self._scale, self._scale))
+        lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+        clip = pymupdf.Rect(min(lefts) - 2, min(tops) - 2, max(rights) + 2, max(bottoms) + 2) & page.rect
+        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self._scale, self._scale), clip=None if clip.is_empty else clip)
+        self._corner = (pixels.x, pixels.y) * 2
         self._picture = Image.frombytes("RGB", (pixels.width, pixels.height), pixels.samples)
 
     def is_blank(self, box: Box) -> bool:
-        x0, y0, x1, y1 = (round(edge * self._scale) for edge in box)
+        x0, y0, x1, y1 = (round(edge * self._scale) - start for edge, start in zip(box, self._corner, strict=True))
         ranges: Any = self._picture.crop((x0, y0, max(x1, x0 + 1), max(y1, y0 + 1))).getextrema()
         return all(high - low < _FAINT for low, high in ranges)
 
@@ -182,6 +191,7 @@ def _core(box: Box, span: Span) -> Box:
     return x0, span["origin"][1] - 0.55 * span["size"], x1, span["origin"][1] - 0.08 * span["size"]
 
 
+@functools.lru_cache(1024)
 def _look_alike(one: int, other: int) -> bool:
     return all(abs(a - b) < _FAINT for a, b in zip(one.to_bytes(3), other.to_bytes(3), strict=True))
 

@@ -59,10 +59,12 @@ def lift_typed_rules(fragments: list[Fragment]) -> tuple[list[Fragment], list[Ru
 def _cleaned(text: str, hyphen: str) -> str:
     if not text.isascii():
         text = _SYMBOL.sub("", _SYMBOL.sub("• ", text[0]) + text[1:])
+        text = _TIGHT_BULLET.sub(r"\g<0> ", text)
         text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
         text = text[:-1].replace("\xad", hyphen) + text[-1:].replace("\xad", "-")
         text = unicodedata.normalize("NFC", text.replace("\u2010", "-").replace("\u2011", "-"))
-    return _LOOSE_BRACKET.sub(")", _TIGHT_BULLET.sub(r"\g<0> ", clean(text)))
+    text = clean(text)
+    return _LOOSE_BRACKET.sub(")", text) if " )" in text else text
 
 
 def _is_overprint(fragment: Fragment, line: list[Fragment]) -> bool:

@@ -4,8 +4,9 @@ import csv
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from types import SimpleNamespace
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.spreadsheets.cells import Book, Cell, Stream
@@ -13,7 +14,7 @@ from citewell.engine.spreadsheets.package import SheetEntry
 from citewell.engine.text.decoding import decode_text
 from citewell.resources.messages import tr
 
-__all__ = ["DelimitedBook", "decode_text", "read_csv_rows"]
+__all__ = ["DelimitedBook", "csv_text", "decode_text", "read_csv_rows"]
 
 _DELIMITERS = "\t;,|"
 _SAMPLE = 200_000
@@ -61,6 +62,13 @@ def read_csv_rows(path: Path | str) -> list[list[str]]:
             tr("{file}: is not a CSV file, whatever its name says. Open it and save it as CSV.", file=path.name)
         )
     return list(DelimitedBook(decode_text(data), path.name).lines())
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Rows end in a line feed. The writer is told CR LF, as it quotes only the breaks that it ends rows with."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append), lineterminator="\r\n").writerows(rows)
+    return "".join(f"{line[:-2]}\n" for line in lines)
 
 
 def _split(text: str, delimiter: str, *more: str) -> Iterator[list[str]]:

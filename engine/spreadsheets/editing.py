@@ -18,8 +18,13 @@ _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "define
 
 
 def set_cells(package: Package, sheet: str, values: Values, styled_like: int | None = None) -> None:
-    """Writes values over cells, keeping their styles. A new cell takes the style of its column in row `styled_like`."""
+    """Writes values over cells, keeping their styles. A new cell takes the style of its column in row `styled_like`.
+
+    The cells around them keep working: see `_detach`.
+    """
     entry, root = _opened(package, sheet)
+    if _detach(root, values):
+        forget_calculation_order(package, entry)
     data = root.find(tag("sheetData"))
     rows = dict(_numbered_rows(data))
     model = dict(numbered_cells(rows[styled_like])) if styled_like in rows else {}
@@ -60,15 +65,20 @@ def set_saved_values(package: Package, sheet: str, values: Values) -> None:
 
 
 def extend_lists(package: Package, sheet: str, header: int, bottom: int, column: int = 1) -> None:
-    """Makes the table or filter headed by that cell reach down to row `bottom`, unless another table is in the way."""
-    entry, _ = _opened(package, sheet)
+    """Makes the table or filter headed by that cell reach down to row `bottom`, unless something is in the way.
+
+    Excel asks to repair a table that covers another table, merged cells or an array formula.
+    """
+    entry, cells = _opened(package, sheet)
     tables = [link.part for link in package.links(entry.part) if link.kind == "table"]
-    taken = [found for part in tables if (found := corners(package.xml(part).get("ref", "")))]
+    arrays = [formula for formula in _array_formulas(cells) if ":" in formula.get("ref")]
+    obstacles = [*map(package.xml, tables), *cells.iter(tag("mergeCell")), *arrays]
+    taken = [found for each in obstacles if (found := corners(each.get("ref", "")))]
     for part in [entry.part, *tables]:
         root = package.xml(part)
         for area in root.iter(tag("table"), tag("autoFilter")) if root.get("totalsRowCount", "0") == "0" else ():
-            top, left, _, right = corners(area.get("ref", "")) or (0, 0, 0, 0)
-            is_blocked = any(top < row <= bottom and first <= right and left <= last for row, first, _, last in taken)
+            top, left, end, right = corners(area.get("ref", "")) or (0, 0, 0, 0)
+            is_blocked = any(end < row <= bottom and first <= right and left <= last for row, first, _, last in taken)
             if top == header and left <= column <= right and not is_blocked:
                 _stretch(area, bottom, 0)
                 package.put(part, root)
@@ -76,7 +86,8 @@ def extend_lists(package: Package, sheet: str, header: int, bottom: int, column:
 
 def write_value(cell: Element, value: Any, formula: Element | None = None) -> None:
     cell[:] = [] if formula is None else [formula]
-    cell.attrib.pop("t", None)
+    for attribute in ("t", "vm", "cm") if formula is None else ("t", "vm"):
+        cell.attrib.pop(attribute, None)
     if isinstance(value, bool | int | float):
         if isinstance(value, bool):
             cell.set("t", "b")
@@ -112,6 +123,55 @@ def _opened(package: Package, sheet: str) -> tuple[SheetEntry, Element]:
     if entry is None:
         raise KeyError(sheet)
     return entry, package.xml(entry.part)
+
+
+def _detach(root: Element, values: Values) -> bool:
+    """Frees the cells to be written from what they share with others. Tells whether a formula had to go.
+
+    Merged cells are parted where they would hide a value. An array formula leaves its last results. The cells of a
+    filled-down formula each get their own, if the first, which alone holds its text, is written over.
+    """
+
+    def written_in(element: Element) -> set[tuple[int, int]]:
+        top, left, bottom, right = corners(element.get("ref", "")) or (0, 0, 0, 0)
+        return {(row, column) for row, column in values if top <= row <= bottom and left <= column <= right}
+
+    for merged in list(root.iter(tag("mergeCell"))):
+        if written_in(merged) - {(corners(merged.get("ref", "")) or ())[:2]}:
+            (listing := merged.getparent()).remove(merged)
+            listing.set("count", str(len(listing)))
+            if not len(listing):
+                root.remove(listing)
+    arrays = [formula for formula in _array_formulas(root) if written_in(formula)]
+    for formula in arrays:
+        formula.getparent().attrib.pop("cm", None)
+        formula.getparent().remove(formula)
+    for first, *others in _shared_formulas(root):
+        if first[0] in values:
+            from openpyxl.formula.translate import Translator
+
+            translator = Translator(f"={first[1].text}", address(*first[0]))
+            for place, formula in others:
+                for attribute in ("t", "si", "ref"):
+                    formula.attrib.pop(attribute, None)
+                formula.text = translator.translate_formula(address(*place))[1:]
+    return bool(arrays)
+
+
+def _array_formulas(root: Element) -> list[Element]:
+    return [each for each in root.iter(tag("f")) if each.get("t") in ("array", "dataTable") and each.get("ref")]
+
+
+def _shared_formulas(root: Element) -> Iterator[list[tuple[tuple[int, int], Element]]]:
+    """Each group's formulas with their rows and columns, led by the one that holds the text."""
+    groups = defaultdict(list)
+    for row, element in _numbered_rows(root.find(tag("sheetData"))):
+        for column, cell in numbered_cells(element):
+            if (formula := cell.find(tag("f"))) is not None and formula.get("t") == "shared":
+                groups[formula.get("si")].append(((row, column), formula))
+    for group in groups.values():
+        if any(formula.text for _, formula in group):
+            yield sorted(group, key=lambda each: not each[1].text)
 
 
 def _numbered_rows(data: Element) -> Iterator[tuple[int, Element]]:

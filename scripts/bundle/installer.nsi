@@ -21,8 +21,13 @@ InstallDir "$LOCALAPPDATA\Programs\Citewell"
 
 Section
     RMDir /r "$INSTDIR\_internal" ; An older version's libraries would be loaded with the new ones.
+    SetOutPath "$INSTDIR\_internal"
+    File /r "${SOURCE}\_internal\*"
+    ; Not into the models folder beside the program, which is the user's and is never touched.
+    SetOutPath "$INSTDIR\_internal\models"
+    File /r "${SOURCE}\models\*"
     SetOutPath "$INSTDIR"
-    File /r "${SOURCE}\*"
+    File "${SOURCE}\citewell.exe" "${SOURCE}\citewell-cli.exe" "${SOURCE}\licences.md"
     WriteUninstaller "$INSTDIR\uninstall.exe"
     CreateShortcut "$SMPROGRAMS\Citewell.lnk" "$INSTDIR\citewell.exe"
     WriteRegStr HKCU "${REGISTRY}" DisplayName Citewell
@@ -34,7 +39,6 @@ SectionEnd
 ; Libraries, conversations and downloaded models lie in the data folder, and stay.
 Section Uninstall
     RMDir /r "$INSTDIR\_internal"
-    RMDir /r "$INSTDIR\models"
     Delete "$INSTDIR\citewell.exe"
     Delete "$INSTDIR\citewell-cli.exe"
     Delete "$INSTDIR\licences.md"

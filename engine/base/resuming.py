@@ -5,16 +5,19 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from citewell.engine.base.records import adapter
-from citewell.engine.base.store import Store, key_of
+from citewell.engine.base.store import Cache, key_of
 
 Result = TypeVar("Result")
 
 
 class Checkpoints(Generic[Result]):
-    """`setup` is what all the results depend on. Those saved before the time `since` are made again."""
+    """`setup` is what all the results depend on. Those saved before the time `since` are made again.
+
+    They are a `Cache`, so they go with their documents, and what a password protects is never written.
+    """
 
     def __init__(self, shelf: str, kind: type[Result], *setup: Any, since: float = -math.inf) -> None:
-        self._store, self._since = Store(shelf), since
+        self._store, self._since = Cache(shelf), since
         self._adapter = adapter(kind)
         self._setup = (key_of(*setup),) if setup else ()
 

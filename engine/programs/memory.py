@@ -1,5 +1,6 @@
 """Text under keys, which programs read and write. A named memory outlives the run."""
 
+from citewell.engine.base.provenance import holds_protected_text
 from citewell.engine.base.store import Store
 
 _NAMES = "memory names"
@@ -24,10 +25,11 @@ class Memory:
         return self.items().get(self._spelling(key))
 
     def write(self, key: str, text: str) -> None:
-        """Replaces whatever the key held."""
+        """Replaces whatever the key held. The text may come from a protected document, which is never written."""
         if self._store and self.name:
-            Store(_NAMES).put(self.name, True)
-            self._store.put(self._spelling(key), text)
+            save = Store.hold if holds_protected_text() else Store.put
+            save(Store(_NAMES), self.name, True)
+            save(self._store, self._spelling(key), text)
         else:
             self._temporary[self._spelling(key)] = text
 

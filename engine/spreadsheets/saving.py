@@ -84,7 +84,7 @@ def obstacle(path: Path) -> str | None:
 
 
 def _replace(path: Path, package: Package) -> None:
-    with replacing(path) as temporary:
+    with replacing(path, edit_of=path) as temporary:
         package.write(temporary)
         if not path.exists() or path.read_bytes() != package.content or obstacle(path):
             raise _EditedMeanwhile
@@ -94,6 +94,6 @@ def _write_copy(path: Path, package: Package) -> Path:
     folder = path.parent if os.access(path.parent, os.W_OK) else data_folder() / "results"
     names = (folder / f"{path.stem} (results {number}){path.suffix}" for number in itertools.count(1))
     copy = next(name for name in names if not name.exists())
-    with replacing(copy) as temporary:
+    with replacing(copy, edit_of=path) as temporary:
         package.write(temporary)
     return copy

@@ -4,11 +4,14 @@ import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
+from citewell.engine.base.errors import Damaged
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.library import api
 from citewell.engine.library.library import Library
 from citewell.engine.library.types import AddReport, Source
+from citewell.engine.library.unlocking import unlock as unlock
+from citewell.engine.upkeep import api as upkeep
 from citewell.overviews import Contents
 
 _MOST_WATCHED_PATHS = 2000
@@ -24,8 +27,11 @@ def contents(library: str, settings: Settings | None = None) -> Contents:
     names = tuple(api.library_names())
     if library not in names:
         return Contents(names)
-    with opened(library, settings) as held:
-        documents, watched, skipped = tuple(held.documents()), held.watched(), tuple(held.skipped())
+    try:
+        with opened(library, settings) as held:
+            documents, watched, skipped = tuple(held.documents()), held.watched(), tuple(held.skipped())
+    except Damaged:
+        return Contents(names, is_damaged=True)
     folders = itertools.chain.from_iterable(folder.glob("**/") for folder in watched)
     files = (each.path for each in documents if any(Path(each.path).is_relative_to(folder) for folder in watched))
     paths = itertools.islice(itertools.chain(map(str, folders), files), _MOST_WATCHED_PATHS)
@@ -60,7 +66,15 @@ def embed(library: str, settings: Settings | None = None, job: Job | None = None
 def remove(library: str, paths: Sequence[str], settings: Settings | None = None) -> None:
     """Unlike the job `remove`, it leaves the library alone when no document is named."""
     if paths:
-        api.remove(paths, library=library, settings=settings)
+        upkeep.remove(paths, library=library, settings=settings)
+
+
+def decide(library: str, path: str, keep: bool, settings: Settings | None = None) -> None:
+    """Whether to keep the text of a protected file, which an earlier version stored without asking."""
+    if not keep:
+        upkeep.remove([path], library=library)
+    with opened(library, settings) as held:
+        held.add([path], store_text=keep)
 
 
 def unwatch(library: str, folder: str, settings: Settings | None = None) -> None:
@@ -70,4 +84,4 @@ def unwatch(library: str, folder: str, settings: Settings | None = None) -> None
 
 def delete(library: str, settings: Settings | None = None) -> None:
     if library in api.library_names():
-        api.remove(library=library, settings=settings)
+        upkeep.remove(library=library, settings=settings)

@@ -22,6 +22,8 @@ def run(args: argparse.Namespace) -> int:
             name,
             *("  " + tr("watching {folder}", folder=folder) for folder in listing.watched[name]),
             *map(_describe, documents),
+            *("  " + api.consent_question(each.path, name) for each in documents if each.protection == "unasked"),
+            *("  " + problem for problem in [listing.problems.get(name)] if problem),
         ]
         lines += ["  " + tr("Skipped {reason}", reason=f"{each.path}: {each.reason}") for each in listing.skipped[name]]
     return emit(
@@ -41,5 +43,6 @@ def _describe(document: DocumentInfo) -> str:
         "vectors failed": tr("vectors failed"),
         "set aside": tr("set aside"),
     }
-    facts = [*(tr(phrase, count=count) for phrase, count in counts.items() if count), states[document.state]]
+    state = {"missing": tr("missing"), "changed": tr("changed")}.get(document.on_disk, states[document.state])
+    facts = [*(tr(phrase, count=count) for phrase, count in counts.items() if count), state]
     return f"  {document.path}: {', '.join(facts)}. {document.reason}".rstrip()

@@ -24,7 +24,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--words", type=int, default=DEFAULT_WORDS, metavar="N", help="the length to aim for")
     parser.add_argument("--reference", type=Path, metavar="FILE", help="a true summary, for ROUGE")
     parser.add_argument("--language", metavar="CODE", help="translate the summary into this language, such as lv")
-    parser.add_argument("--password", metavar="P", help="for a protected PDF")
     parser.add_argument("--output", type=Path, metavar="FILE", help="also export to this .md or .docx file")
     parser.add_argument("--save-notes", type=Path, metavar="FILE", help="write the notes to a text file, for editing")
     parser.add_argument("--notes", type=Path, metavar="FILE", help="go on from these edited notes")
@@ -47,10 +46,6 @@ def _summarize(args: argparse.Namespace, strategy: str) -> int:
 
     if args.output:
         export.check_export_path(args.output)
-    inputs = [path.resolve() for path in (args.file, args.reference) if path]
-    for target in (args.output, args.save_notes):
-        if target and target.resolve() in inputs:
-            raise InputError(tr("{target}: is one of the files being read. Save under another name.", target=target))
     summary = api.summarize(
         args.file,
         strategy=strategy,

@@ -5,6 +5,8 @@ another process has written. A state file, absent during a write, shows whether 
 """
 
 import contextlib
+import functools
+import heapq
 import itertools
 import json
 import secrets
@@ -17,7 +19,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from citewell.engine.base.files import DiskFull, is_disk_full, let_c_libraries_open, write_atomically
+from citewell.engine.base.files import DiskFull, delete_all, is_disk_full, let_c_libraries_open, write_atomically
 
 _BATCH = 1000
 _OPEN_CLIENTS = 6
@@ -39,6 +41,49 @@ def close_clients(under: Path) -> None:
             _clients.pop(folder)[1].close()
 
 
+def delete_mirrors(under: Path) -> None:
+    """Chroma only marks a vector as deleted, so after a removal each mirror is made anew."""
+    for folder in under.glob("*/"):
+        with FileLock(folder / "lock"):
+            close_clients(folder)
+            delete_all(path for path in folder.iterdir() if path.name != "lock")
+
+
+def blank_unused_indexes(under: Path) -> None:
+    """For mirrors that an earlier release made."""
+    for folder in under.glob("*/"):
+        with FileLock(folder / "lock"):
+            _blank_unused_index(folder)
+
+
+def _blank_unused_index(folder: Path) -> None:
+    """Chroma fills a new index's files from uninitialised memory, which may hold any text that was read.
+
+    They are not used until it first saves the index, at 1,000 vectors, and that overwrites them.
+    """
+    for path in (path for name in ("data_level0.bin", "length.bin") for path in folder.glob(f"*/*/{name}")):
+        if not path.with_name("index_metadata.pickle").exists() and (content := path.read_bytes()).strip(b"\0"):
+            with path.open("rb+") as file:
+                file.write(bytes(len(content)))
+
+
+class ExactSearch:
+    """Stands in for the mirror while protected text is in memory, where Chroma could pick it up and write it."""
+
+    def __init__(self, truth: Truth) -> None:
+        self._truth = truth
+
+    def sync(self) -> None:
+        pass
+
+    def nearest(self, vector: NDArray[np.float32], limit: int, documents: Collection[int] = ()) -> list[int]:
+        held = self._truth.embedded_passages()
+        vectors = self._truth.vectors(
+            [each for each, document in held.items() if not documents or document in documents]
+        )
+        return heapq.nlargest(limit, vectors, key=lambda passage: float(vectors[passage] @ vector))
+
+
 class ChromaMirror:
     def __init__(self, folder: Path, truth: Truth) -> None:
         self._folder, self._truth = folder, truth
@@ -56,7 +101,8 @@ class ChromaMirror:
 
     def _use(self, action: Callable[[Any], Any]) -> Any:
         self._folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._folder / "lock"):
+        with FileLock(self._folder / "lock"), contextlib.ExitStack() as afterwards:
+            afterwards.callback(_blank_unused_index, self._folder)
             try:
                 return action(self._current())
             except Exception:  # Chroma reports damage in many ways, and rebuilding cures them all.
@@ -110,12 +156,31 @@ class ChromaMirror:
 
 
 def _open(folder: Path) -> tuple[Any, Any]:
-    import chromadb
-
+    chromadb = _chromadb()
     let_c_libraries_open(folder)
     client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
     configuration = {"hnsw": {"space": "cosine", "ef_search": 200}}
     return client, client.get_or_create_collection("passages", configuration=configuration, embedding_function=None)
+
+
+@functools.cache
+def _chromadb() -> Any:
+    """Chroma takes settings from the environment, and from any `.env` in the working folder, even as it is imported.
+
+    They could crash it, or send it to a server. So its settings get a base class that reads neither.
+    """
+    import pydantic_settings
+
+    class OnlyArguments(pydantic_settings.BaseSettings):
+        def __init__(self, **values: Any) -> None:
+            super().__init__(**values, _env_file=None, _env_prefix=secrets.token_hex(8))
+
+    usual, vars(pydantic_settings)["BaseSettings"] = pydantic_settings.BaseSettings, OnlyArguments
+    try:
+        import chromadb
+    finally:
+        vars(pydantic_settings)["BaseSettings"] = usual
+    return chromadb
 
 
 def _batches(identities: Collection[int]) -> Iterator[list[int]]:

@@ -18,15 +18,16 @@ import numpy as np
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
-from citewell.engine.base.database import transaction
+from citewell.engine.base.database import is_in_memory, transaction
 from citewell.engine.base.errors import ModelError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.provenance import holds_protected_text
 from citewell.engine.base.settings import Settings
 from citewell.engine.documents.passages import split_passages
 from citewell.engine.documents.types import Passage
-from citewell.engine.library.chroma import ChromaMirror, close_clients
+from citewell.engine.library.chroma import ChromaMirror, ExactSearch, close_clients
 from citewell.engine.library.keywords import Keywords, index_terms
-from citewell.engine.library.shelf import Shelf, pack_block, unpack_block
+from citewell.engine.library.shelf import Shelf, decoded, pack_block, unpack_block
 from citewell.engine.text.language import detect_language
 from citewell.models.interface import Embedder
 from citewell.resources.messages import tr
@@ -58,7 +59,12 @@ class Cut:
         self._space = embedder.fingerprint if embedder else ""
         self.id = self._register(json.dumps([CUT_VERSION, settings.chunk_size, settings.chunk_overlap, self._space]))
         self.keywords = Keywords(connection, self.id)
-        self.chroma = ChromaMirror(folder / "chroma" / str(self.id), self)
+
+    @property
+    def chroma(self) -> ChromaMirror | ExactSearch:
+        if is_in_memory(self._folder) or holds_protected_text():
+            return ExactSearch(self)
+        return ChromaMirror(self._folder / "chroma" / str(self.id), self)
 
     def catch_up(self, job: Job | None = None) -> None:
         """Cuts the documents that this cut lacks. They can be searched by keyword at once."""
@@ -76,7 +82,7 @@ class Cut:
         if self.embedder is None or not self.pending():
             return
         lock = FileLock(self._folder / f"embedding-{self.id}.lock")
-        while not lock.is_locked:
+        while not lock.is_locked and not is_in_memory(self._folder):
             try:
                 lock.acquire(timeout=0.2 if wait else 0)
             except Timeout:
@@ -137,7 +143,7 @@ class Cut:
             "SELECT id, document, content FROM passages WHERE id IN (SELECT value FROM json_each(?))",
             (json.dumps(list(identities)),),
         )
-        return {identity: (document, unpack_block(json.loads(content))) for identity, document, content in rows}
+        return {identity: (document, unpack_block(decoded(self._db, content))) for identity, document, content in rows}
 
     def _register(self, recipe: str) -> int:
         recent = "SELECT id FROM cuts WHERE recipe = ? AND used > ?"
@@ -198,9 +204,8 @@ class Cut:
             WHERE cut = ? AND embedded = 0 LIMIT ?""",
             (self._space, self.id, _EMBED_BATCH),
         ).fetchall()
-        texts = {
-            row["digest"]: searched_text(unpack_block(json.loads(row["content"]))) for row in rows if row["missing"]
-        }
+        passages = {row["digest"]: decoded(self._db, row["content"]) for row in rows if row["missing"]}
+        texts = {digest: searched_text(unpack_block(packed)) for digest, packed in passages.items()}
         vectors = embedder.embed(list(texts.values()), "passage").astype("<f2")
         with transaction(self._db):
             self._db.executemany(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from citewell.engine.base.files import empty_path
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.reader import SUFFIXES
 from citewell.resources.messages import tr
@@ -15,8 +16,28 @@ _LITTER = re.compile(r"~\$.*|\.~lock\..*|\._.*|\.DS_Store|__MACOSX|Thumbs\.db|de
 
 def absolute(path: Path | str) -> Path:
     """A linked file keeps the name that the user knows it by."""
+    if not str(path).strip():  # It would stand for the working folder.
+        raise empty_path()
     path = Path(path).expanduser()
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+    return path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name  # noqa: PTH112
+
+
+def stamp_of(path: Path | str) -> str:
+    """It changes when the file does, and is empty if the file cannot be found."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return ""
+    return f"{status.st_size}:{status.st_mtime_ns}"
+
+
+def may_be_unmounted(missing: Path) -> bool:
+    """A drive that is not mounted leaves an empty folder, or none that can be listed, in the place of its files."""
+    folder = next((parent for parent in missing.parents if os.path.lexists(parent)), None)
+    try:
+        return folder is None or all(_LITTER.fullmatch(path.name) for path in folder.iterdir())
+    except OSError:
+        return True
 
 
 def documents_in(folder: Path) -> Iterator[Path]:

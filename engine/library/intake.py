@@ -1,5 +1,6 @@
 """Brings a library's documents into line with the files on disk."""
 
+import contextlib
 import sqlite3
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,14 +9,15 @@ from typing import NamedTuple
 
 from citewell.engine.base.files import file_digest, printable
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.provenance import Version, allow_storing
 from citewell.engine.documents.errors import NeedsPassword, ParserFailed, UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import identify
 from citewell.engine.documents.reader import read_documents
 from citewell.engine.documents.types import Document
-from citewell.engine.library.folders import entries_of
+from citewell.engine.library.folders import entries_of, may_be_unmounted, stamp_of
 from citewell.engine.library.shelf import Shelf, encoding_of, reader_of
-from citewell.engine.library.types import AddReport, Skipped
+from citewell.engine.library.types import AddReport, OnDisk, Skipped
 from citewell.resources.messages import tr
 
 
@@ -36,7 +38,12 @@ class Intake:
     retry: bool = False
     """Whether to try again what failed before, though it has not changed."""
     passwords: Mapping[Path, str] = field(default_factory=dict)
+    """Of the files whose text the user has chosen to store."""
     encoding: str | None = None
+    exact: bool = False
+    """Whether a missing file is dropped even where its drive may just not be mounted."""
+    dropped: list[Version] = field(default_factory=list)
+    """The documents that it has taken out, whose traces are still to be erased."""
 
     def __post_init__(self) -> None:
         self._report = AddReport()
@@ -64,8 +71,9 @@ class Intake:
             if path.is_file():
                 files[path] = True
                 continue
-            gone = {old for old in self._known if Path(old).is_relative_to(path) and not Path(old).exists()}
+            gone = {old for old in self._known if Path(old).is_relative_to(path) and not stamp_of(old)}
             if path.is_dir():
+                gone = {old for old in gone if self.exact or not may_be_unmounted(Path(old))}
                 for file, reason in entries_of(path):
                     if printable(file) in self.ignored:
                         continue
@@ -76,7 +84,7 @@ class Intake:
             elif gone != {str(path)}:
                 files[path], gone = True, set()
             for old in sorted(gone):
-                self.shelf.delete(old)
+                self._drop(old)
                 self._report.removed.append(Path(old).name)
         return files
 
@@ -91,8 +99,7 @@ class Intake:
         try:
             if not row:
                 identify(File(path, encoding=encoding))  # Before a film is hashed from end to end.
-            status = path.stat()
-            stamp = f"{status.st_size}:{status.st_mtime_ns}"
+            stamp = stamp_of(path)
             earlier, version = self._refused.get(str(path), (None, ""))
             if earlier and version == _label(stamp, encoding) and not self.retry:
                 self._skip(path, earlier.reason, version, earlier.needs_password)
@@ -123,9 +130,10 @@ class Intake:
         if isinstance(outcome, Document) and outcome.holds_tests:
             reason = tr("holds tests with their true answers, which would give a validation away. Validate it instead.")
             self._skip(path, reason, _label(stamp, encoding))
-            self.shelf.delete(str(path))
+            self._drop(str(path))
         elif isinstance(outcome, Document):
             self.shelf.put(path, digest, stamp, outcome, encoding=encoding)
+            allow_storing(path)
             self.on_stored()
             self._report.added.append(path.name)
             if outcome.warnings:
@@ -135,12 +143,18 @@ class Intake:
                 path, stamp, encoding
             )  # A newer reader failed where the older one did not: keep that text.
             self._report.unchanged.append(path.name)
-        elif isinstance(outcome, ParserFailed):  # Set aside, so that each rescan does not hang on it again.
+        elif isinstance(outcome, ParserFailed) or (row and not isinstance(outcome, NeedsPassword)):
+            # Set aside, so that each rescan does not hang on it again, and answers say that it is missing from them.
             self._report.skipped.append(Skipped(path.name, outcome.reason, str(path)))
             self.shelf.put(path, digest, stamp, Document((), ()), outcome.reason, encoding)
         else:
             self._skip(path, outcome.reason, _label(stamp, encoding), isinstance(outcome, NeedsPassword))
-            self.shelf.delete(str(path))
+            self._drop(str(path))
+
+    def _drop(self, path: str) -> None:
+        if row := self._known.get(path):
+            self.shelf.delete(path)
+            self.dropped.append((path, row["digest"]))
 
     def _skip(self, path: Path, reason: str, version: str = "", needs_password: bool = False) -> None:
         """With its version, the file is not parsed again at a rescan."""
@@ -148,6 +162,16 @@ class Intake:
         if skipped.path not in self._refusals:
             self._report.skipped.append(skipped)
         self._refusals[skipped.path] = skipped, version
+
+
+def on_disk(row: sqlite3.Row) -> OnDisk:
+    """How a stored document's file compares with it now."""
+    if not (stamp := stamp_of(row["path"])):
+        return "missing"
+    with contextlib.suppress(OSError):
+        if stamp == row["stamp"] or file_digest(row["path"]) == row["digest"]:
+            return "same"
+    return "changed"
 
 
 def _label(stamp: str, encoding: str | None) -> str:

@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Collection, Iterable, Sequence
+from typing import Self
 
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_words, stem
@@ -36,6 +37,10 @@ class Keywords:
         self._db = connection
         self._table = f"keywords_{cut}"
 
+    @classmethod
+    def of_every_cut(cls, connection: sqlite3.Connection) -> list[Self]:
+        return [cls(connection, cut) for (cut,) in connection.execute("SELECT id FROM cuts").fetchall()]
+
     def create(self) -> None:
         self._db.execute(
             f"""CREATE VIRTUAL TABLE {self._table}
@@ -46,6 +51,14 @@ class Keywords:
     def drop(self) -> None:
         self._db.execute(f"DROP TABLE {self._table}_terms")
         self._db.execute(f"DROP TABLE {self._table}")
+
+    def drop_deleted_terms(self) -> None:
+        """FTS5 only marks them as deleted, until its segments are merged."""
+        self._db.execute(f"INSERT INTO {self._table} ({self._table}) VALUES ('optimize')")
+
+    def check(self) -> None:
+        """Raises Damaged."""
+        self._db.execute(f"INSERT INTO {self._table} ({self._table}) VALUES ('integrity-check')")
 
     def add(self, passage: int, document: int, body: Sequence[str], headings: Sequence[str]) -> None:
         self._db.execute(

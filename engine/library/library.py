@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import copy
-import json
 import logging
 import os
+import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from citewell.engine.base.database import connect
+from citewell.engine.base.database import connect, damaged
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.files import printable
 from citewell.engine.base.jobs import Job
@@ -22,16 +23,20 @@ from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Passage, Sentence
 from citewell.engine.library.accounts import Meant, passages_for, report_meant
 from citewell.engine.library.cut import Cut
-from citewell.engine.library.folders import absolute
-from citewell.engine.library.intake import Intake
+from citewell.engine.library.erasing import erase_caches_of, remove_documents, scrub
+from citewell.engine.library.folders import absolute, stamp_of
+from citewell.engine.library.intake import Intake, on_disk
+from citewell.engine.library.inventory import INVENTORY, damage_message, save_inventory
 from citewell.engine.library.keywords import single_terms
+from citewell.engine.library.places import DATABASE
 from citewell.engine.library.ranking import Ranked, rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
-from citewell.engine.library.shelf import Shelf, encoding_of
+from citewell.engine.library.shelf import Shelf, decoded, encoding_of
 from citewell.engine.library.statements import Statements
 from citewell.engine.library.steering import impersonal, known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Skipped, Source
+from citewell.engine.library.unlocking import as_unlocked, unlock, with_unlocked, working_folder
 from citewell.engine.library.writing import writing
 from citewell.engine.text.accounts import sought
 from citewell.engine.text.decoding import known_encoding
@@ -39,7 +44,6 @@ from citewell.engine.text.language import content_stems, detect_language
 from citewell.models.interface import Embedder, Reader, Reranker
 from citewell.resources.messages import tr
 
-DATABASE = "library.sqlite"
 _Encoder = TypeVar("_Encoder")
 
 
@@ -47,14 +51,24 @@ class Library:
     """Safe beside other processes, and against a kill at any moment. Use it from one thread at a time."""
 
     def __init__(self, folder: Path, name: str, settings: Settings) -> None:
-        self.folder, self.settings = folder, settings
-        self._db = connect(folder / DATABASE, MIGRATIONS)
+        self.settings, self._home = settings, folder
+        self.folder = folder
+        """For files derived from the documents, which are deleted whenever one is removed. See `in_memory`."""
+        self._db = self._stored = connect(folder / DATABASE, MIGRATIONS, damage_message(name))
         self._shelf = Shelf(self._db)
         self._owns_connection = True
         self._statements_read: dict[int, Statements] = {}
-        if not self._db.execute("SELECT 1 FROM about").fetchone():
-            self._db.execute("INSERT INTO about VALUES (?)", (printable(name),))
-        self.name: str = self._db.execute("SELECT name FROM about").fetchone()[0]
+        try:
+            self.name = _name(self._stored, folder, name)
+            self._take_in_unlocked()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def in_memory(self) -> bool:
+        """Whether a password has opened one of its files. In `folder`, only `database.connect` can then write."""
+        return self.folder != self._home
 
     def __enter__(self) -> Library:
         return self
@@ -65,6 +79,7 @@ class Library:
     def close(self) -> None:
         if self._owns_connection:
             self._db.close()
+            self._stored.close()
 
     def using(self, settings: Settings, *, job: Job | None = None, embed: bool = True) -> Library:
         """The same documents under other settings, indexed if need be. It lasts as long as this one is open."""
@@ -103,63 +118,75 @@ class Library:
         retry: bool = True,
         exclude: Iterable[Path | str] = (),
         encoding: str | None = None,
+        store_text: bool = False,
+        exact: bool = False,
     ) -> AddReport:
         """Reads files and folders, so that they can be asked; `embed_pending` then adds their vectors.
 
         A file that was set aside is tried again when it is named itself, unless `retry` is false.
         `encoding` overrules the guess for text files, and is remembered.
+        What `passwords` open is held in memory, unless `store_text` is true.
+        With `exact`, a folder's missing files are dropped even where its drive may just not be mounted.
         """
-        targets = [absolute(path) for path in paths]
-        for (ignored,) in self._db.execute("SELECT path FROM ignored").fetchall():
+        targets, shelf = [absolute(path) for path in paths], Shelf(self._stored)
+        for (ignored,) in self._stored.execute("SELECT path FROM ignored").fetchall():
             if any(Path(ignored).is_relative_to(target) for target in targets):
-                self._db.execute("DELETE FROM ignored WHERE path = ?", (ignored,))
-        return self._take_in(targets, job, passwords or {}, retry, exclude, known_encoding(encoding))
+                self._stored.execute("DELETE FROM ignored WHERE path = ?", (ignored,))
+        for path in shelf.unasked() if store_text else ():
+            if any(map(Path(path).is_relative_to, targets)):
+                shelf.consent(path)
+        if not store_text:
+            unlock(passwords or {})
+        stored = {absolute(path): word for path, word in (passwords or {}).items() if store_text}
+        return self._take_in(targets, job, exclude, retry, stored, known_encoding(encoding), exact)
 
     def rescan(self, *, job: Job | None = None) -> AddReport:
         """Follows the watched folders, and reads again any other document that has changed.
 
         A missing file outside them is kept, since its drive may just be unplugged.
         """
-        places = [*self.watched(), *(Path(row["path"]) for row in self._shelf.rows())]
-        return self._take_in([place for place in places if place.exists()], job, {}, False, ())
+        places = [*self.watched(), *(row["path"] for row in Shelf(self._stored).rows()), *self.locked()]
+        return self._take_in([Path(place) for place in places if stamp_of(place)], job, ())
 
     def embed_pending(self, *, job: Job | None = None, wait: bool = True) -> None:
-        with writing(self.folder):
-            self._cut.catch_up(job)
-            self._cut.embed_pending(job or Job(), wait)
+        def embed(cut: Cut) -> None:
+            cut.catch_up(job)
+            cut.embed_pending(job or Job(), wait)
+
+        with writing(self._home):
+            embed(self._stored_cut())
+        if self.in_memory:
+            self._take_in_unlocked(job)
+            embed(self._cut)
 
     def watch(self, folder: Path | str) -> None:
         if not Path(folder).is_dir():
             raise InputError(tr("{folder}: is not a folder. Only folders can be watched.", folder=folder))
         if printable(absolute(folder)) != str(absolute(folder)):
             raise InputError(tr("{folder}: its name is not valid Unicode. Rename it.", folder=printable(folder)))
-        self._db.execute("INSERT OR IGNORE INTO watched VALUES (?)", (str(absolute(folder)),))
+        self._stored.execute("INSERT OR IGNORE INTO watched VALUES (?)", (str(absolute(folder)),))
+        save_inventory(self._home, self._stored)
 
     def unwatch(self, folder: Path | str) -> None:
-        self._db.execute("DELETE FROM watched WHERE folder = ?", (printable(absolute(folder)),))
+        Shelf(self._stored).remove((), [folder])
+        save_inventory(self._home, self._stored)
 
     def watched(self) -> list[Path]:
-        return [Path(folder) for (folder,) in self._db.execute("SELECT folder FROM watched ORDER BY folder")]
+        return Shelf(self._stored).watched()
 
     def remove(self, file: Path | str) -> list[str]:
         """Forgets a document or a skipped file, or those of a folder, and gives their names. The files stay on disk."""
-        skipped = [path for path in self._shelf.refusals() if Path(path).is_relative_to(printable(absolute(file)))]
-        found = self._matching(file, required=not skipped)
-        if len(found) > 1 and not all(Path(path).is_relative_to(absolute(file)) for path in found.values()):
-            raise InputError(
-                tr(
-                    "{file}: several documents have this name. Give one's path: {paths}",
-                    file=file,
-                    paths=", ".join(found.values()),
-                )
-            )
-        self.unwatch(file)
-        self._shelf.replace_refusals([absolute(file)], {})
-        for path in (*found.values(), *skipped):
-            self._shelf.delete(path)
-            self._db.execute("INSERT OR IGNORE INTO ignored VALUES (?)", (path,))  # Or a watch would bring it back.
-        self._shelf.sweep()
-        return [Path(path).name for path in found.values() or skipped]
+        removed = remove_documents(self._home, [file])
+        self._take_in_unlocked()
+        return [Path(path).name for path in removed]
+
+    def locked(self) -> list[str]:
+        """The paths of the protected files whose text is not stored, be they open in memory or not."""
+        return Shelf(self._stored).locked()
+
+    def unasked(self) -> set[str]:
+        """The paths of the protected files whose text an earlier version stored without asking."""
+        return Shelf(self._stored).unasked()
 
     def documents(self, only: Iterable[Path | str] = ()) -> list[DocumentInfo]:
         self._cut.catch_up()
@@ -173,33 +200,35 @@ class Library:
         pages: dict[int, Counter[str]] = {}
         for document, page_state, count in states:
             pages.setdefault(document, Counter())[page_state] = count
+        protection = dict.fromkeys(self._unlocked(), "in memory") | dict.fromkeys(self.unasked(), "unasked")
         infos = []
-        for row in self._shelf.rows():
+        for row in (row for row in self._shelf.rows() if not chosen or row["id"] in chosen):
             state: DocumentState = "ready"
-            reason = " ".join(json.loads(row["warnings"]))
+            reason = " ".join(decoded(self._db, row["warnings"]))
             if row["problem"]:
                 state, reason = "set aside", row["problem"]
             elif row["id"] in pending:
                 state, reason = ("vectors failed", failure) if failure else ("vectors pending", reason)
             counts = pages.get(row["id"], Counter())
-            page_counts = counts.total(), counts["scanned"], counts["unreadable"]
-            infos.append(
-                DocumentInfo(
-                    row["id"],
-                    row["file"],
-                    row["path"],
-                    row["title"],
-                    *page_counts,
-                    state,
-                    reason,
-                    encoding_of(row["reader"]),
-                )
+            info = DocumentInfo(
+                row["id"],
+                row["file"],
+                row["path"],
+                row["title"],
+                *(counts.total(), counts["scanned"], counts["unreadable"]),
+                state,
+                reason,
+                encoding_of(row["reader"]),
+                on_disk(row),
+                protection.get(row["path"], ""),
             )
-        return [info for info in infos if not chosen or info.id in chosen]
+            infos.append(info if row["problem"] else replace(info, reason=f"{info.staleness} {reason}".strip()))
+        return infos
 
     def skipped(self) -> list[Skipped]:
         """The files that were offered and not read, while they are still there."""
-        refused = [skipped for skipped, _ in self._shelf.refusals().values()]
+        refused = [as_unlocked(skipped) for skipped, _ in Shelf(self._stored).refusals().values()]
+        refused = [each for each in refused if isinstance(each, Skipped)]
         return [each for each in refused if os.path.lexists(each.path) or "\ufffd" in each.path]
 
     def document(self, identity: int) -> Document:
@@ -210,10 +239,10 @@ class Library:
         return next(iter(Counter(row["language"] for row in self._shelf.rows()).most_common(1)), ("en",))[0]
 
     def fingerprint(self, only: Iterable[Path | str] = ()) -> str:
-        """Changes whenever a document's name, content or reading does. `only` limits it to some documents."""
+        """Changes whenever a document's name, content, reading or presence does. `only` limits it to some documents."""
         chosen = self._chosen(only)
         rows = [row for row in self._shelf.rows() if not chosen or row["id"] in chosen]
-        return key_of([(row["file"], row["digest"], row["reader"], row["problem"]) for row in rows])
+        return key_of([(row["file"], row["digest"], row["reader"], row["problem"], on_disk(row)) for row in rows])
 
     def for_language(self, language: str, job: Job | None = None) -> Library:
         """Where no document is in the language, these documents under an embedder trained on translations."""
@@ -303,45 +332,67 @@ class Library:
         self,
         paths: Sequence[Path],
         job: Job | None,
-        passwords: Mapping,
-        retry: bool,
         exclude: Iterable[Path | str],
+        retry: bool = False,
+        passwords: Mapping[Path, str] | None = None,
         encoding: str | None = None,
+        exact: bool = False,
     ) -> AddReport:
-        ignored = {path for (path,) in self._db.execute("SELECT path FROM ignored")} | {
-            str(absolute(path)) for path in exclude
-        }
-        passwords = {absolute(path): password for path, password in passwords.items()}
-        with writing(self.folder):
-            intake = Intake(
-                self._shelf, job or Job(), lambda: self._cut.catch_up(), ignored, retry, passwords, encoding
-            )
-            report = intake.run(paths)
-            if report.added or report.removed:
-                self._shelf.sweep()
-        return report
+        shelf, cut, held = Shelf(self._stored), cache(self._stored_cut), () if retry else self._unlocked()
+        ignored = {path for (path,) in self._stored.execute("SELECT path FROM ignored")}
+        ignored |= {str(absolute(path)) for path in exclude}
+        intake = Intake(shelf, job or Job(), lambda: cut().catch_up(), ignored, retry, passwords or {}, encoding, exact)
+        with writing(self._home):
+            try:
+                report = intake.run(paths)
+            finally:
+                save_inventory(self._home, self._stored)
+                if intake.dropped:
+                    scrub(self._home)
+                    erase_caches_of(intake.dropped, in_use=self._home)
+            if report.added:
+                shelf.sweep()
+        self._take_in_unlocked(job)
+        return with_unlocked(report, held)
 
-    def _matching(self, name: Path | str, required: bool = True) -> dict[int, str]:
-        rows, target = self._shelf.rows(), absolute(name)
-        found = [row for row in rows if Path(row["path"]).is_relative_to(target)]
-        found = found or [row for row in rows if row["file"].casefold() == str(name).casefold()]
-        if required and not found:
-            held = ", ".join(row["file"] for row in rows[:20]) or tr("nothing")
-            raise InputError(tr("{name}: is not in this library. It holds: {held}.", name=name, held=held))
-        return {row["id"]: row["path"] for row in found}
+    def _take_in_unlocked(self, job: Job | None = None) -> None:
+        folder = working_folder(self._home, self._stored, job)
+        if folder != self.folder:
+            self.folder = folder
+            self._db = connect(folder / DATABASE, MIGRATIONS) if self.in_memory else self._stored
+            self._shelf, self._statements_read = Shelf(self._db), {}
+            vars(self).pop("_cut", None)
+
+    def _unlocked(self) -> set[str]:
+        return {row["path"] for row in self._shelf.rows()}.intersection(self.locked()) if self.in_memory else set()
+
+    def _stored_cut(self) -> Cut:
+        return Cut(self._stored, self._home, self.settings, self.embedder) if self.in_memory else self._cut
 
     def _chosen(self, only: Iterable[Path | str]) -> set[int]:
-        return {identity for name in only for identity in self._matching(name)}
+        return {row["id"] for name in only for row in self._shelf.matching(name)}
 
     def _optional(self, load: Callable[[Settings], _Encoder]) -> _Encoder | None:
         """Search goes on without an encoder that is not installed, and says so."""
         try:
             return load(self.settings)
         except ModelError as error:
-            _warn_once(tr("{error} Going on without it.", error=error))
+            warn_once(tr("{error} Going on without it.", error=error))
             return None
 
 
+def _name(connection: sqlite3.Connection, folder: Path, name: str) -> str:
+    """That of the library, which is given `name` if it is new."""
+    has_inventory = (folder / INVENTORY).exists()
+    if not connection.execute("SELECT 1 FROM about").fetchone():
+        if has_inventory:  # The file has been emptied.
+            raise damaged(connection)
+        connection.execute("INSERT INTO about VALUES (?)", (printable(name),))
+    if not has_inventory:
+        save_inventory(folder, connection)
+    return str(connection.execute("SELECT name FROM about").fetchone()[0])
+
+
 @cache
-def _warn_once(message: str) -> None:
+def warn_once(message: str) -> None:
     logging.getLogger("citewell").warning(message)

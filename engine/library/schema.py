@@ -44,4 +44,12 @@ def remember_skipped_files(connection: sqlite3.Connection) -> None:
     )
 
 
-MIGRATIONS: list[Migration] = [create_library, remember_skipped_files]
+def ask_about_protected_text(connection: sqlite3.Connection) -> None:
+    """Earlier formats stored what a password opened without asking. `protected` is NULL until the file is looked at."""
+    connection.execute(
+        "CREATE TABLE unasked (document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, protected INTEGER)"
+    )
+    connection.execute("INSERT INTO unasked SELECT id, NULL FROM documents WHERE problem = ''")
+
+
+MIGRATIONS: list[Migration] = [create_library, remember_skipped_files, ask_about_protected_text]

@@ -12,6 +12,7 @@ from citewell.engine.documents.types import Passage
 from citewell.resources.messages import tr
 
 DocumentState = Literal["ready", "vectors pending", "vectors failed", "set aside"]
+OnDisk = Literal["same", "changed", "missing"]
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,18 @@ class DocumentInfo(Record):
     reason: str = ""
     encoding: str | None = None
     """The one that the user named."""
+    on_disk: OnDisk = "same"
+    """How the file now compares with the stored text."""
+    protection: Literal["", "in memory", "unasked"] = ""
+    """Of a file with a password: its text is held in memory alone, or was stored without the user being asked."""
+
+    @property
+    def staleness(self) -> str:
+        return {
+            "same": "",
+            "missing": tr("The file was deleted, renamed or moved, or its drive is away. This is its last known text."),
+            "changed": tr("The file has changed, and its new version has not been read. This is the earlier text."),
+        }[self.on_disk]
 
 
 @dataclass(frozen=True)
@@ -104,6 +117,8 @@ class AddReport(Record):
     skipped: list[Skipped] = field(default_factory=list)
     warnings: dict[str, list[str]] = field(default_factory=dict)
     """What each added document holds that was not read, or may be read wrongly."""
+    in_memory: list[str] = field(default_factory=list)
+    """Those of the added files that a password opened, and whose text was not stored."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +133,8 @@ class Listing(Record):
     libraries: Annotated[dict[str, list[DocumentInfo]], Field(exclude=True)] = field(default_factory=dict)
     watched: Annotated[dict[str, list[str]], Field(exclude=True)] = field(default_factory=dict)
     skipped: Annotated[dict[str, list[Skipped]], Field(exclude=True)] = field(default_factory=dict)
+    problems: Annotated[dict[str, str], Field(exclude=True)] = field(default_factory=dict)
+    """Why a library could not be opened."""
 
     @computed_field(alias="libraries")
     def _libraries(self) -> list[dict[str, Any]]:
@@ -127,6 +144,7 @@ class Listing(Record):
                 "documents": self.libraries[name],
                 "watched": self.watched[name],
                 "skipped": self.skipped.get(name, []),
+                "problem": self.problems.get(name, ""),
             }
             for name in self.libraries
         ]

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.runtime import load_entailer, load_model
 from citewell.engine.base.settings import Settings, resolve_settings
-from citewell.engine.documents.errors import UnreadableDocument
+from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
 from citewell.engine.documents.reader import SUFFIXES, read_document
 from citewell.engine.documents.types import Document, Sentence
 from citewell.engine.library.types import Source
@@ -56,7 +57,7 @@ def summarize(
         )
     job.report(tr("Reading"))
     if docs or library:
-        path, document = _from_library(file, docs, library, settings, job)
+        path, document = _from_library(file, docs, library, password, settings, job)
     else:
         document = read_document(path, password, job.cancel)
     true_summary = _reference_text(Path(reference)) if reference else None
@@ -114,6 +115,7 @@ def compare(
         check_request(strategy, words)
     if chart:
         check_chart_path(Path(chart))
+        check_outputs([chart], [path, reference])
     path, settings, job = Path(path), resolve_settings(settings, model=model), job or Job()
     if reference and path.is_dir():
         raise InputError(
@@ -163,13 +165,24 @@ def articles_in(folder: Path) -> dict[Path, Path | None]:
 
 
 def _from_library(
-    name: str | Path, docs: Sequence[str | Path], library: str | None, settings: Settings, job: Job
+    name: str | Path,
+    docs: Sequence[str | Path],
+    library: str | None,
+    password: str | None,
+    settings: Settings,
+    job: Job,
 ) -> tuple[Path, Document]:
     from citewell.engine.library.api import open_library
+    from citewell.engine.library.unlocking import unlock
 
+    if password:
+        unlock(password)
     with open_library(settings, docs=docs, library=library, job=job, embed=False) as opened:
         if library:
             opened.rescan(job=job)
+        for locked in opened.skipped():
+            if str(name) in (locked.file, locked.path) and locked.needs_password:
+                raise NeedsPassword(locked.path, locked.reason)
         found, *others = opened.documents([name])
         if others:
             raise InputError(
@@ -182,7 +195,10 @@ def _from_library(
             )
         if found.state == "set aside":
             raise UnreadableDocument(Path(found.path), found.reason)
-        return Path(found.path), opened.document(found.id)
+        document = opened.document(found.id)
+        if found.staleness:
+            document = dataclasses.replace(document, warnings=(found.staleness, *document.warnings))
+        return Path(found.path), document
 
 
 def _reference_text(path: Path) -> str:

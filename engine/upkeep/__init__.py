@@ -1,0 +1,1 @@
+"""Removing, clearing and rebuilding what the data folder holds."""

@@ -55,7 +55,7 @@ class Server:
         return f"http://{f'[{self.host}]' if ':' in self.host else self.host}:{self.port}/v1"
 
     def offer(self) -> Offer:
-        return Offer(self.settings, self._docs, self._library)
+        return Offer(self.settings, self._docs, None if self._library is None else [self._library])
 
     def start(self) -> None:
         """Returns once it listens."""

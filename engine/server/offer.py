@@ -18,18 +18,19 @@ class UnknownLibrary(InputError):
 
 @dataclass(frozen=True)
 class Offer:
-    """Every library, or `library` alone, or `docs` as one library of that name."""
+    """The `libraries` named, or `docs` as one library of that name. With None and no `docs`, every library."""
 
     settings: Settings
     docs: Sequence[Path | str] = ()
-    library: str | None = None
+    libraries: Sequence[str] | None = None
 
     def names(self) -> list[str]:
         from citewell.engine.library.api import library_names
 
         if self.docs:
             return [_DOCS]
-        return [name for name in library_names() if not self.library or _alike(name, self.library)]
+        named = self.libraries
+        return [name for name in library_names() if named is None or any(_alike(name, each) for each in named)]
 
     def name(self, asked: str | None) -> str:
         """It may be left out where there is only one."""
@@ -49,8 +50,8 @@ class Offer:
         """So that a mistyped path or name is found at the start, and not by the first request."""
         from citewell.engine.library.api import open_library
 
-        if self.docs or self.library:
-            open_library(self.settings, docs=self.docs, library=self.library, embed=False).close()
+        for library in self.libraries or [None] * bool(self.docs):
+            open_library(self.settings, docs=self.docs, library=library, embed=False).close()
 
 
 def _alike(name: str, asked: str) -> bool:

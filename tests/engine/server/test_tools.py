@@ -1,12 +1,15 @@
 import asyncio
 import os
 import sys
+from types import SimpleNamespace
 
 import pytest
 from mcp import Client, StdioServerParameters
 from support.libraries import HARBOUR, sample_folder, write_text
 
 import citewell
+from citewell.engine.cli.main import main
+from citewell.engine.server import tools
 from citewell.engine.server.offer import Offer
 from citewell.engine.server.tools import build_tools
 
@@ -17,7 +20,7 @@ def call(scripted, tmp_path):
     citewell.add(sample_folder(tmp_path / "docs"), library="harbour")
 
     async def calling(tool, arguments):
-        async with Client(build_tools(Offer(citewell.Settings()))) as client:
+        async with Client(build_tools(Offer(citewell.Settings(), libraries=["harbour"]))) as client:
             result = await client.call_tool(tool, arguments)
         return result.content[0].text if result.is_error else result.structured_content
 
@@ -54,6 +57,23 @@ def test_a_table_can_be_queried_but_not_changed(call, tmp_path):
     assert (result["rows"], result["sources"][0]["file"]) == ([[245]], "fares.csv")
 
 
+def test_only_the_libraries_that_were_named_are_offered(call, cli, tmp_path, monkeypatch):
+    for name in ("payroll", "minutes"):
+        citewell.add(write_text(tmp_path / f"{name}.txt", f"The {name} are private."), library=name)
+    assert "served: harbour." in call("search", query="private", library="payroll")
+
+    status, output, _ = cli("mcp")
+    assert status == 2 and "--library NAME" in output["error"] and "harbour, minutes, payroll" in output["error"]
+    assert "needs a name" in cli("mcp", "--library", "")[1]["error"]
+
+    offered = []
+    monkeypatch.setattr(
+        tools, "build_tools", lambda offer: SimpleNamespace(run=lambda _: offered.extend(offer.names()))
+    )
+    assert main(["mcp", "--library", "harbour", "--library", "Minutes"]) == 0
+    assert offered == ["harbour", "minutes"]
+
+
 def test_the_command_speaks_over_stdio(tmp_path):
     arguments = ["-m", "citewell", "mcp", "--docs", str(sample_folder(tmp_path)), "--set", "keyword_weight=1"]
 
@@ -61,9 +81,9 @@ def test_the_command_speaks_over_stdio(tmp_path):
         async with Client(StdioServerParameters(command=sys.executable, args=arguments, env={**os.environ})) as client:
             return (await client.list_tools()).tools, await client.call_tool("search", {"query": "noliktavā"})
 
-    tools, found = asyncio.run(session())
-    assert all(tool.annotations.read_only_hint for tool in tools)
-    assert {tool.name for tool in tools} == {
+    listed, found = asyncio.run(session())
+    assert all(tool.annotations.read_only_hint for tool in listed)
+    assert {tool.name for tool in listed} == {
         "list_libraries",
         "search",
         "read_page",

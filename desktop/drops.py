@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from citewell.desktop.frame import Frame
+from citewell.desktop.library_questions import LibraryQuestions
 from citewell.desktop.public import api
-from citewell.desktop.widgets.dialogs import Dialog, ask_text
+from citewell.desktop.widgets.dialogs import Dialog
 from citewell.engine.dropping.kinds import Dropped, Kind
-from citewell.engine.library.types import Skipped
 from citewell.resources.messages import tr
 
 _MOST_RECENT = 10
@@ -29,7 +29,7 @@ class Drops:
     def __init__(self, window: Frame) -> None:
         self._window, self._workspace = window, window.workspace
         window.library.added.connect(self._confirm_addition)
-        window.library.password_needed.connect(self._ask_for_passwords)
+        self._questions = LibraryQuestions(window)
 
     @property
     def recent(self) -> list[str]:
@@ -81,15 +81,3 @@ class Drops:
         title = tr("What should be done with {file}?", file=first.path.name)
         dialog = Dialog(self._window, title, tr("It could be used in more than one way."), actions=actions)
         dialog.finished.connect(lambda: self._ask(rest))
-
-    def _ask_for_passwords(self, locked: list[Skipped]) -> None:
-        if not locked:
-            return
-        first, *rest = locked
-        wrong = first.path in self._workspace.passwords
-        text = (
-            tr("That password was not accepted.") if wrong else tr("The password is kept only until Citewell closes.")
-        )
-        unlock = partial(self._window.library.unlock, first.path)
-        dialog = ask_text(self._window, tr("{file} needs a password", file=first.file), text, unlock, secret=True)
-        dialog.finished.connect(lambda: self._ask_for_passwords(rest))

@@ -24,12 +24,14 @@ class LibraryState(QObject):
     switched = Signal()
     added = Signal(int)
     password_needed = Signal(object)
+    consent_needed = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self.name: str = workspace.preferences.get("library", DEFAULT_LIBRARY)
         self.contents = Contents()
+        self._asked: set[str] = set()
         self._watcher = QFileSystemWatcher(self)
         self._rescan_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._rescan_timer.timeout.connect(self.rescan)
@@ -60,6 +62,8 @@ class LibraryState(QObject):
 
     @property
     def summary(self) -> str:
+        if self.contents.is_damaged:
+            return tr("The library is damaged")
         if not self.readable:
             return tr("Reading the documents…") if self.is_reading else tr("No documents yet")
         count, pages = len(self.readable), sum(document.pages for document in self.readable)
@@ -70,7 +74,10 @@ class LibraryState(QObject):
         """Whether there is anything to work on. If not, the user is told."""
         if self.readable or self.is_reading:
             return True
-        self._workspace.notify(tr("The library is empty. Drop the documents on this window first."), "warn")
+        if self.contents.is_damaged:
+            self._workspace.damage_found.emit()
+        else:
+            self._workspace.notify(tr("The library is empty. Drop the documents on this window first."), "warn")
         return False
 
     def switch_to(self, name: str) -> None:
@@ -89,24 +96,34 @@ class LibraryState(QObject):
         self.refresh(then=lambda: self.rescan() if self.contents.documents or self.contents.watched else None)
 
     def refresh(self, *, then: Callable[[], object] | None = None) -> None:
-        name = self.name
+        name, settings = self.name, self._workspace.settings
 
         def show(contents: Contents) -> None:
             if name != self.name:
                 return
             self.contents = contents
+            self._workspace.inputs |= {document.path for document in contents.documents}
             self._workspace.encodings |= {document.path: document.encoding for document in contents.documents}
             self._watch(contents.watched_paths)
             self.changed.emit()
+            self._raise_questions()
             if then:
                 then()
 
-        self._workspace.call(api.libraries.contents, show, library=name, settings=self._workspace.settings)
+        def show_or_unlock(contents: Contents) -> None:
+            """Only the worker that owns the models holds what the passwords open."""
+            if any(each.needs_password and each.path in self._workspace.passwords for each in contents.skipped):
+                self._workspace.interrupt(api.libraries.contents, library=name, settings=settings).succeeded.connect(
+                    show
+                )
+            else:
+                show(contents)
+
+        self._workspace.call(api.libraries.contents, show_or_unlock, library=name, settings=settings)
 
     def add(self, paths: Sequence[Path], *, watch: bool = False, encoding: str | None = None) -> None:
         title = tr("Reading {file}", file=paths[0].name) if len(paths) == 1 else tr("Reading the documents")
-        options = {"watch": watch, "passwords": dict(self._workspace.passwords), "encoding": encoding, "embed": False}
-        self._queue(title, api.add, paths=list(map(str, paths)), **options)
+        self._queue(title, api.add, paths=list(map(str, paths)), watch=watch, encoding=encoding, embed=False)
         self.changed.emit()
 
     def add_samples(self) -> None:
@@ -116,11 +133,23 @@ class LibraryState(QObject):
 
         self._workspace.call(api.runs.copy_samples, add)
 
-    def unlock(self, path: str, password: str) -> None:
+    def unlock(self, path: str, password: str, store_text: bool) -> None:
         self._workspace.passwords[path] = password
-        self.add([Path(path)])
+        title = tr("Reading {file}", file=Path(path).name)
+        self._queue(title, api.add, paths=[path], passwords={path: password}, store_text=store_text, embed=False)
+        self.changed.emit()
+
+    def decide(self, path: str, keep: bool) -> None:
+        self._queue(tr("Updating the library"), api.libraries.decide, path=path, keep=keep)
+
+    def rebuild(self) -> None:
+        job = self._workspace.queue.add("", tr("Rebuilding"), api.rebuild, settings=self._workspace.settings)
+        job.succeeded.connect(lambda rebuilt: self._workspace.notify(rebuilt.message))
+        job.ended.connect(self.refresh)
 
     def remove(self, paths: Sequence[str]) -> None:
+        for path in paths:
+            self._workspace.passwords.pop(path, None)
         self._queue(tr("Removing documents"), api.libraries.remove, paths=list(paths))
 
     def unwatch(self, folder: str) -> None:
@@ -137,6 +166,14 @@ class LibraryState(QObject):
 
     def fill_in_vectors(self) -> None:
         self._queue(tr("Indexing by meaning"), api.libraries.embed)
+
+    def _raise_questions(self) -> None:
+        unasked = [each for each in self.contents.documents if each.protection == "unasked"]
+        if new := [each for each in unasked if each.path not in self._asked]:
+            self._asked |= {each.path for each in new}
+            self.consent_needed.emit(new)
+        if self.contents.is_damaged:
+            self._workspace.damage_found.emit()
 
     def _fill_in_pending(self) -> None:
         pending = any(document.state == "vectors pending" for document in self.contents.documents)

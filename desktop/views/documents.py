@@ -58,7 +58,10 @@ def _stored(document: DocumentInfo, caption: str, shelf: ModelShelf) -> Entry:
     problem = document if tone in ("warn", "bad") else None
     if document.state == "ready" and (reason or document.unreadable_pages):
         state, tone = tr("Ready, with gaps"), "warn"
+    if document.on_disk != "same":
+        state, tone = tr("File missing") if document.on_disk == "missing" else tr("File changed"), "warn"
     details = [
+        tr("It has a password, so its text was not stored.") if document.protection == "in memory" else "",
         tr("Scanned pages: {count}.", count=document.scanned_pages) if document.scanned_pages else "",
         tr("Unreadable pages: {count}.", count=document.unreadable_pages) if document.unreadable_pages else "",
         tr("It can be searched already, by its keywords.") if document.state.startswith("vectors") else "",
@@ -170,8 +173,11 @@ class DocumentsView(View):
         if entries:
             name = entries[0].file if len(entries) == 1 else tr("{count} documents", count=len(entries))
             actions = {tr("Remove"): lambda: self.library.remove([entry.path for entry in entries])}
-            Dialog(self, tr("Remove {name}?", name=name), tr("Your files are not deleted."), actions=actions)
+            text = tr("The stored text is erased, and so are the saved answers that quote it.")
+            text = f"{text} {tr('Your files are not deleted.')}"
+            Dialog(self, tr("Remove {name}?", name=name), text, actions=actions)
 
     def _confirm_deletion(self) -> None:
         title = tr("Delete the library {name}?", name=self.library.name)
-        Dialog(self, title, tr("Your files are not deleted."), actions={tr("Delete"): self.library.delete})
+        text = tr("The conversations of the library {name} are deleted with it.", name=self.library.name)
+        Dialog(self, title, f"{text} {tr('Your files are not deleted.')}", actions={tr("Delete"): self.library.delete})

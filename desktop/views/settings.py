@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from citewell.desktop.public import api
 from citewell.desktop.theme import apply_theme
 from citewell.desktop.translation import languages
 from citewell.desktop.views.base import View
@@ -53,7 +54,7 @@ class SettingsView(View):
             lines = [_line(tr(DECLARATIONS[n].label), tr(DECLARATIONS[n].help), self.editors[n]) for n in names]
             cards.append(card(Label(title, "heading"), *lines, gap=12))
         self.serving = ServingCard(self.workspace)
-        cards.insert(1, self.serving)
+        cards[1:1] = [self._privacy_card(), self.serving]
         actions: list[QWidget] = [
             button(
                 tr("Load…"), lambda: pick_file(self, tr("Settings"), "*.toml", lambda path: self.open("settings", path))
@@ -87,6 +88,18 @@ class SettingsView(View):
             _line(tr("Appearance"), tr("Light or dark colours."), self.appearance),
             gap=12,
         )
+
+    def _privacy_card(self) -> Panel:
+        explanation = tr(
+            "Stored answers, summary drafts and temporary indexes hold text from your documents. "
+            "Clearing them keeps your libraries, conversations and reviews."
+        )
+        clear = button(tr("Clear the caches"), self._clear_caches)
+        return card(Label(tr("Privacy"), "heading"), _line(tr("Caches"), explanation, clear), gap=12)
+
+    def _clear_caches(self) -> None:
+        job = self.workspace.queue.add("", tr("Clear the caches"), api.clear_cache)
+        job.succeeded.connect(lambda cleared: self.workspace.notify(cleared.message))
 
     def _change_language(self) -> None:
         self.workspace.preferences.put("language", self.language.value)

@@ -43,7 +43,9 @@ class Dialog(QDialog):
         return close_then_act
 
 
-def ask_text(parent: QWidget, title: str, text: str, then: Callable[[str], object], *, secret: bool = False) -> Dialog:
+def ask_text(
+    parent: QWidget, title: str, text: str, then: Callable[[str], object], *more: Part, secret: bool = False
+) -> Dialog:
     field = line_edit(tr("Password") if secret else tr("Name"))
     if secret:
         field.setEchoMode(QLineEdit.EchoMode.Password)
@@ -52,7 +54,7 @@ def ask_text(parent: QWidget, title: str, text: str, then: Callable[[str], objec
         if entered := field.text() if secret else field.text().strip():
             then(entered)
 
-    return Dialog(parent, title, text, field, actions={tr("OK"): accept})
+    return Dialog(parent, title, text, field, *more, actions={tr("OK"): accept})
 
 
 def ask_subset(

@@ -1,9 +1,15 @@
 import pymupdf
+import pytest
 from PySide6.QtWidgets import QApplication
 from support.desktop import cells, wait_until
+from support.privacy import PASSWORD, QUESTION, WORD, as_format_2, damage, end_program, holders, write_locked_pdf
 
+import citewell
+from citewell.conversations import Conversation
+from citewell.desktop.lane import worker_process
 from citewell.engine.documents.errors import ParserFailed
 from citewell.engine.library import intake
+from citewell.engine.library.places import folder_of
 
 
 def states(user):
@@ -96,5 +102,72 @@ def test_libraries_keep_their_documents_apart(user, start, handbook):
     assert user.window.library.name == "Līgumi"
     user.go("Documents")
     user.pick_from_menu("More", "Delete this library…")
+    assert "conversations of the library Līgumi are deleted" in user.reads()
     user.click("Delete")
     assert states(user) == {"handbook.md": "Ready"} and user.window.sidebar.libraries.count() == 1
+
+
+def test_protected_text_is_held_by_the_workers_and_outlasts_their_crash(start, tmp_path, home):
+    user = start(launch=worker_process)
+    user.drop(write_locked_pdf(tmp_path / "locked.pdf"))
+    user.answer_dialog(PASSWORD)
+    assert "locked.pdf" in user.window.library.captions.values()
+    user.window.workspace.model_lane._discard_worker()
+    user.go("Search")
+    user.type(user.view.query, QUESTION, enter=True)
+    assert WORD in user.reads()
+    user.window.close()
+    assert holders(home) == []
+    assert states(start()) == {"locked.pdf": "Needs a password"}
+
+
+def test_protected_text_is_stored_if_the_user_ticks_that(user, start, tmp_path):
+    user.drop(write_locked_pdf(tmp_path / "locked.pdf"))
+    user.click("Store the text in the library, without a password")
+    user.answer_dialog(PASSWORD)
+    end_program()
+    assert states(start()) == {"locked.pdf": "Ready"}
+
+
+@pytest.mark.parametrize(("choice", "state"), [("Keep the text", "Ready"), ("Erase the text", "Needs a password")])
+def test_the_user_is_asked_once_about_text_that_was_stored_unasked(ready, start, tmp_path, home, choice, state):
+    citewell.add(write_locked_pdf(tmp_path / "locked.pdf"), password=PASSWORD, store_text=True)
+    as_format_2(folder_of("default"))
+    user = start()
+    assert "Keep the text of locked.pdf?" in user.reads()
+    user.click(choice)
+    assert states(start()) == {"locked.pdf": state} and QApplication.activeModalWidget() is None
+    assert bool(holders(home)) == (state == "Ready")
+
+
+def test_a_missing_file_is_marked(user, start, handbook):
+    user.drop(handbook)
+    handbook.unlink()
+    assert states(start()) == {"handbook.md": "File missing"}
+
+
+def test_a_damaged_library_is_named_and_rebuilt(ready, start, handbook):
+    citewell.add(handbook)
+    damage(folder_of("default") / "library.sqlite", "pages")
+    user = start()
+    assert "The library default is damaged" in user.reads()
+    user.click("Rebuild")
+    assert states(user) == {"handbook.md": "Ready"} and "was rebuilt" in user.notices
+
+
+def test_one_button_clears_the_caches(user, tmp_path, home):
+    (tmp_path / "staff.txt").write_text(f"The treasurer is {WORD}.")
+    citewell.search(QUESTION, docs=tmp_path / "staff.txt")
+    assert holders(home)
+    user.go("Settings")
+    user.click("Clear the caches")
+    assert holders(home) == [] and "The caches are cleared" in user.notices
+
+
+def test_an_export_never_replaces_a_document(user, handbook):
+    before = handbook.read_bytes()
+    user.drop(handbook)
+    end_program()  # The worker that exports need not be the one that read it.
+    user.window.workspace.save(citewell.conversations.export, conversation=Conversation("default"), path=handbook)
+    user.settle()
+    assert "is already an input" in user.notices and handbook.read_bytes() == before

@@ -32,6 +32,7 @@ class LibraryState(QObject):
         self.name: str = workspace.preferences.get("library", DEFAULT_LIBRARY)
         self.contents = Contents()
         self._asked: set[str] = set()
+        """The paths and the libraries that the user has been asked about."""
         self._watcher = QFileSystemWatcher(self)
         self._rescan_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._rescan_timer.timeout.connect(self.rescan)
@@ -172,7 +173,8 @@ class LibraryState(QObject):
         if new := [each for each in unasked if each.path not in self._asked]:
             self._asked |= {each.path for each in new}
             self.consent_needed.emit(new)
-        if self.contents.is_damaged:
+        if self.contents.is_damaged and self.name not in self._asked:
+            self._asked.add(self.name)
             self._workspace.damage_found.emit()
 
     def _fill_in_pending(self) -> None:

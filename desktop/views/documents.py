@@ -103,6 +103,7 @@ class DocumentsView(View):
                 self, tr("Add a folder"), lambda folder: self.library.add([folder])
             ),
             tr("Read in another encoding…"): self._ask_for_encoding,
+            tr("Look for damage and mend it"): self.library.rebuild,
             tr("Delete this library…"): self._confirm_deletion,
         }
         actions: list[QWidget] = [

@@ -16,6 +16,7 @@ from citewell.engine.library.erasing import delete_library_folder
 from citewell.engine.library.folders import absolute
 from citewell.engine.library.inventory import name_of
 from citewell.engine.library.library import Library, warn_once
+from citewell.engine.library.notes import note_on_files
 from citewell.engine.library.places import DATABASE, folder_of, named_folders, unnamed_root
 from citewell.engine.library.types import AddReport, Listing, SearchResult
 from citewell.engine.library.writing import writing
@@ -150,7 +151,10 @@ def search(
     if not query.strip() or top < 1:
         raise InputError(tr("Give some words to search for, and a --top of 1 or more."))
     with open_for_question(resolve_settings(settings, model=model), docs, library, job, wait) as opened:
-        return SearchResult(opened.search(query, top, only))
+        hits = opened.search(query, top, only)
+        if not docs and (note := note_on_files(opened, hits)):
+            logging.getLogger("citewell").warning(note)
+        return SearchResult(hits)
 
 
 def consent_question(path: str, library: str) -> str:

@@ -200,7 +200,7 @@ class Library:
         pages: dict[int, Counter[str]] = {}
         for document, page_state, count in states:
             pages.setdefault(document, Counter())[page_state] = count
-        protection = dict.fromkeys(self._unlocked(), "in memory") | dict.fromkeys(self.unasked(), "unasked")
+        unlocked, unasked = self._unlocked(), self.unasked()
         infos = []
         for row in (row for row in self._shelf.rows() if not chosen or row["id"] in chosen):
             state: DocumentState = "ready"
@@ -220,15 +220,15 @@ class Library:
                 reason,
                 encoding_of(row["reader"]),
                 on_disk(row),
-                protection.get(row["path"], ""),
+                "in memory" if row["path"] in unlocked else "unasked" if row["path"] in unasked else "",
             )
             infos.append(info if row["problem"] else replace(info, reason=f"{info.staleness} {reason}".strip()))
         return infos
 
     def skipped(self) -> list[Skipped]:
         """The files that were offered and not read, while they are still there."""
-        refused = [as_unlocked(skipped) for skipped, _ in Shelf(self._stored).refusals().values()]
-        refused = [each for each in refused if isinstance(each, Skipped)]
+        outcomes = [as_unlocked(skipped) for skipped, _ in Shelf(self._stored).refusals().values()]
+        refused = [each for each in outcomes if isinstance(each, Skipped)]
         return [each for each in refused if os.path.lexists(each.path) or "\ufffd" in each.path]
 
     def document(self, identity: int) -> Document:

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from citewell.engine.library.library import Library
-from citewell.engine.library.types import Source
+from citewell.engine.library.types import Hit, Source
 from citewell.resources.messages import tr
 
 _MOST_NAMED = 3
 
 
-def note_on_files(library: Library, sources: Iterable[Source]) -> str:
+def note_on_files(library: Library, sources: Iterable[Source | Hit]) -> str:
     """Names the quoted files that are gone or changed, and those that the answer could not draw on. Empty if none."""
     quoted, documents = {source.path for source in sources}, library.documents()
     notes = [f"{each.file}: {each.staleness}" for each in documents if each.path in quoted and each.staleness]

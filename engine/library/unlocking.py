@@ -52,8 +52,11 @@ _lock = threading.RLock()
 
 def unlock(passwords: Mapping[Path, str] | Mapping[str, str] | str) -> None:
     """Opens protected files, in any library, until the program ends. Give passwords by path, or one to try on all."""
-    given = {None: passwords} if isinstance(passwords, str) else {str(absolute(p)): w for p, w in passwords.items()}
-    _keyrings[data_folder()].passwords.update(given)
+    known = _keyrings[data_folder()].passwords
+    if isinstance(passwords, str):
+        known[None] = passwords
+    else:
+        known.update((str(absolute(path)), password) for path, password in passwords.items())
 
 
 def lock(paths: Iterable[str]) -> None:

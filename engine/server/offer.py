@@ -50,7 +50,9 @@ class Offer:
         """So that a mistyped path or name is found at the start, and not by the first request."""
         from citewell.engine.library.api import open_library
 
-        for library in self.libraries or [None] * bool(self.docs):
+        if self.docs and not self.libraries:
+            open_library(self.settings, docs=self.docs, embed=False).close()
+        for library in self.libraries or ():
             open_library(self.settings, docs=self.docs, library=library, embed=False).close()
 
 

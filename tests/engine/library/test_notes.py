@@ -15,12 +15,13 @@ def fares(scripted, tmp_path):
     return write_pdf(tmp_path / "docs" / "fares.pdf", ["A ferry ticket costs 14 euros."])
 
 
-def test_an_answer_and_the_list_say_that_a_file_is_gone(fares, cli, capsys):
+def test_an_answer_and_the_list_say_that_a_file_is_gone(fares, cli, capsys, caplog):
     citewell.add(fares)
     assert citewell.ask(QUESTION).note == ""
     fares.rename(fares.with_name("renamed.pdf"))
     assert "fares.pdf: The file was deleted, renamed or moved" in cli("ask", QUESTION)[1]["note"]
     assert cli("list")[1]["libraries"][0]["documents"][0]["on_disk"] == "missing"
+    assert citewell.search(QUESTION).hits and "was deleted" in caplog.text
     main(["list"])
     assert "fares.pdf: 1 pages, missing. The file was deleted" in capsys.readouterr().out
     assert "was deleted" in citewell.summarize("fares.pdf", library="default").warnings[0]

@@ -13,13 +13,14 @@ _NAMES = {
     "dropping.kinds": "classify_all",
     "evidence.types": "Answer Turn",
     "grid.api": "export_grid grid",
-    "library.api": "add list remove search",
+    "library.api": "add list search",
     "library.types": "Source",
     "programs.api": "solve",
     "scorecards.api": "score",
     "server.api": "Server",
     "summaries.api": "summarize",
     "tuning.api": "apply_settings tune",
+    "upkeep.api": "clear_cache rebuild remove",
     "validation.api": "demo validate",
 }
 _HOMES = {name: f"{__name__}.engine.{home}" for home, names in _NAMES.items() for name in names.split()}
@@ -49,7 +50,6 @@ if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell.engine.grid.api import grid as grid
     from citewell.engine.library.api import add as add
     from citewell.engine.library.api import list as list
-    from citewell.engine.library.api import remove as remove
     from citewell.engine.library.api import search as search
     from citewell.engine.library.types import Source as Source
     from citewell.engine.programs.api import solve as solve
@@ -58,6 +58,9 @@ if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell.engine.summaries.api import summarize as summarize
     from citewell.engine.tuning.api import apply_settings as apply_settings
     from citewell.engine.tuning.api import tune as tune
+    from citewell.engine.upkeep.api import clear_cache as clear_cache
+    from citewell.engine.upkeep.api import rebuild as rebuild
+    from citewell.engine.upkeep.api import remove as remove
     from citewell.engine.validation.api import demo as demo
     from citewell.engine.validation.api import validate as validate
 else:

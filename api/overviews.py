@@ -25,6 +25,7 @@ class Contents:
     watched_paths: tuple[str, ...] = ()
     """The watched folders, those within them, and their documents."""
     skipped: tuple[Skipped, ...] = ()
+    is_damaged: bool = False
 
 
 @dataclass(frozen=True)

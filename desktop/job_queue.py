@@ -113,7 +113,9 @@ class JobQueue(QObject):
     def _advance(self) -> None:
         self.jobs = [job for job in self.jobs if job.active]
         if self._saved:
-            self._saved.put("jobs", [job.to_record() for job in self.jobs])
+            # A view's job may carry a protected document's text, such as a summary's notes.
+            jobs = [job for job in self.jobs if not (job.view and self._lane.passwords)]
+            self._saved.put("jobs", [job.to_record() for job in jobs])
         if self.jobs and self.jobs[0] is not self._submitted:
             self._submitted = self.jobs[0]
             self._lane.submit(self._submitted)

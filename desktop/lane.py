@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import Any, Literal
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
@@ -138,6 +139,7 @@ class Lane(QObject):
     ) -> None:
         super().__init__(parent)
         self._launch, self._background, self._grace_ms = launch, background, grace_ms
+        self.passwords: dict[str, str] = {}
         self._worker: Child | WorkerThread | None = None
         self._tasks: dict[int, Task] = {}
         self._inbox: deque[tuple[object, Event | str]] = deque()
@@ -179,6 +181,8 @@ class Lane(QObject):
         if self._worker is None:
             self._worker = self._launch(self._background)
             threading.Thread(target=self._relay, args=(self._worker,), daemon=True).start()
+        if isinstance(message, Call):
+            message = replace(message, passwords=dict(self.passwords))
         self._outbox.submit(self._worker.send, message)  # If the worker is dead, the relay reports it.
 
     def _relay(self, source: Child | WorkerThread) -> None:

@@ -62,7 +62,7 @@ class MainWindow(Frame):
         self.workspace.preferences.put("language", language)
         self.closeEvent(QCloseEvent())  # To close in earnest would end the program.
         successor = MainWindow(self.workspace.preferences, self._launch)
-        successor.workspace.passwords = self.workspace.passwords
+        successor.workspace.passwords.update(self.workspace.passwords)
         successor.show()
         self.replaced.emit(successor)
         successor.begin([])

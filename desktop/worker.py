@@ -8,11 +8,11 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from citewell.desktop.public import Name, loaded
+from citewell.desktop.public import Name, api, loaded
 from citewell.engine.base.errors import Cancelled, CitewellError
 from citewell.engine.base.jobs import Job, Progress
 from citewell.models.child import Channel
@@ -28,6 +28,8 @@ class Call:
     urgent: bool
     patience: float
     """Seconds for which a question waits instead of interrupting, since it depends on this call."""
+    passwords: dict[str, str] = field(default_factory=dict)
+    """They go with every call, so that a worker that was started anew can open the protected files too."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +112,8 @@ class _Worker:
         try:
             job.check()
             self._tell(call, "started")
+            if call.passwords:
+                loaded(api.libraries.unlock)(call.passwords)
             function = loaded(call.function)
             taken = inspect.signature(function).parameters
             extras = {name: offered[name] for name in taken.keys() & offered}

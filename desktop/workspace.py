@@ -15,12 +15,15 @@ from citewell.desktop.preferences import Preferences
 from citewell.desktop.public import P, api
 from citewell.desktop.worker import Failure
 from citewell.engine.base.errors import InputError
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.settings import Settings
 from citewell.models.paths import data_folder
 from citewell.overviews import ModelShelf
 from citewell.resources.messages import tr
 
 log = logging.getLogger(__name__)
+_NAME_INPUTS = ("file", "reference", "docs", "book", "workbook", "questions", "config", "answers")
+"""The arguments of jobs that name what they read."""
 Callback = Callable[[Any], object]
 
 
@@ -58,6 +61,7 @@ class Workspace(QObject):
     models_wanted = Signal(object)
     language_wanted = Signal(str)
     files_given = Signal(object)
+    damage_found = Signal()
     closing = Signal()
     settings_changed = Signal()
     models_changed = Signal()
@@ -70,11 +74,14 @@ class Workspace(QObject):
         self.queue = JobQueue(self.model_lane, self)
         self.settings = Settings()
         self.models = ModelShelf()
-        self.passwords: dict[str, str] = {}
+        self.passwords = self.model_lane.passwords
         """By path. Never written to disk."""
+        self.inputs: set[str] = set()
+        """The files and folders that the window has worked on, which no export may replace."""
         self.encodings: dict[str, str | None] = {}
         """By path: those that the user named."""
         self.queue.added.connect(self._report_failure_of)
+        self.queue.added.connect(lambda job: self._note_inputs(job.arguments))
         self.settings_changed.connect(self.refresh_models)
 
     def load_settings(self) -> None:
@@ -107,6 +114,7 @@ class Workspace(QObject):
         self, function: Callable[P, Any], then: Callback | None = None, /, *_: P.args, **arguments: P.kwargs
     ) -> Task:
         """Runs quick work that needs no model. A failure is shown to the user."""
+        self._note_inputs(arguments)
         task = Task(function, arguments)
         if then:
             task.succeeded.connect(then)
@@ -115,6 +123,11 @@ class Workspace(QObject):
 
     def save(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> None:
         """Runs quick work that writes the file at its `path`, and offers to open it."""
+        try:
+            check_outputs([arguments["path"]], self.inputs)
+        except InputError as error:
+            self.notify(str(error), "bad")
+            return
         self.call(function, lambda _: self.notify_saved(str(arguments["path"])), *_, **arguments)
 
     def interrupt(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> Task:
@@ -134,6 +147,9 @@ class Workspace(QObject):
         action: tuple[str, Callable[[], object]] | None = None
         if failure.trace:
             action = tr("Open the log file"), lambda: open_externally(log_file())
+        elif failure.kind == "Damaged":
+            self.damage_found.emit()
+            return
         elif failure.kind in ("ModelError", "Refused"):
             action = tr("Open Models"), lambda: self.view_wanted.emit("models")
         self.notify(explain(failure), "bad", action)
@@ -145,6 +161,10 @@ class Workspace(QObject):
         self.page_lane.close()
         self.quick_lane.close(finish_seconds=8)
         self.preferences.flush()
+
+    def _note_inputs(self, arguments: dict[str, Any]) -> None:
+        for given in map(arguments.get, _NAME_INPUTS):
+            self.inputs |= {str(each) for each in (given if isinstance(given, list) else [given]) if each}
 
     def _report_failure_of(self, job: QueuedJob) -> None:
         job.failed.connect(self.report)

@@ -63,7 +63,7 @@ class SearchView(View):
         self._say(tr("Looking…"))
         workspace, library, settings = self.workspace, self.library.name, self.workspace.settings
         find = api.libraries.passages
-        if self._by_keywords:
+        if self._by_keywords and not workspace.passwords:  # Only the models' worker holds protected text.
             settings = settings.changed(keyword_weight=1, reranker="none")
             self._task = workspace.call(find, library=library, query=query, top=_PASSAGES_SHOWN, settings=settings)
         else:

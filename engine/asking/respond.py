@@ -17,6 +17,7 @@ from citewell.engine.evidence.gathering import Only
 from citewell.engine.evidence.spelling import dictionary
 from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
+from citewell.engine.library.notes import note_on_files
 from citewell.engine.library.tables.intent import says
 from citewell.engine.library.tables.store import SPREADSHEETS
 from citewell.engine.library.types import Hit, Source
@@ -210,6 +211,7 @@ def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:
     nearest: dict[tuple[str, int], Source] = {}
     for hit in () if answer.answered else hits[:_NEAREST]:
         nearest.setdefault((hit.path, hit.page), asked.source_of(hit))
+    notes.append(note_on_files(asked.library, [*answer.sources, *nearest.values()]))
     return dataclasses.replace(
         answer,
         note=" ".join(filter(None, notes)),

@@ -20,6 +20,8 @@ COMMANDS = {
     "add": "Add files or folders to a library.",
     "list": "List the libraries, or the documents of one.",
     "remove": "Remove documents from a library, or a whole library.",
+    "clear-cache": "Erase every cache: stored answers, summary drafts and the indexes made for --docs.",
+    "rebuild": "Mend a damaged library from its files, or the damaged store of conversations.",
     "read": "Show a document's text as it was parsed.",
     "search": "Find passages, without the language model.",
     "ask": "Answer a question with file, page and quote.",
@@ -49,7 +51,7 @@ def build_parser(commands: Sequence[str] = ()) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
         if name in commands:
-            module = importlib.import_module(f"citewell.engine.cli.{name}")
+            module = importlib.import_module(f"citewell.engine.cli.{name.replace('-', '_')}")
             module.configure(subparser)
             subparser.set_defaults(run=module.run)
     return parser
@@ -69,6 +71,9 @@ def main(argv: Sequence[str]) -> int:
     if "run" not in args:
         parser.error("name a command first")
     try:
+        from citewell.engine.cli.common import prepare
+
+        prepare(args)
         return int(args.run(args))
     except (Cancelled, KeyboardInterrupt):
         print(tr("Stopped. Run the same command again to go on."), file=sys.stderr)

@@ -1,5 +1,6 @@
 """Reads files into documents. Parsers run in child processes, so a crash or a hang costs one file."""
 
+import contextlib
 import itertools
 import threading
 from collections import deque
@@ -9,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import Cancelled
+from citewell.engine.base.files import file_digest
+from citewell.engine.base.provenance import note_read
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.identify import SUFFIXES, identify
@@ -62,9 +65,19 @@ def read_documents(
                     raise Cancelled
                 if wait([started[0][1]], timeout=0.1).done:
                     path, future = started.popleft()
-                    yield path, future.result()
+                    if isinstance(outcome := future.result(), Document):
+                        _note(path, protected=bool(known.get(path.resolve())))
+                    yield path, outcome
         finally:
             stop.set()
+
+
+def _note(path: Path, protected: bool) -> None:
+    """So that what is made of it goes with it, and no output replaces it."""
+    digest = ""
+    with contextlib.suppress(OSError):
+        digest = file_digest(path)
+    note_read([(str(path.parent.resolve() / path.name), digest)], protected=protected)
 
 
 def _outcome(file: File, stop: threading.Event) -> Document | UnreadableDocument:

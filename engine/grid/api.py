@@ -5,13 +5,14 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.runtime import model_fingerprint
 from citewell.engine.base.settings import resolve_settings
 from citewell.engine.evidence.gathering import Only
 from citewell.engine.grid.answers import saved_answer
 from citewell.engine.grid.types import Cell, Grid
 from citewell.engine.library.api import Paths, SettingsSource, open_library
-from citewell.engine.library.tables.export import check_format, check_outputs, export_sheets
+from citewell.engine.library.tables.export import check_format, export_sheets
 from citewell.resources.messages import tr
 
 

@@ -10,8 +10,8 @@ from typing import Literal
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.settings import Settings, resolve_settings
-from citewell.engine.library.tables.export import check_outputs
 from citewell.engine.scorecards import exports as writing
 from citewell.engine.scorecards.answer_file import read_answer_file, write_answer_file, write_score_file
 from citewell.engine.scorecards.columns import plain_name

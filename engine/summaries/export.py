@@ -8,6 +8,7 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import replacing, write_atomically
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.spreadsheets.text import cell_text
 from citewell.engine.summaries.types import Summary, SummarySentence
 from citewell.engine.text.decoding import decode_text
@@ -27,8 +28,7 @@ def export(summary: Summary, path: str | Path) -> Path:
     """Writes the summary, the evidence for each sentence and the notes as Markdown (.md) or Word (.docx)."""
     path = Path(path)
     check_export_path(path)
-    if summary.path and path.resolve() == Path(summary.path).resolve():
-        raise InputError(tr("{path}: is the document that was summarised. Export under another name.", path=path))
+    check_outputs([path], [summary.path])
     if path.suffix.lower() == ".docx":
         _write_word(summary, path)
     else:

@@ -15,6 +15,7 @@ from citewell.engine import judging
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.files import replacing
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.base.store import key_of
@@ -75,6 +76,7 @@ def validate(
     started, clock = datetime.datetime.now().isoformat(" ", "seconds"), time.perf_counter()
     if junit and (Path(junit).is_dir() or Path(junit).suffix.lower() in (".xlsx", ".xlsm")):
         raise InputError(tr("--junit {path}: give the name of an XML file to write.", path=junit))
+    check_outputs([junit], [book, docs, settings, chatbot])
     sheet = choose_columns(book, sheet, columns) if columns else sheet
     package = Package.open(book)
     reader = Reader(package)
@@ -99,6 +101,7 @@ def validate(
             rows = score_batches(batches, len(cases), scorer, job)
     else:
         with open_documents(book, cases, chosen, docs, library, job) as opened:
+            check_outputs([junit])  # Now that the documents are known.
             notes += absent_files(cases, opened)
             if mode == "retrieval":
                 rows = retrieve_cases(cases, opened, job)

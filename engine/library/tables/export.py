@@ -1,9 +1,7 @@
 """Rows with named columns as a new workbook or CSV file, in which text stays text."""
 
 import contextlib
-import csv
 import io
-import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +11,7 @@ import xlsxwriter
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
+from citewell.engine.spreadsheets.delimited import csv_text
 from citewell.engine.spreadsheets.text import cell_text
 from citewell.resources.messages import tr
 
@@ -27,21 +26,6 @@ def check_format(path: Path, suffixes: Collection[str] = (".xlsx", ".csv")) -> N
         raise InputError(
             tr("{path}: cannot be exported to. End the name with {names}.", path=path, names=", ".join(suffixes))
         )
-
-
-def check_outputs(outputs: Iterable[Path], inputs: Collection[Path]) -> None:
-    """Done before a long run, so that it neither ends in an error nor replaces what it read."""
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
-        target = path.resolve()
-        if target in taken:
-            raise InputError(
-                tr("{path}: is already an input or an output of this run. Choose another name.", path=path)
-            )
-        folder = next(parent for parent in target.parents if parent.exists())
-        if target.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise InputError(tr("{path}: cannot be written. Name a file in a folder that you may write to.", path=path))
-        taken.add(target)
 
 
 def export_sheets(sheets: Mapping[str, Lines], path: Path) -> Path:
@@ -94,9 +78,8 @@ def add_sheet(
 
 def write_csv(rows: Iterable[Iterable[object]], path: Path, *, for_excel: bool = False) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    content = io.StringIO()
-    csv.writer(content, lineterminator="\n").writerows([_as_text(cell) for cell in row] for row in rows)
-    write_atomically(path, content.getvalue().encode("utf-8-sig" if for_excel else "utf-8", errors="replace"))
+    text = csv_text([_as_text(cell) for cell in row] for row in rows)
+    write_atomically(path, text.encode("utf-8-sig" if for_excel else "utf-8", errors="replace"))
 
 
 def _as_text(cell: object) -> object:

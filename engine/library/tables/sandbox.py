@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from citewell.engine.base.database import address
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.resources.messages import tr
@@ -53,7 +54,7 @@ class Sandbox:
         return rows
 
     def _connected(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=ro", uri=True)
+        connection = sqlite3.connect(address(self.path, read_only=True), uri=True)
         connection.execute("PRAGMA temp_store = FILE")  # So that sorting takes no more memory than the cache.
         connection.execute("SELECT 1 FROM sqlite_master")  # The schema is read before the limits hold.
         connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LONGEST_VALUE)

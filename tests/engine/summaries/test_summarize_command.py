@@ -99,7 +99,7 @@ def test_a_folder_compares_every_strategy_and_skips_what_cannot_be_read(scripted
         (["--notes", "absent.txt"], "absent.txt"),
         (["--strategy", "all", "--output", "summary.md"], "one summary"),
         (["--chart", "chart.txt"], ".png"),
-        (["--save-notes", "ostas ziņojums.txt"], "being read"),
+        (["--save-notes", "ostas ziņojums.txt"], "already an input"),
     ],
 )
 def test_bad_options_stop_before_the_model_is_asked(scripted, cli, report, monkeypatch, options, message):

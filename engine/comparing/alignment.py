@@ -46,6 +46,7 @@ def align(old: Version, new: Version, job: Job) -> list[Pair]:
     aligner.take_in_split_parts()
     aligner.pair_long_with_short()
     aligner.join_shifted_neighbours()
+    aligner.pair_by_name()
     aligner.pair_replaced_phrases()
     aligner.part_items_that_changed_lists()
     return aligner.pairs()
@@ -163,6 +164,16 @@ class _Aligner:
                 if fewer and self._shared(both) - self._shared(last) - self._shared(pair) >= min(3, fewer):
                     pair = self._keep(both)
             last = pair
+
+    def pair_by_name(self) -> None:
+        """A row or a definition is the same one even when all but its name is new."""
+        found: defaultdict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+        for place, side in enumerate((self._old, self._new)):
+            for index in side.free():
+                found[side.units[index].name][place].append(index)
+        for name, (olds, news) in found.items():
+            if name and len(olds) == len(news) == 1:
+                self._keep(_single(olds[0], news[0]))
 
     def pair_replaced_phrases(self) -> None:
         """A title or a value may share no word with the one that took its place."""

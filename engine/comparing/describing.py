@@ -84,7 +84,7 @@ class Describer:
 
         def reach(i: int, j: int, step: int) -> int:
             """How many of the equal words from there on to take."""
-            keys = []
+            keys: list[str] = []
             while i in old_all and j in new_all and len(keys) < 6 and self._old.words[i].key == self._new.words[j].key:
                 keys.append(self._old.words[i].key)
                 i, j = i + step, j + step
@@ -167,7 +167,7 @@ class Describer:
     def _is_figure(self, key: str) -> bool:
         """Or a part of one. "May" is far more often a verb."""
         tables = ("units", "scales") if self._is_modal(key) else ("units", "scales", "months")
-        return self._is_number(key) or any(look_up(fold(key), table, self._language) for table in tables)
+        return key == "-" or self._is_number(key) or any(look_up(fold(key), table, self._language) for table in tables)
 
     def _is_denial(self, key: str) -> bool:
         return is_in(fold(key), "negators", self._language) or is_in(fold(key), "comparing.negations", self._language)

@@ -19,6 +19,8 @@ from citewell.resources.messages import tr
 
 _AUTHOR = "Citewell"
 _TAGS = {"inserted": "w:ins", "deleted": "w:del"}
+_MOST_COMMENTS = 200
+"""On changes, which are tracked anyway. Each further comment takes longer to add."""
 _MOST_COLUMNS = 63
 """Word's limit."""
 
@@ -45,10 +47,10 @@ class _Writer:
     def __init__(self, comparison: Comparison) -> None:
         self.word = docx.Document()
         self._ids, self._now = itertools.count(1_000_000), datetime.now(UTC)  # The comments' ids count from 0.
+        notable = [change for change in comparison.changes if change.is_key or change.meaning][:_MOST_COMMENTS]
         self._comments = {
             change.position: "\n".join(filter(None, [change.summary, change.meaning]))
-            for change in (*comparison.changes, *comparison.moved)
-            if change.is_key or change.meaning or change.kind == "moved"
+            for change in (*notable, *comparison.moved)
         }
         old, new = (printable(Path(path).name) for path in (comparison.old_path, comparison.new_path))
         title = cell_text(tr("Changes from {old} to {new}", old=old, new=new))

@@ -27,6 +27,8 @@ _IN_BRACKETS = re.compile(rf"(?<!\S)\((\d{{1,2}}|{_LETTERS})\)(?= |$)")
 _OPENS_A_CLAUSE = re.compile(r"""["“„‘«\[]|\(\w{1,3}\) """)
 _ROW_NUMBER = re.compile(rf"({_DIGITS})\.?{re.escape(CELL_BREAK)}")
 _SHORTEST_NUMBERED_TABLE = 3
+_LONGEST_HEADING = 7
+"""In words."""
 Place = tuple[str, int]
 """A series and a position in it: "4.2" is ("4", 2) and "c" is ("letter", 3)."""
 
@@ -42,13 +44,14 @@ def places_of(label: str) -> set[Place]:
 
 
 class Labels:
-    """Reads the labels of one document's sentences, which must be given to `inside` in order."""
+    """Reads the labels of one document's sentences, which must be given in order."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
         found = filter(None, map(_DOUBTFUL.match, sentences))
         self._openings = {place for each in found for place in places_of(each["number"] or each["letter"])}
         self._series = Counter(series for series, _ in self._openings)
-        self._last: dict[str, int] = {}
+        self._last_opening: dict[str, int] = {}
+        self._last_inside: dict[str, int] = {}
 
     def leading(self, text: str, previous: str) -> tuple[int, str]:
         """Where the label that opens a sentence ends, and its number if other clauses could refer to it."""
@@ -63,7 +66,13 @@ class Labels:
             if not rest or rest[0].isupper():
                 return found.end(), found["number"].lower()
         if (found := _DOUBTFUL.match(text)) and self._is_label(found, text[found.end() :]):
-            return found.end(), (found["number"] or found["letter"]).lower()
+            label = found["number"] or found["letter"]
+            places = places_of(label)
+            # After a sentence that stops short, as in "a fee of", only the very next number is a label.
+            is_cut_off = previous[-1:].isalpha() and len(previous.split()) > _LONGEST_HEADING
+            if not is_cut_off or any(self._last_opening.get(series, 0) == position - 1 for series, position in places):
+                self._last_opening.update(places)
+                return found.end(), label.lower()
         return 0, ""
 
     def inside(self, text: str, following: str) -> list[tuple[int, int]]:
@@ -73,8 +82,8 @@ class Labels:
             later = {p for each in _IN_BRACKETS.findall(f"{text[found.end() :]} {following}") for p in places_of(each)}
             for series, position in sorted(places_of(found[1]), key=lambda place: place[1]):
                 opens = position == 1 and (series, 2) in later
-                if opens or self._last.get(series) == position - 1 or not found.start():
-                    self._last[series] = position
+                if opens or self._last_inside.get(series) == position - 1 or not found.start():
+                    self._last_inside[series] = position
                     spans.append(found.span())
                     break
         return spans

@@ -61,6 +61,8 @@ class Unit:
     heading: str = ""
     topic: str = ""
     """The letters of the heading, without its number."""
+    name: str = ""
+    """The letters of a row's first cell, or of the term that it defines."""
     lead_in: int | None = None
     """For a list's item or a table's row: the unit that says what the list is of."""
 
@@ -190,16 +192,18 @@ class Version:
                 section = opening if first.kind == "heading" or "." not in first.number else section
             elif first.number and (term := _DEFINED_TERM.match(opening)):
                 heading, topic = label + term[0], letters(term[0])
+                first.name = topic
             elif first.number and first.kind == "body":
                 heading, topic = f"{label}{section}".strip(), letters(section)
             if first.number and depth is None:
                 depth = first.number.count(".")
             is_listed = first.kind == "table" or opening[:1].islower() or (bool(label) and not first.number)
             is_listed |= lead_in is not None and not self.units[lead_in].is_title and self._depth(first) == depth
-            lead_in = lead_in if is_listed and first.kind != "heading" else None
+            lead_in = lead_in if is_listed and not first.is_title else None
             item = label.strip() if label.rstrip().endswith(")") and not first.is_title else ""
             if first.kind == "table":
-                item = f"({opening.partition(CELL_BREAK)[0].strip('| ')[:_LONGEST_ROW_NAME]})"
+                cell = opening.partition(CELL_BREAK)[0].strip("| ")
+                item, first.name = f"({cell[:_LONGEST_ROW_NAME]})", letters(cell)
             for index in clause:
                 unit = self.units[index]
                 unit.heading, unit.topic, unit.lead_in = f"{heading} {item}".strip(), topic, lead_in

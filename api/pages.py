@@ -1,5 +1,8 @@
 """Pictures of pages."""
 
+from collections.abc import Sequence
+
+from citewell.engine.documents.marks import Mark
 from citewell.engine.documents.render import render_page
 from citewell.overviews import PageImage
 
@@ -13,8 +16,10 @@ def render(
     zoom: float = 1.0,
     password: str | None = None,
     encoding: str | None = None,
+    marks: Sequence[Mark] = (),
 ) -> PageImage:
-    drawn = render_page(path, page, quote, zoom, password, encoding)
+    """The quote is highlighted in yellow, and `marks`, which a comparison's changes hold, in red or green."""
+    drawn = render_page(path, page, quote, zoom, password, encoding, marks)
     middles = [
         ((left + right) / 2 / drawn.width, (top + bottom) / 2 / drawn.height)
         for left, top, right, bottom in drawn.highlights

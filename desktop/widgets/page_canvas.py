@@ -2,6 +2,7 @@
 
 import bisect
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -12,6 +13,7 @@ from citewell.desktop.lane import Task
 from citewell.desktop.public import api
 from citewell.desktop.theme import colour
 from citewell.desktop.workspace import Workspace
+from citewell.engine.documents.marks import Mark
 from citewell.engine.library.types import Source
 from citewell.overviews import PageImage
 
@@ -36,6 +38,7 @@ class PageCanvas(QAbstractScrollArea):
         super().__init__()
         self._workspace = workspace
         self.source: Source | None = None
+        self.marks: Sequence[Mark] = ()
         self.zoom = 1.0
         self.pictures: dict[int, _Picture] = {}
         self.quote_found = True
@@ -57,11 +60,11 @@ class PageCanvas(QAbstractScrollArea):
         """The page that a reader is looking at."""
         return self._page_at(self.verticalScrollBar().value() + min(self.viewport().height() // 2, self._width // 3))
 
-    def show_source(self, source: Source | None) -> None:
+    def show_source(self, source: Source | None, marks: Sequence[Mark] = ()) -> None:
         if self._request:
             self._request.abandon()
         self.source, self.pictures, self._aspects, self._tops, self._request = source, {}, [], [], None
-        self.quote_found = True
+        self.marks, self.quote_found = marks, True
         self._lay_out()
 
     def go_to(self, page: int) -> None:
@@ -148,6 +151,7 @@ class PageCanvas(QAbstractScrollArea):
                 "zoom": width / self._page_points,
                 "password": self._workspace.passwords.get(self.source.path),
                 "encoding": self._workspace.encodings.get(self.source.path),
+                "marks": [mark for mark in self.marks if mark.page == page],
             }
             self._request = Task(api.pages.render, arguments)
             self._request.succeeded.connect(lambda rendered: self._take(page, width, rendered))

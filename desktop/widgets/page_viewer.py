@@ -1,5 +1,7 @@
 """The page that a source names, with its quote highlighted, and controls for paging and zoom."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
@@ -22,6 +24,7 @@ from citewell.desktop.widgets.empty_state import Switch
 from citewell.desktop.widgets.page_canvas import PageCanvas
 from citewell.desktop.worker import Failure
 from citewell.desktop.workspace import Workspace, explain, open_externally
+from citewell.engine.documents.marks import Mark
 from citewell.engine.library.types import Source
 from citewell.resources.messages import tr
 
@@ -80,13 +83,13 @@ class PageViewer(Panel):
         canvas.failed.connect(self._show_failure)
         self.show_source(None)
 
-    def show_source(self, source: Source | None, *, absent: str = "") -> None:
-        """`absent` says why there is no page."""
+    def show_source(self, source: Source | None, *, absent: str = "", marks: Sequence[Mark] = ()) -> None:
+        """`absent` says why there is no page. `marks` are highlighted too, on whichever page they stand."""
         source = source if source and source.path else None
         self.title.setText(source.file if source else tr("Page"))
         self.title.setToolTip(plain_tip(source.path if source else ""))
         self.canvas.setAccessibleDescription(source.quote if source else "")
-        self.canvas.show_source(source)
+        self.canvas.show_source(source, marks)
         self.message.setText(absent or tr("There is no page to show."))
         self._unlock.hide()
         self._controls.setVisible(source is not None)
@@ -115,7 +118,7 @@ class PageViewer(Panel):
 
         def unlock(password: str) -> None:
             self._workspace.passwords[source.path] = password
-            self.show_source(source)
+            self.show_source(source, marks=self.canvas.marks)
 
         ask_text(self, source.file, tr("The password is kept only until Citewell closes."), unlock, secret=True)
 

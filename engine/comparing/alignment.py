@@ -19,9 +19,9 @@ from citewell.engine.comparing.version import Version
 _ALIKE_ANYWHERE, _ALIKE_NEARBY, _ALIKE_IN_PLACE = 0.8, 0.55, 0.35
 """The share of their words that two sentences must have in the same order. Contracts repeat their phrases, so it is
 high unless the two stand under one heading or next to a pair, and lowest where they do both."""
-_CONTEXT_WEIGHT = 0.2
-"""What the same heading adds to a pair's score, as does a like sentence before it and one after it."""
-_CONTAINED = 0.6
+_TOPIC_WEIGHT, _NEIGHBOUR_WEIGHT = 0.3, 0.1
+"""What the same heading adds to a pair's score, and what an equal sentence before or after it does."""
+_CONTAINED, _CONTAINED_IF_LONG, _LONG = 0.6, 0.4, 20
 """The share of a sentence that must be found in a pair's other side, for it to be a part that was split off."""
 _CANDIDATES = 5
 _SHORTEST_ANCHOR = 5
@@ -47,8 +47,8 @@ def align(old: Version, new: Version, job: Job) -> list[Pair]:
     aligner.pair_long_with_short()
     aligner.join_shifted_neighbours()
     aligner.pair_by_name()
-    aligner.pair_replaced_phrases()
     aligner.part_items_that_changed_lists()
+    aligner.pair_replaced_phrases()
     return aligner.pairs()
 
 
@@ -177,12 +177,14 @@ class _Aligner:
 
     def pair_replaced_phrases(self) -> None:
         """A title or a value may share no word with the one that took its place."""
-        for pair in self.pairs():
-            i, j = pair.old.start - 1, pair.new.start - 1
-            if self._old.is_free(i) and self._new.is_free(j):
-                is_short = max(len(self._old.codes[i]), len(self._new.codes[j])) < _SHORTEST_ANCHOR
-                is_between = self._old.owners.get(i - 1, 0) == self._new.owners.get(j - 1, 0 if i == j == 0 else 1)
-                if (self._old.units[i].is_title and self._new.units[j].is_title) or (is_short and is_between):
+        old, new = self._old, self._new
+        ends = [(pair.old.start - 1, pair.new.start - 1) for pair in self.pairs()]
+        for i, j in [*ends, (len(old.units) - 1, len(new.units) - 1)]:
+            if old.is_free(i) and new.is_free(j):
+                is_short = max(len(old.codes[i]), len(new.codes[j])) < _SHORTEST_ANCHOR
+                is_in_place = i == j == 0 or (i - 1 in old.owners and old.owners[i - 1] == new.owners.get(j - 1))
+                are_titles = old.units[i].is_title and new.units[j].is_title
+                if are_titles or (is_in_place and (is_short or self._likeness(i, j) >= _ALIKE_ANYWHERE)):
                     self._keep(_single(i, j))
 
     def part_items_that_changed_lists(self) -> None:
@@ -237,9 +239,8 @@ class _Aligner:
         return (_ALIKE_ANYWHERE, _ALIKE_NEARBY, _ALIKE_IN_PLACE)[self._has_same_topic(i, j) + is_neighbour]
 
     def _context(self, i: int, j: int) -> float:
-        return _CONTEXT_WEIGHT * (
-            self._has_same_topic(i, j) + self._likeness(i - 1, j - 1) + self._likeness(i + 1, j + 1)
-        )
+        neighbours = self._likeness(i - 1, j - 1) + self._likeness(i + 1, j + 1)
+        return _TOPIC_WEIGHT * self._has_same_topic(i, j) + _NEIGHBOUR_WEIGHT * neighbours
 
     def _shared(self, pair: Pair) -> int:
         return LCSseq.similarity(self._old.code(pair.old), self._new.code(pair.new))
@@ -253,11 +254,15 @@ class _Aligner:
             options = [(Pair(units, pair.new), length) for units, length in self._old.widened(pair.old)]
             options += [(Pair(pair.old, units), length) for units, length in self._new.widened(pair.new)]
             shared = self._shared(pair)
-            gains = [((self._shared(wider) - shared) / length, wider) for wider, length in options]
-            gain, wider = max(gains, key=lambda each: each[0], default=(0.0, pair))
-            if gain < _CONTAINED:
+            gains = {
+                wider: gain
+                for wider, length in options
+                if (gain := (self._shared(wider) - shared) / length)
+                >= (_CONTAINED_IF_LONG if length >= _LONG else _CONTAINED)
+            }
+            if not gains:
                 break
-            pair = wider
+            pair = max(gains, key=gains.__getitem__)
         return pair
 
 

@@ -84,9 +84,11 @@ def _is_whole(edit: Edit, old: Version, new: Version) -> bool:
 
 
 def _clause_of(edit: Edit, old: Version, new: Version) -> tuple[str, int]:
-    if edit.old.units and _is_whole(edit, old, new):
+    # A clause that lost its title and more is gone, even if one of its sentences lives on elsewhere.
+    is_gone = not edit.new.units and len(edit.old.units) > 1 and old.units[edit.old.units.start].is_title
+    if is_gone or (edit.old.units and _is_whole(edit, old, new)):
         return "old", old.units[edit.old.units.start].clause
-    return "new", new.unit_at(edit.new.start).clause
+    return "new", (new.units[edit.new.units.start] if edit.new.units else new.unit_at(edit.new.start)).clause
 
 
 def _change(

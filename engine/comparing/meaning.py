@@ -14,8 +14,9 @@ from citewell.models.errors import PromptTooLong
 from citewell.models.interface import Entailer, LanguageModel, Prompt, Request
 from citewell.resources.messages import tr
 
-_GRAMMAR = r'root ::= "Before: " line "\nNow: " line' + "\n" + r"line ::= [^\n]+"
-_MOST_TOKENS = 110
+_GRAMMAR = r'root ::= "Point: " line "\nBefore: " line "\nNow: " line' + "\n" + r"line ::= [^\n]+"
+_MOST_TOKENS = 70
+"""A longer reply copies the clause, which the user sees anyway."""
 
 
 def meaning_of(change: Change, language: str, model: LanguageModel, entailer: Entailer | None, job: Job) -> str:
@@ -30,7 +31,7 @@ def meaning_of(change: Change, language: str, model: LanguageModel, entailer: En
         reply = model.generate(Request(prompt, _MOST_TOKENS, grammar=_GRAMMAR), cancel=job.cancel)
     except PromptTooLong:
         return ""
-    before, _, now = (part.strip() for part in reply.text.removeprefix("Before:").partition("\nNow:"))
+    before, _, now = (part.strip() for part in reply.text.partition("\nBefore:")[2].partition("\nNow:"))
     if reply.finish == "length" or not (before and now):
         return ""
     old, new = (_checker(side, language, entailer) for side in (change.before, change.after))

@@ -199,6 +199,7 @@ class Version:
                 depth = first.number.count(".")
             is_listed = first.kind == "table" or opening[:1].islower() or (bool(label) and not first.number)
             is_listed |= lead_in is not None and not self.units[lead_in].is_title and self._depth(first) == depth
+            is_listed |= lead_in == clause[0] - 1 and not first.number
             lead_in = lead_in if is_listed and not first.is_title else None
             item = label.strip() if label.rstrip().endswith(")") and not first.is_title else ""
             if first.kind == "table":

@@ -31,7 +31,7 @@ def test_two_dropped_versions_are_compared_shown_explained_and_saved(user, ready
     user.press(Qt.Key_Down)
     assert "Latvian law" in canvases[0].source.quote and "keep a cat" in canvases[1].source.quote
 
-    ready.replies = ["Before: The Tenant pays within 30 days.\nNow: The Tenant pays within 60 days."]
+    ready.replies = ["Point: rent\nBefore: The Tenant pays within 30 days.\nNow: The Tenant pays within 60 days."]
     user.click("Explain")
     assert "within 60 days (before: " in user.reads()
 

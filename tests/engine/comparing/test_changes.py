@@ -188,9 +188,19 @@ def test_a_moved_clause_is_listed_apart_and_its_edits_are_found():
 
 def test_two_clauses_that_swapped_their_figures_have_changed():
     later = PAY.replace("30", "60")
+    swapped = compare(["For goods:", PAY, "For work:", later], ["For goods:", later, "For work:", PAY])
+    assert [change.aspects for change in swapped.changes] == [("period",), ("period",)]
     assert listed(["# Goods", PAY, "# Services", later], ["# Goods", later, "# Services", PAY]) == [
         ("changed", "Goods", "“30 days” became “60 days”"),
         ("changed", "Services", "“60 days” became “30 days”"),
+    ]
+
+
+def test_values_swapped_between_two_labels_are_listed():
+    old, new = (["Deposit:", f"{a} euros", "Monthly rent:", f"{b} euros"] for a, b in ((500, 900), (900, 500)))
+    assert [change.summary for change in compare(old, new).changes] == [
+        "“500 euros” became “900 euros”",
+        "“900 euros” became “500 euros”",
     ]
 
 
@@ -202,6 +212,11 @@ def test_an_item_that_went_to_another_list_has_not_just_moved():
         ("removed", "(b) sublet the spare room;", ""),
         ("added", "", "(a) sublet the spare room;"),
     ]
+
+
+def test_a_removed_clause_is_named_though_one_of_its_sentences_lives_on():
+    old = [f"1. Payment. {PAY}", f"2. Records. {KEEP} {LAW}"]
+    assert [each[:2] for each in listed(old, f"1. Payment. {PAY} {LAW}")] == [("removed", "2. Records")]
 
 
 def test_a_new_section_and_a_renamed_one():

@@ -168,7 +168,7 @@ RENT = "The Tenant pays the rent within {} days."
     ids=["borne out", "reversed", "another figure", "made up", "true of both"],
 )
 def test_a_meaning_is_kept_only_where_both_texts_bear_it_out(scripted, versions, before, now, meaning):
-    scripted.replies = [f"Before: {before}\nNow: {now}"]
+    scripted.replies = [f"Point: the rent\nBefore: {before}\nNow: {now}"]
     found = citewell.compare(*versions, explain=1)
     assert [change.meaning for change in found.changes] == [meaning, *[""] * 5]
     assert any("left out" in notice for notice in found.notices) == (not meaning)

@@ -7,7 +7,7 @@ half is checked against its own version.
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
 from citewell.engine.comparing.types import Change, Side
-from citewell.engine.evidence.claims import ClaimChecker
+from citewell.engine.evidence.claims import ENOUGH_SUPPORT, ClaimChecker, entailment
 from citewell.engine.text.language import language_name
 from citewell.engine.text.struck import live
 from citewell.models.errors import PromptTooLong
@@ -34,13 +34,17 @@ def meaning_of(change: Change, language: str, model: LanguageModel, entailer: En
     before, _, now = (part.strip() for part in reply.text.partition("\nBefore:")[2].partition("\nNow:"))
     if reply.finish == "length" or not (before and now):
         return ""
-    old, new = (_checker(side, language, entailer) for side in (change.before, change.after))
-    if not (old.check(before).supported and new.check(now).supported):
+
+    def holds(claim: str, side: Side) -> bool:
+        texts = [live(sentence.text) for sentence in side.sentences]
+        if not (support := ClaimChecker(texts, language).check(claim)).evidence or not entailer:
+            return support.supported
+        # ClaimChecker would pass a short claim on its words alone, and both versions have nearly the same words.
+        premise = " ".join(texts[position] for position in sorted(support.evidence))
+        return entailment(premise, claim, language, entailer).entailed >= ENOUGH_SUPPORT
+
+    if not (holds(before, change.before) and holds(now, change.after)):
         return ""
-    if old.check(now).supported and new.check(before).supported:
+    if holds(now, change.before) and holds(before, change.after):
         return ""
     return tr("{now} (before: {before}).", now=now.rstrip("."), before=before.rstrip("."))
-
-
-def _checker(side: Side, language: str, entailer: Entailer | None) -> ClaimChecker:
-    return ClaimChecker([live(sentence.text) for sentence in side.sentences], language, entailer)

@@ -9,6 +9,8 @@ _NAMES = {
     "base.errors": "CitewellError",
     "base.jobs": "Job Progress",
     "base.settings": "Settings",
+    "comparing.api": "compare",
+    "comparing.export": "export_comparison",
     "documents.api": "read",
     "dropping.kinds": "classify_all",
     "evidence.types": "Answer Turn",
@@ -42,6 +44,8 @@ if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell.engine.base.jobs import Job as Job
     from citewell.engine.base.jobs import Progress as Progress
     from citewell.engine.base.settings import Settings as Settings
+    from citewell.engine.comparing.api import compare as compare
+    from citewell.engine.comparing.export import export_comparison as export_comparison
     from citewell.engine.documents.api import read as read
     from citewell.engine.dropping.kinds import classify_all as classify_all
     from citewell.engine.evidence.types import Answer as Answer

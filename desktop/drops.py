@@ -51,7 +51,10 @@ class Drops:
             if kind == "model":  # Before the documents, which may need it.
                 view = window.view("welcome") if window.current == "welcome" else window.show_view("models")
                 view.open(kind, path)
-        if documents := [path for kind, path in files if kind == "document"]:
+        documents = [path for kind, path in files if kind == "document"]
+        if window.current == "compare" and 0 < len(documents) <= 2 and all(map(Path.is_file, documents)):
+            window.view("compare").take(documents)
+        elif documents:
             window.library.add(documents)
             if window.current == "summarise":
                 window.view("summarise").open("document", documents[0])

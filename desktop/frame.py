@@ -26,6 +26,7 @@ VIEWS = {
     "documents": "documents:DocumentsView",
     "search": "search:SearchView",
     "grid": "grid:GridView",
+    "compare": "compare:CompareView",
     "solve": "solve.view:SolveView",
     "summarise": "summarise:SummariseView",
     "score": "score.view:ScoreView",

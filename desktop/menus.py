@@ -1,5 +1,6 @@
 """The menu bar and its shortcuts."""
 
+import itertools
 from functools import partial
 from pathlib import Path
 
@@ -40,8 +41,9 @@ def build_menus(window: Frame, drops: Drops) -> None:
     _entry(edit, tr("Stop the running job"), window.job_bar.stop_running_job, "Ctrl+.")
 
     view = bar.addMenu(tr("&View"))
-    for number, (name, title) in enumerate(view_titles().items(), 1):
-        keys = {"models": "Ctrl+0", "settings": "Ctrl+,"}.get(name, f"Ctrl+{number}")
+    numbers = itertools.count(1)
+    for name, title in view_titles().items():
+        keys = {"compare": "Ctrl+D", "models": "Ctrl+0", "settings": "Ctrl+,"}.get(name) or f"Ctrl+{next(numbers)}"
         _entry(view, title, partial(window.show_view, name), keys)
 
     assistance = bar.addMenu(tr("&Help"))
@@ -74,7 +76,7 @@ def _show_shortcuts(window: Frame) -> None:
     form = QFormLayout()
     form.setHorizontalSpacing(24)
     for keys, meaning in (
-        ("Ctrl+1 … Ctrl+9, Ctrl+0, Ctrl+,", tr("Go to a view")),
+        ("Ctrl+1 … Ctrl+9, Ctrl+D, Ctrl+0, Ctrl+,", tr("Go to a view")),
         ("Ctrl+O", tr("Open files")),
         ("Ctrl+N", tr("New conversation")),
         ("Ctrl+F", tr("Search conversations")),

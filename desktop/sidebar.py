@@ -28,6 +28,7 @@ def view_titles() -> dict[str, str]:
         "documents": tr("Documents"),
         "search": tr("Search"),
         "grid": tr("Grid"),
+        "compare": tr("Compare"),
         "solve": tr("Solve"),
         "summarise": tr("Summarise"),
         "score": tr("Score"),

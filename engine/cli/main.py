@@ -26,6 +26,7 @@ COMMANDS = {
     "search": "Find passages, without the language model.",
     "ask": "Answer a question with file, page and quote.",
     "grid": "Ask the same questions of every document.",
+    "compare": "List what changed between two versions of a document.",
     "solve": "Work a task out with a step-by-step program.",
     "summarize": "Summarise a document of any length.",
     "score": "Run a questionnaire over reports and build a scorecard.",

@@ -5,6 +5,7 @@ import functools
 import html
 import io
 import itertools
+from collections.abc import Sequence
 from pathlib import Path
 
 import pymupdf
@@ -14,8 +15,9 @@ from citewell.engine.documents import limits
 from citewell.engine.documents.errors import UnreadableDocument
 from citewell.engine.documents.files import File
 from citewell.engine.documents.formats.picture import without_ocr
-from citewell.engine.documents.highlight import PlacedWord, letters, locate
+from citewell.engine.documents.highlight import PlacedWord, Rectangle, letters, locate
 from citewell.engine.documents.identify import identify
+from citewell.engine.documents.marks import Mark, locate_mark
 from citewell.engine.documents.parsing import parse
 from citewell.engine.documents.pdf.picture import picture_as_pdf
 from citewell.engine.documents.pdf.sheets import open_pdf, placed_words
@@ -39,7 +41,14 @@ Version = tuple[Path, int, int]
 
 
 def draw(
-    path: Path, kind: str, number: int, quote: str, zoom: float, password: str | None, encoding: str | None
+    path: Path,
+    kind: str,
+    number: int,
+    quote: str,
+    zoom: float,
+    password: str | None,
+    encoding: str | None,
+    marks: Sequence[Mark] = (),
 ) -> RenderedPage:
     version = (path, path.stat().st_mtime_ns, path.stat().st_size)
     source = (
@@ -59,17 +68,25 @@ def draw(
         page = _typeset(source, number, quote)[0]
         words = [(word[:4], word[4]) for word in page.get_text("words") if word[4] not in OPENING.split()]
     else:
-        words = _words(version, password, number) if quote else []
+        words = _words(version, password, number) if quote or marks else []
         page = source[number - 1]
     zoom = min(max(zoom, 0.05), (_MAX_PIXELS / max(page.rect.get_area(), 1)) ** 0.5)
     pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom))
     picture = Image.frombytes("RGB", (pixels.width, pixels.height), pixels.samples)
     to_pixels = page.rotation_matrix * pymupdf.Matrix(zoom, zoom)
-    boxes = [(pymupdf.Rect(box) * to_pixels).round() & pixels.irect for box in locate(unmarked(quote), words)]
-    highlights = tuple((box.x0, box.y0, box.x1, box.y1) for box in boxes if not box.is_empty)
-    for box in highlights:
-        part = picture.crop(box)
-        picture.paste(ImageChops.darker(part, Image.new("RGB", part.size, _MARKER)), box)
+    unpainted = picture.copy() if marks else picture
+
+    def paint(places: list[Rectangle], colour: tuple[int, int, int]) -> tuple[Rectangle, ...]:
+        boxes = [(pymupdf.Rect(box) * to_pixels).round() & pixels.irect for box in places]
+        painted = tuple((box.x0, box.y0, box.x1, box.y1) for box in boxes if not box.is_empty)
+        for box in painted:
+            part = unpainted.crop(box)
+            picture.paste(ImageChops.darker(part, Image.new("RGB", part.size, colour)), box)
+        return painted
+
+    highlights = paint(locate(unmarked(quote), words), _MARKER)
+    for mark in (each for each in marks if each.page == number):
+        paint(locate_mark(mark, words), mark.colour)
     png = io.BytesIO()
     picture.save(png, "PNG", compress_level=1)
     return RenderedPage(png.getvalue(), *picture.size, number, count, highlights)

@@ -1,11 +1,13 @@
 """A picture of a page with a quote marked on it, for any format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from citewell.engine.documents.files import File
 from citewell.engine.documents.highlight import Rectangle
 from citewell.engine.documents.identify import identify
+from citewell.engine.documents.marks import Mark
 from citewell.engine.documents.workers import Workers
 
 # A child of its own, so that the viewer does not wait behind a batch that is being read.
@@ -31,6 +33,7 @@ def render_page(
     zoom: float = 1.0,
     password: str | None = None,
     encoding: str | None = None,
+    marks: Sequence[Mark] = (),
 ) -> RenderedPage:
     """At zoom 1 a point is a pixel. PDFs and scans are drawn; other formats show their parsed text.
 
@@ -38,6 +41,14 @@ def render_page(
     """
     path = Path(path)
     rendered: RenderedPage = _workers.call(
-        "citewell.engine.documents.drawing:draw", path, identify(File(path)), page, quote, zoom, password, encoding
+        "citewell.engine.documents.drawing:draw",
+        path,
+        identify(File(path)),
+        page,
+        quote,
+        zoom,
+        password,
+        encoding,
+        marks,
     )
     return rendered

@@ -5,6 +5,7 @@ import itertools
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from citewell.engine.spreadsheets.package import SheetEntry
 from citewell.engine.text.struck import joined, struck
 
 _DECORATION = re.compile(r'"[^"]*"|\\.|[_*].|\[(?![hms]+\])[^]]*\]|general|am/pm')
+_DIGITS = re.compile(r"0(?:\.([0#]+))?(?![0#,.]|[^[]*\])")
+"""The last digit of a format's whole part, and its decimals."""
 _DEEPEST_MERGE = 10_000
 _LONGEST_SPAN = 365
 """Days. A larger number shown as a time is a date too."""
@@ -70,6 +73,16 @@ class Cell(NamedTuple):
         before, after, *_ = *re.split(r"[#0][#0,.]*", units, maxsplit=1), ""
         return f"{'-' * (self.value < 0)}{before.lstrip(' +')}{text}{after}".strip()
 
+    @property
+    def unrounded(self) -> "Cell":
+        """The same cell, in a format that shows all its decimals."""
+        if type(self.value) is not float or not (digits := _DIGITS.search(self.format)):
+            return self
+        places = -int(_exact(self.value, _code(self.format)).normalize().as_tuple().exponent)
+        if places <= len(digits[1] or ""):
+            return self
+        return self._replace(format=f"{self.format[: digits.start()]}0.{'0' * places}{self.format[digits.end() :]}")
+
 
 Rows = dict[int, dict[int, Cell]]
 """The cells that hold something, by row and column, both counted from 1."""
@@ -80,6 +93,19 @@ Runs = list[tuple[str, bool | None]]
 """The stretches of a cell's text. Each is struck out, or is not, or is as the cell's style says."""
 
 
+@dataclass
+class Layout:
+    """How a sheet is arranged, apart from what its cells hold."""
+
+    merges: list[Area] = field(default_factory=list)
+    hidden_columns: set[int] = field(default_factory=set)
+    levels: dict[int, int] = field(default_factory=dict)
+    """The outline level of each row that is grouped under another."""
+    pivots: list[Area] = field(default_factory=list)
+    tables: list[Area] = field(default_factory=list)
+    """Those that were formatted as tables, each with its header as its first row."""
+
+
 class Book(ABC):
     sheets: dict[str, SheetEntry]
 
@@ -87,9 +113,12 @@ class Book(ABC):
     def stream(self, sheet: str) -> Stream:
         """The rows that are not empty, each with its number. Raises InputError."""
 
+    def layout(self, sheet: str) -> Layout:
+        """Whole once the sheet has been streamed to its end. All but its merges and levels is known at once."""
+        return Layout()
+
     def merges(self, sheet: str) -> list[Area]:
-        """Known once the sheet has been streamed to its end."""
-        return []
+        return self.layout(sheet).merges
 
     @abstractmethod
     def sizes(self) -> Iterator[int]:
@@ -103,6 +132,17 @@ class Book(ABC):
                 for row in filter(rows.__contains__, range(top + 1, min(bottom, top + _DEEPEST_MERGE) + 1)):
                     rows[row][left] = cell
         return rows
+
+
+def is_percent(number_format: str) -> bool:
+    """Whether the format shows a hundred times what is stored. A percent sign in quotes is only a unit."""
+    return "%" in _code(number_format)
+
+
+def digits_format(number_format: str) -> str:
+    """Only the grouping and the decimals of a format, such as #,##0.00. Empty where it fixes neither."""
+    found = re.search(r"(#,#*)?0(\.0+)?", code := _code(number_format))
+    return f"{'#,##' * bool(found[1])}0{found[2] or ''}" if found and not re.search("[e/?]", code) else ""
 
 
 def typed(number: float, number_format: str, from_1904: bool = False) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import xlrd
 
-from citewell.engine.spreadsheets.cells import Area, Book, Cell, Runs, Stream, typed, with_marks
+from citewell.engine.spreadsheets.cells import Book, Cell, Layout, Runs, Stream, typed, with_marks
 from citewell.engine.spreadsheets.package import SheetEntry
 from citewell.engine.spreadsheets.reading import BUILT_IN_FORMATS
 
@@ -34,9 +34,13 @@ class OldExcelBook(Book):
             if cells:
                 yield row + 1, cells
 
-    def merges(self, sheet: str) -> list[Area]:
-        areas = self.workbook.sheet_by_name(sheet).merged_cells
-        return [(top + 1, left + 1, bottom, right) for top, bottom, left, right in areas]
+    def layout(self, sheet: str) -> Layout:
+        source = self.workbook.sheet_by_name(sheet)
+        return Layout(
+            [(top + 1, left + 1, bottom, right) for top, bottom, left, right in source.merged_cells],
+            {column + 1 for column, about in source.colinfo_map.items() if about.hidden},
+            {row + 1: about.outline_level for row, about in source.rowinfo_map.items() if about.outline_level},
+        )
 
     def _cell(self, stored: xlrd.sheet.Cell, changes: list[tuple[int, int]] | None) -> Cell:
         style, fonts = self.workbook.xf_list[stored.xf_index], self.workbook.font_list

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from lxml import etree
 from python_calamine import CalamineWorkbook
 
-from citewell.engine.spreadsheets.cells import Area, Book, Cell, Runs, Stream, with_marks
+from citewell.engine.spreadsheets.cells import Book, Cell, Layout, Runs, Stream, with_marks
 from citewell.engine.spreadsheets.package import Element, SheetEntry
+from citewell.engine.spreadsheets.text import corners
 
 _SPACES = ("s", "tab", "line-break")
 
@@ -77,21 +78,26 @@ class OpenDocumentBook(Book):
                         found.setdefault(row, {})[column] = cell
         yield from sorted(found.items())
 
-    def merges(self, sheet: str) -> list[Area]:
-        return [
-            (rows[0], columns[0], rows[0] + down - 1, columns[0] + across - 1)
-            for rows, columns, cell, _ in self.placed(sheet)
-            if (down := _count(cell, "rows-spanned")) * (across := _count(cell, "columns-spanned")) > 1
-        ]
+    def layout(self, sheet: str) -> Layout:
+        table, layout = self._tables[sheet], Layout()
+        for rows, columns, cell, _ in self.placed(sheet):
+            if (down := _count(cell, "rows-spanned")) * (across := _count(cell, "columns-spanned")) > 1:
+                layout.merges.append((rows[0], columns[0], rows[0] + down - 1, columns[0] + across - 1))
+            if level := sum(1 for _ in cell.iterancestors("{*}table-row-group")):
+                layout.levels.update(dict.fromkeys(rows, level))
+        for number, column in enumerate(_columns(table), 1):
+            if attribute(column, "visibility") == "collapse":
+                layout.hidden_columns.add(number)
+        for pivot in table.getparent().iterfind("{*}data-pilot-tables/*"):
+            places = [place.rpartition(".") for place in attribute(pivot, "target-range-address").split(":")]
+            if places[0][0].strip("$'") == sheet and (area := corners(":".join(cell for *_, cell in places))):
+                layout.pivots.append(area)
+        return layout
 
     def placed(self, sheet: str) -> Iterator[tuple[range, range, Element, str]]:
         """Each stored cell that holds something, with the rows and columns that it fills, and its style."""
         table, top = self._tables[sheet], 1
-        defaults = [
-            attribute(column, "default-cell-style-name")
-            for column in table.iter("{*}table-column")
-            for _ in range(min(_count(column, "columns-repeated"), 1000))
-        ]
+        defaults = [attribute(column, "default-cell-style-name") for column in _columns(table)]
         for row in table.iter("{*}table-row"):
             rows, left = range(top, top + _count(row, "rows-repeated")), 1
             for cell in row:
@@ -130,6 +136,12 @@ class OpenDocumentBook(Book):
         return runs
 
 
+def _columns(table: Element) -> list[Element]:
+    """What describes each column."""
+    described = table.iter("{*}table-column")
+    return [column for column in described for _ in range(min(_count(column, "columns-repeated"), 1000))]
+
+
 def _count(element: Element, what: str) -> int:
     return max(int(attribute(element, f"number-{what}", "1")), 1)
 
@@ -140,6 +152,6 @@ def _format(kind: str, currency: str, shown: str) -> str:
     digits = "0." + "0" * len(decimals[1]) if decimals else "0"
     if kind == "percentage":
         return f"{digits}%" if decimals or not re.search("[.,]", shown) else "General%"
-    if kind in ("currency", "float") and (unit := currency or "".join(re.findall("[$€£¥]", shown))):
+    if kind in ("currency", "float") and (unit := currency or "".join(re.findall("[$€£¥%]", shown))):
         return f'{digits} "{unit}"'
     return "0" * len(shown) if kind == "float" and re.fullmatch(r"0\d+", shown) else ""

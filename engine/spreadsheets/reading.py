@@ -11,7 +11,7 @@ from functools import cached_property
 
 from lxml import etree
 
-from citewell.engine.spreadsheets.cells import Area, Book, Cell, Rows, Runs, Stream, typed, with_marks
+from citewell.engine.spreadsheets.cells import Area, Book, Cell, Layout, Rows, Runs, Stream, typed, with_marks
 from citewell.engine.spreadsheets.package import Element, Package, tag
 from citewell.engine.spreadsheets.text import column_number, corners, unescaped
 from citewell.resources.messages import tr
@@ -29,6 +29,7 @@ BUILT_IN_FORMATS = {
     **dict.fromkeys((18, 19, 20, 21, 32, 33, 45, 47), "h:mm:ss"),
     46: "[h]:mm:ss",
 }
+_COLUMN, _LAST_COLUMN = tag("col"), 16_384
 _PLAIN = ("", False, False)
 
 
@@ -36,25 +37,32 @@ class Reader(Book):
     def __init__(self, package: Package) -> None:
         self.package = package
         self.sheets = {sheet.name: sheet for sheet in package.sheets() if sheet.has_cells}
-        self._merges: dict[str, list[Area]] = {}
+        self._layouts: dict[str, Layout] = {}
 
     def stream(self, sheet: str) -> Stream:
-        number, merges = 0, []
+        number, merges, layout = 0, [], self.layout(sheet)
         try:
-            for element in self._elements(self.sheets[sheet].part, _ROW, _MERGE):
+            for element in self._elements(self.sheets[sheet].part, _ROW, _MERGE, _COLUMN):
                 if element.tag == _MERGE:
                     merges.append(corners(element.get("ref", "")))
                     continue
+                if element.tag == _COLUMN:
+                    layout.hidden_columns.update(_hidden_columns(element))
+                    continue
                 number = int(element.get("r") or number + 1)
+                if level := int(element.get("outlineLevel") or 0):
+                    layout.levels[number] = level
                 if cells := {column: found for column, cell in numbered_cells(element) if (found := self._cell(cell))}:
                     yield number, cells
         except (etree.XMLSyntaxError, ValueError, IndexError) as error:
             place = tr("sheet {sheet}, near row {row}: {error}", sheet=sheet, row=number, error=error)
             raise self.package.damaged(place) from error
-        self._merges[sheet] = list(filter(None, merges))
+        layout.merges = list(filter(None, merges))
 
-    def merges(self, sheet: str) -> list[Area]:
-        return self._merges.get(sheet, [])
+    def layout(self, sheet: str) -> Layout:
+        if sheet not in self._layouts:
+            self._layouts[sheet] = Layout(pivots=self._areas(sheet, "pivotTable"), tables=self._areas(sheet, "table"))
+        return self._layouts[sheet]
 
     def sizes(self) -> Iterator[int]:
         return (self.package.read(sheet.part).count(b"c>") for sheet in self.sheets.values())
@@ -88,6 +96,12 @@ class Reader(Book):
     def _counts_from_1904(self) -> bool:
         options = self.package.xml(self.package.workbook).find(tag("workbookPr"))
         return options is not None and options.get("date1904") in ("1", "true")
+
+    def _areas(self, sheet: str, kind: str) -> list[Area]:
+        links = self.package.links(self.sheets[sheet].part)
+        parts = [self.package.xml(link.part) for link in links if link.kind == kind and link.part in self.package]
+        places = (place for part in parts for place in part.iter(tag("location"), tag("table")))
+        return [area for each in places if each.get("headerRowCount") != "0" and (area := corners(each.get("ref", "")))]
 
     def _elements(self, part: str, *tags: str) -> Iterator[Element]:
         content = io.BytesIO(self.package.read(part))
@@ -134,6 +148,12 @@ def numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
             raise ValueError(letters[:20])
         column = column_number(letters) if letters else column + 1
         yield column, cell
+
+
+def _hidden_columns(columns: Element) -> range:
+    if columns.get("hidden") not in ("1", "true") and float(columns.get("width") or 1) > 0:
+        return range(0)
+    return range(max(int(columns.get("min") or 1), 1), min(int(columns.get("max") or 0), _LAST_COLUMN) + 1)
 
 
 def _runs(item: Element) -> tuple[str, Runs | None]:

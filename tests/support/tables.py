@@ -1,6 +1,14 @@
 """Small spreadsheets for the tests of typed tables."""
 
-import openpyxl
+from contextlib import contextmanager
+
+import xlsxwriter
+
+from citewell.engine.base.settings import Settings
+from citewell.engine.library.api import open_library
+from citewell.engine.tables.querying import run_query
+from citewell.engine.tables.schema import schema_of
+from citewell.engine.tables.store import Tables
 
 SALES = """Region;Product;Amount;Share;Distance;Sold
 Rīga;Oak chair;1 200;12,5 %;17 km;03.02.2024
@@ -11,31 +19,43 @@ Valmiera;Oak bed;3 400,50;1 %;5 km;02.06.2023
 Cēsis;Ash stool;49;2 %;1 km;09.09.2023
 Kopā;;9 000;;;
 """
-ORDERS = """Date,Customer,Product,Quantity,Price,Amount,Status
-2023-02-10,Ash,Desk,3,100,300,Paid
-2023-04-01,Elm,Lamp,10,10,100,Paid
-2023-06-30,Ash,Desk,1,100,100,Open
-2023-07-01,Oak,Sofa,1,500,500,Paid
-2024-02-20,Ash,Lamp,20,10,200,Open
-2024-05-05,Elm,Desk,4,100,400,Open
-2024-11-11,Ash,Desk,2,100,200,Paid
-2024-12-31,Elm,Desk,4,100,400,Open
-"""
-LATVIAN_ORDERS = """Datums,Klients,Prece,Daudzums,Summa,Statuss
-2023-02-10,Osis,Galds,3,300,Apmaksāts
-2023-04-01,Goba,Lampa,10,350,Apmaksāts
-2023-06-30,Osis,Galds,1,100,Atvērts
-2024-05-05,Osis,Galds,4,150,Apmaksāts
-"""
 
 
-def write_book(path, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
+def cell(value, result=None, **style):
+    """With xlsxwriter's style. A formula has its stored `result`, or none."""
+    return {"value": value, "result": result, "style": style}
+
+
+def bold(*values):
+    return [cell(value, bold=True) for value in values]
+
+
+def write_book(path, arrange=lambda sheets: None, **sheets):
+    """`arrange` gets xlsxwriter's sheets by name, to hide, merge or group."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    book.save(path)
+    with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd"}) as book:
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            for down, row in enumerate(rows):
+                for across, each in enumerate(row):
+                    each = each if isinstance(each, dict) else cell(each)
+                    style = book.add_format(each["style"]) if each["style"] else None
+                    if str(each["value"]).startswith("="):
+                        result = "" if each["result"] is None else each["result"]
+                        sheet.write_formula(down, across, each["value"], style, result)
+                    else:
+                        sheet.write(down, across, each["value"], style)
+        arrange({sheet.name: sheet for sheet in book.worksheets()})
     return path
+
+
+@contextmanager
+def schema_in(path):
+    with open_library(Settings(), docs=path, embed=False) as library, Tables(library) as store:
+        yield schema_of(store)
+
+
+def result_of(path, sql, **options):
+    """{} stands for the first table."""
+    with schema_in(path) as schema:
+        return run_query(schema, sql.format(schema.tables[0].name), **options)

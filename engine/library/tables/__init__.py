@@ -1,1 +1,0 @@
-"""The documents' tables with typed columns, and read-only queries over them."""

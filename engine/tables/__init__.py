@@ -1,0 +1,1 @@
+"""The documents' tables with typed columns and keys, and read-only queries over them. Nothing here reads a question."""

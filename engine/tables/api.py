@@ -1,6 +1,7 @@
 """Listing a library's tables, and querying them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from citewell.engine.base.jobs import Job
@@ -14,9 +15,10 @@ from citewell.engine.tables.types import Key, QueryResult, Table
 
 
 def list_tables(library: Library, only: Sequence[Path | str] = (), job: Job | None = None) -> list[Table]:
+    """What is hidden is listed and marked, without its values."""
     with Tables(library, job) as store:
         chosen = {document.id for document in library.documents(only)}
-        tables = schema_of(store).tables
+        tables = map(_without_hidden_values, schema_of(store).tables)
         return [each for each in tables if all(part.document_id in chosen for part in each.parts or (each,))]
 
 
@@ -42,3 +44,11 @@ def schema_for(store: Tables, sql: str) -> Schema:
     if not fitting and (away := store.away()):
         raise QueryError(" ".join(map(cannot_be_opened, away)))
     return fitting[0] if len(fitting) == 1 else schema
+
+
+def _without_hidden_values(table: Table) -> Table:
+    columns = (
+        replace(each, examples=(), low=None, high=None, sum=None, remarks=()) if table.hidden or each.hidden else each
+        for each in table.columns
+    )
+    return replace(table, columns=tuple(columns))

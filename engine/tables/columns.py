@@ -45,7 +45,7 @@ class _Conventions:
 
 
 def typed_columns(found: Found, language: str) -> list[Typed]:
-    counts = [Counter(cell for cell in cells if cell and not _is_blank(cell)) for cells in found.cells]
+    counts = list(map(_counted, found.cells))
     kinds = [_kind(each, header) for each, header in zip(counts, found.headers, strict=True)]
     conventions = _conventions(found, counts, kinds, language)
     typed: list[Typed] = []
@@ -56,6 +56,10 @@ def typed_columns(found: Found, language: str) -> list[Typed]:
         read = {"date": _as_dates, "number": _as_numbers}.get(kinds[position])
         typed.append((read and read(column, cells, counts[position], conventions)) or _as_text(column, cells))
     return typed
+
+
+def _counted(cells: Sequence[Cell | None]) -> Counter[Cell]:
+    return Counter({cell: count for cell, count in Counter(cells).items() if cell and not _is_blank(cell)})
 
 
 def _kind(counts: Mapping[Cell, int], header: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from citewell.engine.tables.names import sql_name
+from citewell.engine.tables.names import is_id_header, sql_name
 from citewell.engine.tables.types import Column, Table, Value
 
 Overlap = Callable[[Table, Table], bool]
@@ -46,7 +46,8 @@ def _origins(parts: Sequence[Table]) -> dict[str, list[str]]:
 
 
 def _may_combine(table: Table) -> bool:
-    is_named = any(not column.name.startswith("column_") for column in table.columns)
+    """A table of ids alone only links others, and its columns say nothing of what it is."""
+    is_named = any(not (column.name.startswith("column_") or is_id_header(column.header)) for column in table.columns)
     is_plain = table.sheet is not None and not (table.hidden or table.derived or table.turned_from)
     return is_plain and is_named and len(table.columns) > 1 and table.rows > 0
 
@@ -65,8 +66,11 @@ def _alike(tables: Iterable[Table]) -> list[list[Table]]:
 def _fits(table: Table, group: Sequence[Table]) -> bool:
     """In any order. One month may have gained a column for remarks, but no figures in another unit."""
     own, theirs = ({column.name for column in each.columns} for each in (table, group[0]))
-    is_extended = (own < theirs or theirs < own) and len(own ^ theirs) <= _MOST_ADDED <= len(own & theirs) - 1
-    if own != theirs and not (is_extended and len(own & theirs) >= _FEWEST_SHARED):
+    added = [each for each in (*table.columns, *group[0].columns) if each.name in own ^ theirs]
+    are_remarks = len(added) <= _MOST_ADDED and all(
+        each.kind == "text" and not is_id_header(each.header) for each in added
+    )
+    if added and not (are_remarks and (own < theirs or theirs < own) and len(own & theirs) >= _FEWEST_SHARED):
         return False
     if len(own) < _FEWEST_SHARED and (table.document_id, table.page) == (group[0].document_id, group[0].page):
         return False  # Short lists on one sheet, such as income and expenses.

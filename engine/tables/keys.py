@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from citewell.engine.tables.names import header_words, is_id_header, says
 from citewell.engine.tables.types import Column, Table, Value
-from citewell.engine.text.wording import listed
+from citewell.engine.text.wording import listed, pattern
 
 Values = Callable[[Table, Column], frozenset[Value]]
 """A column's distinct values, with text in lower case."""
@@ -62,7 +62,8 @@ def _are_alike(table: Table, other: Table) -> bool:
 def _may_refer(column: Column) -> bool:
     is_whole = all(not isinstance(value, float) for value in column.examples)
     is_figure = column.unit or column.unit_column or says(column.header, "period")
-    return bool(column.filled) and column.kind != "date" and is_whole and not is_figure
+    is_count = pattern("tables.count_headers").match(" ".join(header_words(column.header)))
+    return bool(column.filled) and column.kind != "date" and is_whole and not (is_figure or is_count)
 
 
 def _identifies(table: Table, column: Column) -> bool:
@@ -89,12 +90,16 @@ def _score(table: Table, column: Column, target: Table, own: Column, values: Val
     share = len(mine & values(target, own)) / len(mine)
     if agreement:
         # Two lists with the same first names, or the same ranks, do not refer to each other.
-        is_listed = is_id or names_table or (is_first and own.kind == "text") or not column.is_unique
+        is_listed = (
+            is_id or own.name.endswith("id") or names_table or (is_first and own.kind == "text") or not column.is_unique
+        )
         is_key = is_listed and share >= (_MANY if is_id or is_first else _NEARLY_ALL)
     elif own.kind == "number":
-        large = sum(not str(value).isdigit() or int(str(value)) > _SMALL for value in mine)
+        # Ids that count up from one hold every small figure.
+        low, high = float(own.low or 0), float(own.high or 0)
+        is_distinctive = low > _SMALL or high - low > 2 * own.distinct + _SMALL
         is_figure = says(column.header, "measure") or says(column.header, "money")
-        is_key = share >= _NEARLY_ALL and is_id and large > len(mine) / 2 and not is_figure
+        is_key = share >= _NEARLY_ALL and is_id and is_distinctive and not is_figure
     else:
         is_key = share >= _NEARLY_ALL and (is_id or is_first or len(mine) > 2)
     return is_key * (1 + agreement + 2 * share + is_id + is_first + 2 * is_home + (not column.is_unique) / 2)

@@ -26,7 +26,8 @@ _ROUNDING, _EXACT = 2e-3, 1e-9
 _USUALLY = 0.8
 _FEWEST_UNNAMED = 5
 """Fewer items than this add up to the last one by chance too often."""
-_SMALL_COUNT = 50
+_SMALL_COUNT, _PRECISE = 50, 4
+"""A sum under the first may be chance. One with as many digits as the second is not."""
 _MOST_TRIED, _LONGEST_PART = 2000, 1000
 _LONGEST_LABEL = 80
 
@@ -257,7 +258,8 @@ class _Search:
             if not matches.any() or is_numbered:
                 continue
             is_telling = matches.sum() > 1 or own[matches][0] >= _SMALL_COUNT or own[matches][0] % 1
-            if is_telling and addends[matches].max() >= _FEWEST_UNNAMED:
+            is_precise = any(len(f"{abs(each):.10g}".replace(".", "").strip("0")) >= _PRECISE for each in own[matches])
+            if is_precise or (is_telling and addends[matches].max() >= _FEWEST_UNNAMED):
                 self._mark([at])
                 return
             self.totals.possible.add(at)

@@ -170,6 +170,8 @@ def test_what_is_hidden_is_marked_and_found_only_by_its_name(tmp_path):
         assert [[column.name for column in each.columns] for each in plain.tables] == [["product", "new_price"]]
         assert (find_values(plain, "a stool"), find_values(asked, "a stool")[0].table) == ([], "draft")
         assert run_query(schema, "SELECT * FROM prices LIMIT 1").rows == (("Chair", 139),)
+        listed = str([each.to_dict() for each in list_tables(schema.store.library)])
+        assert "Draft" in listed and "118" not in listed and "777" not in listed
         result = run_query(asked, "SELECT MAX(margin) FROM prices")
     assert (result.text, result.notes) == ("0.5", ("Margin is hidden in the workbook.",))
 

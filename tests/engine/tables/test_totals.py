@@ -100,3 +100,8 @@ def test_small_counts_with_empty_cells_lose_no_row_to_chance(tmp_path):
     lines = [f"P{n},{chance.choice(['Ogre', 'Ape', 'Riga', ''])},{chance.randint(1, 4)}\n" for n in range(1500)]
     path = write_text(tmp_path / "t.csv", "name,town,guests\n" + "".join(lines))
     assert result_of(path, "SELECT COUNT(*) FROM t").rows == ((1500,),)
+
+
+def test_a_last_row_that_adds_up_to_many_digits_is_no_chance(tmp_path):
+    path = write_text(tmp_path / "t.csv", "tax,2024\nFederal,52557\nState,1576\nForeign,26918\nProvision,81051\n")
+    assert result_of(path, "SELECT COUNT(*) FROM t").rows == ((3,),)

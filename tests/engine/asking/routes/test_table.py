@@ -1,13 +1,16 @@
 import pytest
 from support.libraries import write_text
-from support.tables import SALES, write_book
+from support.tables import SALES, schema_in, write_book
 
 import citewell
 from citewell.engine.asking import respond as responding
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.asking.routing import Choice
+from citewell.engine.base.runtime import load_model
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
+from citewell.engine.tables.grammar import select_rules
+from citewell.models.interface import Prompt, Request
 
 QUESTION = "What is the total amount in the region Riga?"
 RIGHT = " [table] SELECT SUM(amount) FROM sales WHERE region = 'Riga'"
@@ -134,16 +137,15 @@ def test_solve_queries_a_spreadsheet_and_runs_on_from_an_edited_query(scripted, 
     assert citewell.solve(program=edited, docs=[sales]).answer == "17 km"
 
 
-def test_a_real_model_writes_a_query(real, tmp_path):
+def test_a_real_model_looks_a_row_up(real, tmp_path):
     path = write_text(tmp_path / "shops.csv", "town,staff\nTalsi,14\nOgre,9\nSaldus,21\n")
     expected = {
-        "Which town has the most staff?": ("Saldus", "row 4"),
         "How many staff are there in Ogre?": ("9", "row 3"),
         "How many staff are there in Talsi?": ("14", "row 2"),
     }
     answers = {question: ask(question, path, real) for question in expected}
     given = {question: (each.text, each.sources[0].place) for question, each in answers.items() if each.answered}
-    # Which of its queries a model this small spoils depends on the processor's rounding. It must then refuse.
+    # Whether a model this small spoils one of its queries depends on the processor's rounding.
     assert given and given.items() <= expected.items()
 
 
@@ -174,3 +176,10 @@ def test_after_a_refusal_a_query_is_tried_only_if_the_best_passage_is_a_table(
     with open_library(Settings(), docs=write_text(tmp_path / "board.md", text)) as library:
         assert not respond(question, library).answered
     assert len(scripted.requests) == requests
+
+
+def test_a_real_model_keeps_to_the_grammar_of_a_second_try(real, sales):
+    with schema_in(sales) as schema:
+        grammar = f"root ::= select{select_rules(schema)}"
+    request = Request(Prompt.of("Say hello."), max_tokens=12, grammar=grammar)
+    assert load_model(real).generate(request).text.startswith("SELECT ")

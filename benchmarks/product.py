@@ -10,6 +10,7 @@ from benchmarks.marking import Reply
 from benchmarks.sets import Row
 from citewell.engine.asking.respond import respond, warm
 from citewell.engine.library.api import open_library
+from citewell.engine.scorecards.types import Scorecard
 
 
 def replies(job: str, rows: Sequence[Row], settings: citewell.Settings) -> Iterator[Reply | None]:
@@ -38,7 +39,7 @@ def replies(job: str, rows: Sequence[Row], settings: citewell.Settings) -> Itera
         yield from (_reply(finding.answer) for finding in _scorecard(rows, settings).findings())
 
 
-def _scorecard(rows: Sequence[Row], settings: citewell.Settings) -> "citewell.scorecards.Scorecard":
+def _scorecard(rows: Sequence[Row], settings: citewell.Settings) -> Scorecard:
     with tempfile.TemporaryDirectory() as folder:
         questions = Path(folder, "questions.csv")
         with questions.open("w", encoding="utf-8", newline="") as file:

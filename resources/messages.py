@@ -11,7 +11,7 @@ LANGUAGE_VARIABLE = "CITEWELL_LANGUAGE"
 
 def tr(text: str, /, **values: object) -> str:
     """`text` is written out at the call, with a {name} for each value."""
-    return tr_in(os.environ.get(LANGUAGE_VARIABLE, "en"), text, **values)
+    return tr_in(interface_language(), text, **values)
 
 
 def tr_in(language: str, text: str, /, **values: object) -> str:
@@ -23,6 +23,10 @@ def tr_in(language: str, text: str, /, **values: object) -> str:
 def later(text: str, /) -> str:
     """Marks a phrase in a constant, which is given to `tr` where it is shown."""
     return text
+
+
+def interface_language() -> str:
+    return os.environ.get(LANGUAGE_VARIABLE, "en")
 
 
 def set_language(code: str) -> None:

@@ -78,9 +78,3 @@ def cli(capsys):
         return status, json.loads(out), err
 
     return run
-
-
-@pytest.fixture
-def queries_by_the_model(monkeypatch):
-    """Even for a question so plain that code would write its query."""
-    monkeypatch.setattr("citewell.engine.asking.routes.table.composed", lambda intent: None)

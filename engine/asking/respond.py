@@ -18,17 +18,15 @@ from citewell.engine.evidence.spelling import dictionary
 from citewell.engine.evidence.types import Answer, Cited, Turn
 from citewell.engine.library.library import Library
 from citewell.engine.library.notes import note_on_files
-from citewell.engine.library.tables.intent import says
-from citewell.engine.library.tables.store import SPREADSHEETS
 from citewell.engine.library.types import Hit, Source
+from citewell.engine.tables.store import SPREADSHEETS
 from citewell.engine.text.accounts import sought
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import read_as
-from citewell.engine.text.wording import pattern
 from citewell.models.interface import Generation, LanguageModel, Request
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 20
+ANSWER_VERSION = 21
 """Raise it when answering changes, so that stored answers are not reused."""
 
 _LONGEST_QUESTION = 2000
@@ -168,15 +166,10 @@ def _choices(asked: Asked) -> list[Choice]:
         first.append("figure")
     if ranked[0].route in _READ_ROWS and _is_about_a_sheet(asked):
         first.append("table")
-        ranks_rows = any(says(asked.text, group, asked.language) for group in ("difference", "change", "most", "least"))
-        if ranks_rows or ranked[0].route not in _ALWAYS_APPLY:  # Over the few rows found, it would be wrong.
+        if ranked[0].route not in _ALWAYS_APPLY:  # Over the few rows found, it would be wrong.
             ranked = []
         elif asked.expected == "number":  # In a sentence, a figure from the next column would pass as borne out.
             ranked = [Choice("fact")]
-    elif ranked[0].route == "compare" and _is_about_a_sheet(asked) and table.is_plain(asked):
-        first.append("table")
-    elif ranked[0].route in _WORK_OUT and _picks_rows(asked):
-        first, ranked = [*first, "table"], []
     elif ranked[0].route in _WANT_A_VALUE:
         first.append("form")
     return [*map(Choice, first), *(choice for choice in ranked if choice.route not in first)]
@@ -189,15 +182,6 @@ def _best_table(asked: Asked) -> Hit | None:
 
 def _is_about_a_sheet(asked: Asked) -> bool:
     return bool((hit := _best_table(asked)) and hit.passage.sentences[0].place)
-
-
-def _picks_rows(asked: Asked) -> bool:
-    """As in "Which have more than 6?", unless a row says just that. All must be read, and no quote can bear it out."""
-    found = pattern("tables.asks.rows_past_a_bound", asked.language).search(fold(asked.text))
-    if not found or not asked.settings.use_programs:
-        return False
-    bound = " ".join(found[0].split()[-2:])
-    return bool((hit := _best_table(asked)) and bound not in fold(hit.text))
 
 
 def _stamped(answer: Answer, asked: Asked, tokens: int) -> Answer:

@@ -12,8 +12,8 @@ from docx.oxml.ns import qn
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import printable, replacing
-from citewell.engine.comparing.types import Comparison, Paragraph, Piece
 from citewell.engine.base.outputs import check_outputs
+from citewell.engine.comparing.types import Comparison, Paragraph, Piece
 from citewell.engine.spreadsheets.text import cell_text
 from citewell.resources.messages import tr
 

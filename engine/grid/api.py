@@ -12,7 +12,7 @@ from citewell.engine.evidence.gathering import Only
 from citewell.engine.grid.answers import saved_answer
 from citewell.engine.grid.types import Cell, Grid
 from citewell.engine.library.api import Paths, SettingsSource, open_library
-from citewell.engine.library.tables.export import check_format, export_sheets
+from citewell.engine.tables.export import check_format, export_sheets
 from citewell.resources.messages import tr
 
 

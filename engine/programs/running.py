@@ -13,7 +13,6 @@ from typing import TypeVar
 
 from citewell.engine.base.errors import PromptTooLong
 from citewell.engine.base.prompts import load_prompts
-from citewell.engine.library.tables.grammar import select_rules
 from citewell.engine.programs.long_sums import code_for_long_sum
 from citewell.engine.programs.marking import option_meant, options_in
 from citewell.engine.programs.program import (
@@ -33,6 +32,7 @@ from citewell.engine.programs.task_library import Demonstrations, last_line_open
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
+from citewell.engine.tables.grammar import select_rules
 from citewell.engine.text.refusals import is_refusal
 from citewell.models.interface import Generation, Request
 from citewell.resources.messages import tr
@@ -149,10 +149,10 @@ class Run:
 
     def _second_query(self) -> str:
         """Its grammar, after a slip. Left to itself, a small model gives up or makes the same slip again."""
-        steps, desk = self._program.steps, self._context.tables
+        steps, session = self._program.steps, self._context.tables
         is_first = sum(step.calls(TABLE) for step in steps) == 1 and steps[-1].calls(TABLE)
-        if is_first and steps[-1].failed and desk and desk.current and not desk.may_lack_it:
-            return f'root ::= " [{TABLE}] " select "\\n"{select_rules(desk.current[1])}'
+        if is_first and steps[-1].failed and session and session.shown and not session.may_lack_it:
+            return f'root ::= " [{TABLE}] " select "\\n"{select_rules(session.shown)}'
         return ""
 
     def _agreed_calls(self) -> list[Step]:
@@ -243,4 +243,5 @@ def _printed_answer(program: Program) -> str | None:
     if not steps or not any(map(steps[-1].calls, (EXECUTE_CODE, TABLE))) or steps[-1].failed or not steps[-1].output:
         return None
     options = options_in(program.input)
-    return option_meant(steps[-1].output, options) if options else steps[-1].output
+    output = steps[-1].output.partition("\n")[0] if steps[-1].calls(TABLE) else steps[-1].output  # Notes follow.
+    return option_meant(output, options) if options else output

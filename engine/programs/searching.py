@@ -12,9 +12,9 @@ from citewell.engine.evidence.gathering import gather_evidence
 from citewell.engine.evidence.types import Excerpt
 from citewell.engine.library.api import library_names, open_for_question
 from citewell.engine.library.library import Library
-from citewell.engine.library.tables.store import Tables
-from citewell.engine.programs.table_desk import TableDesk
+from citewell.engine.programs.table_session import TableSession
 from citewell.engine.programs.tools.base import Search
+from citewell.engine.tables.store import Tables
 
 
 def search_in(libraries: Sequence[Library], query: str, only: Sequence[Path | str] = ()) -> Sequence[Excerpt]:
@@ -31,8 +31,8 @@ class Documents:
 
     def are_tabular(self, question: str) -> bool:
         """Whether what matches the question best is a spreadsheet."""
-        found = TableDesk(self.tables).find(question)
-        return found is not None and found[1].sheet is not None
+        found = TableSession(self.tables).find(question)
+        return found is not None and found.tables[0].sheet is not None
 
 
 @contextlib.contextmanager

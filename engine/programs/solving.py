@@ -13,7 +13,7 @@ from citewell.engine.programs.memory import Memory
 from citewell.engine.programs.program import SEARCH, Program
 from citewell.engine.programs.running import Run
 from citewell.engine.programs.searching import Documents
-from citewell.engine.programs.table_desk import TableDesk
+from citewell.engine.programs.table_session import TableSession
 from citewell.engine.programs.task_library import TABLE_TASK, Demonstrations
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Batch, Mode, Solution
@@ -109,7 +109,7 @@ class Solver:
             # Later attempts may lose the vote, so they must not change a named memory.
             context = ToolContext(program, Memory(None if number else self.memory_name))
             if self.documents:
-                context.search, context.tables = self.documents.search, TableDesk(self.documents.tables)
+                context.search, context.tables = self.documents.search, TableSession(self.documents.tables)
             return Run(
                 program,
                 shown,

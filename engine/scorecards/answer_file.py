@@ -9,7 +9,6 @@ from typing import Any
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
 from citewell.engine.evidence.types import Answer
-from citewell.engine.library.tables.export import write_csv
 from citewell.engine.library.types import Source
 from citewell.engine.scorecards.columns import kind_named, variation_number
 from citewell.engine.scorecards.questionnaire import checked_order
@@ -17,6 +16,7 @@ from citewell.engine.scorecards.questions import Question, detect_kind, verdict_
 from citewell.engine.scorecards.reviews import finding_key
 from citewell.engine.scorecards.scoring import TOP_SCORE
 from citewell.engine.scorecards.types import Finding, Review, Scorecard
+from citewell.engine.tables.export import write_csv
 from citewell.engine.text.decoding import decode_text
 from citewell.resources.messages import tr
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from citewell.engine.base.files import write_atomically
 from citewell.engine.documents.workers import Workers
-from citewell.engine.library.tables import export as files
 from citewell.engine.scorecards.answer_file import write_answer_file, write_score_file
 from citewell.engine.scorecards.report_html import report_parts
 from citewell.engine.scorecards.types import Scorecard
+from citewell.engine.tables import export as files
 
 
 def export(scorecard: Scorecard, path: str | Path) -> Path:

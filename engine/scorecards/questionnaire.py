@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.library.tables.export import write_csv
 from citewell.engine.scorecards.columns import Layout, find_layout, is_blank, kind_named, plain_name, variation_number
 from citewell.engine.scorecards.questions import MAIN, Kind, Question, detect_kind
 from citewell.engine.scorecards.rules import read_rule
 from citewell.engine.scorecards.sheets import UNCALCULATED, Rows, read_sheets
+from citewell.engine.tables.export import write_csv
 from citewell.engine.text.wording import listed
 from citewell.resources.messages import tr
 

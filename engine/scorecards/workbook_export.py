@@ -7,11 +7,11 @@ from typing import Any
 import xlsxwriter
 
 from citewell.engine.base.files import write_atomically
-from citewell.engine.library.tables.export import add_sheet
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import Finding, Scorecard
 from citewell.engine.scorecards.wording import citation, remarks
 from citewell.engine.spreadsheets.text import cell_text
+from citewell.engine.tables.export import add_sheet
 
 _FRACTIONS = {"mean_ratio", "points_share", "score_ideal_ratio", "confidence", "similarity"}
 

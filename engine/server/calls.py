@@ -58,15 +58,16 @@ def read_page(file: str, page: int, **where: Any) -> dict[str, Any]:
 
 def list_tables(**where: Any) -> dict[str, Any]:
     from citewell.engine.library.api import open_for_question
-    from citewell.engine.library.tables import api
+    from citewell.engine.tables import api
 
     with open_for_question(**where, wait=False) as library:
-        return {"tables": [table.to_dict() for table in api.list_tables(library, job=where["job"])]}
+        tables, keys = api.list_tables(library, job=where["job"]), api.list_keys(library, where["job"])
+        return {"tables": [table.to_dict() for table in tables], "keys": [key.to_dict() for key in keys]}
 
 
 def query_tables(sql: str, **where: Any) -> dict[str, Any]:
     from citewell.engine.library.api import open_for_question
-    from citewell.engine.library.tables import api
+    from citewell.engine.tables import api
 
     with open_for_question(**where, wait=False) as library:
         return api.query_tables(library, sql, where["job"]).to_dict()

@@ -33,6 +33,10 @@ class DelimitedBook(Book):
         else:
             self._delimiter, self._text = max(_DELIMITERS, key=lambda each: _regularity(text[:_SAMPLE], each)), text
 
+    @property
+    def delimiter(self) -> str:
+        return self._delimiter
+
     def stream(self, sheet: str) -> Stream:
         for number, row in enumerate(self.lines(), 1):
             if cells := {column: Cell(text) for column, text in enumerate(row, 1) if text.strip()}:

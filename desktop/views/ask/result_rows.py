@@ -8,7 +8,7 @@ from citewell.desktop.widgets.basics import STRETCH, Action, Choice, Label, Pane
 from citewell.desktop.widgets.charts import Bars, Plot, Point, figure
 from citewell.desktop.widgets.table import Column, Table
 from citewell.engine.evidence.types import Answer
-from citewell.engine.library.tables.results import Rows, Series, series
+from citewell.engine.tables.results import Rows, Series, series
 from citewell.resources.messages import tr
 
 _ROWS_IN_SIGHT = 6

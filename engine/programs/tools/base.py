@@ -10,7 +10,7 @@ from citewell.engine.evidence.types import Excerpt
 from citewell.engine.library.types import Source
 from citewell.engine.programs.memory import Memory
 from citewell.engine.programs.program import Program
-from citewell.engine.programs.table_desk import TableDesk
+from citewell.engine.programs.table_session import TableSession
 
 Search = Callable[[str], Sequence[Excerpt]]
 
@@ -28,7 +28,7 @@ class ToolContext:
     """Finds the sentences of the user's documents that bear on a query; None without documents."""
     sources: list[Source] = field(default_factory=list)
     """A tool adds the evidence behind its output here."""
-    tables: TableDesk | None = None
+    tables: TableSession | None = None
     """Finds and queries the tables of the user's documents; None without documents."""
 
 

@@ -31,7 +31,6 @@ from citewell.engine.scorecards.saved import saved_findings
 from citewell.engine.scorecards.scoring import CHITCHAT_OPEN_IDEAL
 from citewell.engine.scorecards.sheets import read_sheets
 from citewell.engine.scorecards.types import CompanyCard, Finding, Row, Scorecard
-from citewell.engine.tables.export import check_outputs
 from citewell.engine.text.decoding import decode_text
 from citewell.resources import resource_path
 from citewell.resources.messages import tr

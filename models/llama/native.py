@@ -115,6 +115,8 @@ class Context:
         self.template = (llama.llama_model_chat_template(self._model, None) or b"").decode()
         # A recurrent state cannot be cut back to an earlier token, and each sequence needs a whole one.
         self.can_rewind = not (llama.llama_model_is_recurrent(self._model) or llama.llama_model_is_hybrid(self._model))
+        # A sliding-window model, such as Gemma, looks only this far back in most layers. 0 for other models.
+        self.window: int = llama.llama_model_n_swa(self._model)
         self.sequences = 24 if self.can_rewind else 4
         self.size: int = min(context_size, llama.llama_model_n_ctx_train(self._model) or context_size)
 
@@ -197,12 +199,18 @@ class Context:
     def cut(self, sequence: int, length: int) -> bool:
         return bool(llama.llama_memory_seq_rm(self._memory, sequence, length or -1, -1))
 
+    def can_continue(self, sequence: int, length: int) -> bool:
+        """From its first `length` tokens. Cells that a sliding window has passed may be overwritten at any time."""
+        if not self.window:
+            return True
+        return bool(0 <= llama.llama_memory_seq_pos_min(self._memory, sequence) <= max(length - self.window + 1, 0))
+
     def share(self, source: int, target: int, length: int) -> None:
         """Lets `target` use the first cells of `source`. Nothing is copied."""
         llama.llama_memory_seq_cp(self._memory, source, target, 0, length)
 
     def state(self, sequence: int, length: int) -> bytearray:
-        """A copy of its first cells."""
+        """A copy of its first cells, without those that a sliding window has passed."""
         spare = self.sequences
         self.share(sequence, spare, length)
         state = bytearray(llama.llama_state_seq_get_size(self.pointer, spare))

@@ -82,8 +82,8 @@ class PrefixCache:
             source = max(self._slots, key=lambda slot: (self._reusable(slot, tokens), slot.last_used))
             known = self._reusable(source, tokens)
             on_disk = [start] if self._starts and start and self._starts.holds(start) else []
-            saved = max([*on_disk, *self._parked], key=lambda each: common_length(each, tokens), default=())
-            if common_length(saved, tokens) < known + _WORTH_RESTORING:
+            saved = max([*on_disk, *self._parked], key=lambda each: self._restorable(each, tokens), default=())
+            if self._restorable(saved, tokens) < known + _WORTH_RESTORING:
                 useful.update(source.cells[:known])
             else:
                 wanted[saved] = self._parked.get(saved), len(start)
@@ -95,7 +95,7 @@ class PrefixCache:
         """Of the prompt that the slot has just evaluated."""
         if self._starts and start and self._context.can_rewind:
             slot.inherited = max(slot.inherited, len(start))
-            if not self._starts.holds(start):
+            if not self._starts.holds(start) and self._context.can_continue(slot.id, len(start)):
                 self._starts.write(start, self._context.state(slot.id, len(start)))
 
     def _park_all_but(self, useful: set[int]) -> None:
@@ -163,7 +163,13 @@ class PrefixCache:
 
     def _reusable(self, slot: Slot, tokens: Sequence[int]) -> int:
         known = min(common_length(slot.tokens, tokens), len(tokens) - 1)
-        return known if self._context.can_rewind or known == len(slot.tokens) else 0
+        can_cut = self._context.can_rewind or known == len(slot.tokens)
+        return known if can_cut and self._context.can_continue(slot.id, known) else 0
+
+    def _restorable(self, saved: Tokens, tokens: Sequence[int]) -> int:
+        """A state that is longer than a sliding window holds only the last window, so it cannot be cut back."""
+        known = common_length(saved, tokens)
+        return 0 if 0 < self._context.window < len(saved) and known < len(saved) - 1 else known
 
     def _staleness(self, slot: Slot) -> int:
         return (self._clock - slot.last_used + 1) * (_TAIL_AGEING if len(slot.tokens) > slot.inherited else 1)

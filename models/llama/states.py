@@ -10,6 +10,8 @@ from citewell.models.paths import data_folder
 
 Tokens = tuple[int, ...]
 
+STATE_VERSION = 2
+"""Raise it when the states saved so far cannot be trusted. They are then never read, and make room for new ones."""
 _MOST_PARKED = 3
 _MOST_BYTES_ON_DISK = 600_000_000
 
@@ -33,7 +35,7 @@ class SavedStarts:
 
     def __init__(self, *maker: object) -> None:
         """`maker` is all that a state depends on besides its tokens."""
-        self._maker, self._folder = maker, data_folder() / "prompt-starts"
+        self._maker, self._folder = (STATE_VERSION, *maker), data_folder() / "prompt-starts"
 
     def holds(self, tokens: Sequence[int]) -> bool:
         return self._file(tokens).exists()

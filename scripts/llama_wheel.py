@@ -15,6 +15,8 @@ from pathlib import Path
 
 # The processors that laptops have, from one without SSE4 up. llama.cpp loads the best that can run.
 PROCESSOR_VARIANTS = ("x64", "sse42", "haswell", "alderlake", "icelake", "zen4")
+# Without a target, the compiler takes the builder's macOS and drops llama.cpp's checks for newer Metal features.
+OLDEST_MACOS = "14.0"
 LEAN_BUILD = Path(__file__).resolve().with_name("llama_lean.cmake")
 COMPILERS = {
     "win32": "Visual Studio's C++ build tools",
@@ -71,8 +73,10 @@ def variant_options(variants: Sequence[str]) -> dict[str, str]:
 
 
 def _portable_options() -> dict[str, str]:
-    if sys.platform == "darwin" or platform.machine().lower() not in ("x86_64", "amd64"):
-        return {"GGML_NATIVE": "OFF"}  # A Mac always gets Metal.
+    if sys.platform == "darwin":  # A Mac always gets Metal.
+        return {"GGML_NATIVE": "OFF", "CMAKE_OSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        return {"GGML_NATIVE": "OFF"}
     return {**variant_options(PROCESSOR_VARIANTS), "GGML_VULKAN": "ON"}
 
 

@@ -14,28 +14,43 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # A Linux bundle needs the C library of the system that built it, or a newer one.
-          - { os: ubuntu-22.04, program: dist/Citewell/citewell, python: sudo .venv/bin/python }
+          # A Linux bundle needs the C library of the system that built it, or a newer one, so it is built in an old
+          # container. The check hides Python and the network in namespaces, for which it needs the privileges.
+          - os: ubuntu-latest
+            container: ubuntu:22.04
+            program: dist/Citewell/citewell
+            python: .venv/bin/python
           - { os: windows-2022, program: dist/Citewell/citewell-cli.exe, python: .venv/Scripts/python }
           - { os: macos-15, program: dist/Citewell.app/Contents/MacOS/citewell }
     runs-on: ${{ matrix.os }}
+    container:
+      image: ${{ matrix.container }} # With no image, the job runs on the runner itself.
+      options: --privileged
     defaults:
       run:
         shell: bash
     steps:
+      - name: Prepare the container
+        if: matrix.container
+        run: |
+          apt-get update --quiet
+          DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends \
+            ca-certificates curl file git libsqlite3-0 libssl3 lsb-release xz-utils
+          # The runner's own copies of Python need its newer C library.
+          echo "AGENT_TOOLSDIRECTORY=/opt/tools" >> "$GITHUB_ENV"
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
       - name: Install the system packages
         if: runner.os == 'Linux'
-        run: sudo python3 -B scripts/system_packages.py
+        run: python3 -B scripts/system_packages.py
       - name: Fetch appimagetool
         if: runner.os == 'Linux'
         run: |
-          sudo curl --fail --location --output /usr/local/bin/appimagetool \
+          curl --fail --location --output /usr/local/bin/appimagetool \
             https://github.com/AppImage/appimagetool/releases/download/1.9.0/appimagetool-x86_64.AppImage
-          sudo chmod +x /usr/local/bin/appimagetool
+          chmod +x /usr/local/bin/appimagetool
           echo "APPIMAGE_EXTRACT_AND_RUN=1" >> "$GITHUB_ENV"
       - name: Install NSIS
         if: runner.os == 'Windows'

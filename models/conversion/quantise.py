@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citewell.models.child import ChildDied, call_in_child
 from citewell.models.errors import ModelError
+from citewell.models.sdk_paths import drop_stale_sdk_paths
 from citewell.resources.messages import tr
 
 QUANTISATIONS = ("Q4_0", "Q4_K_S", "Q4_K_M", "Q5_K_M", "Q6_K", "Q8_0", "F16")
@@ -27,6 +28,7 @@ def quantise(source: Path, target: Path, quantisation: str, while_waiting: Calla
 
 
 def _quantise(source: Path, target: Path, quantisation: str) -> None:
+    drop_stale_sdk_paths()
     import llama_cpp
 
     options = llama_cpp.llama_model_quantize_default_params()

@@ -10,6 +10,7 @@ from citewell.models.errors import CitewellError
 from citewell.models.interface import Usage
 from citewell.models.llama.gpu_trial import Generate, gpu_pays
 from citewell.models.llama.self_check import self_check
+from citewell.models.sdk_paths import drop_stale_sdk_paths
 
 _TRIAL_CONTEXT = 1024
 
@@ -31,6 +32,7 @@ def _layers_for_gpu(fingerprint: str, path: Path, threads: int, wanted: int) -> 
 
 def serve(channel: Channel) -> None:
     """Answers (method, arguments) with ("text", piece)* and then ("done", ...) or ("failed", ...)."""
+    drop_stale_sdk_paths()
     from citewell.models.llama.decoding import Decoder
     from citewell.models.llama.native import Context
 

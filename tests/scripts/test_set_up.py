@@ -76,3 +76,9 @@ def test_on_windows_llama_cpp_is_built_in_a_folder_at_the_drives_root(script, mo
         script("llama_wheel").llama_wheel(Path("python"), "1.0", portable=True)
     [folder] = folders
     assert folder.parent == tmp_path and len(f"C:/{folder.name}") <= 11 and not folder.exists()
+
+
+def test_the_mac_bundle_is_built_for_an_older_macos_than_the_builders(script, monkeypatch):
+    wheels = script("llama_wheel")
+    monkeypatch.setattr(wheels.sys, "platform", "darwin")
+    assert wheels._portable_options()["CMAKE_OSX_DEPLOYMENT_TARGET"] == "14.0"

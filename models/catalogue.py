@@ -70,7 +70,13 @@ def entries() -> list[ModelInfo]:
     return [_entry(**row) for row in _data()["models"]]
 
 
-def _entry(language_codes: str, **row: Any) -> ModelInfo:
+def checkpoint_of(name: str) -> ModelInfo | None:
+    """The same model as a checkpoint to convert, for an entry whose GGUF file may be refused."""
+    row = next((row for row in _data()["models"] if row["name"] == name and "checkpoint" in row), None)
+    return _entry(**{**row, "file": "", **row["checkpoint"]}) if row else None
+
+
+def _entry(language_codes: str, checkpoint: object = None, **row: Any) -> ModelInfo:
     row.setdefault("size_mb", row["download_mb"])
     codes = tuple(language_codes.split())
     return ModelInfo(**row, language_codes=codes, multilingual=len(codes) > 1 or MANY_LANGUAGES in codes)
@@ -79,7 +85,9 @@ def _entry(language_codes: str, **row: Any) -> ModelInfo:
 def find(name: str) -> ModelInfo | None:
     """The entry with this name, or whose repository or file is called so."""
     for entry in entries():
-        aliases = (entry.name, entry.repository, entry.repository.partition("/")[2], entry.file.removesuffix(".gguf"))
+        repositories = [source.repository for source in (entry, checkpoint_of(entry.name)) if source]
+        bare = [repository.partition("/")[2] for repository in repositories]
+        aliases = (entry.name, *repositories, *bare, entry.file.removesuffix(".gguf"))
         if name and name.casefold() in map(str.casefold, aliases):
             return entry
     return None

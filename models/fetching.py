@@ -4,7 +4,7 @@ import dataclasses
 import re
 from pathlib import Path
 
-from citewell.models import hub, installed, preparation
+from citewell.models import catalogue, hub, installed, preparation
 from citewell.models.catalogue import Kind, ModelInfo
 from citewell.models.conversion.checkpoint import read_json
 from citewell.models.errors import ModelError
@@ -22,6 +22,17 @@ _NOT_A_WHOLE_MODEL = re.compile(r"mmproj|imatrix\.gguf|-\d{5}-of-\d{5}")
 
 def fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Reporter) -> Path:
     """Gives the finished model, inside `workspace`. Without a `kind`, the repository's files decide."""
+    try:
+        return _fetch(model, kind, workspace, reporter)
+    except hub.Refused:
+        if (checkpoint := catalogue.checkpoint_of(model.name)) is None:
+            raise
+    text = tr("The hub refused the GGUF file of {name}, so its checkpoint of {size} MB will be converted")
+    reporter.report(text.format(name=model.name, size=checkpoint.download_mb))
+    return _fetch(checkpoint, kind, workspace, reporter)
+
+
+def _fetch(model: ModelInfo, kind: Kind | None, workspace: Path, reporter: Reporter) -> Path:
     reporter.report(tr("Looking up {name} (licence: {licence})", name=model.name, licence=model.licence or "?"))
     files, snapshot = _list_files(model, reporter), workspace / "download"
     has_gguf = any(file.path.endswith(".gguf") for file in files)

@@ -5,6 +5,7 @@ The library runs in a child process, so that cancelling never waits for its retr
 
 import contextlib
 import hashlib
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from citewell.resources.messages import tr
 
 QUIET = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
 _GIT_HASH_LENGTH = 40
+_TOKEN_VARIABLES = ("HF_TOKEN", "HUGGING_FACE_HUB_TOKEN")
 _ADDRESS = re.compile(
     r"(?:https?://[^/]+/)?(?P<repository>\w[\w.-]*/\w[\w.-]*)"
     r"(?:/(?:blob|resolve|tree)/(?P<revision>[^/]+))?(?:[/:](?P<file>[^?]+))?/?(?:\?.*)?",
@@ -33,6 +35,10 @@ class Refused(ModelError):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+class _LoginExpired(ModelError):
+    """The hub turned down a token that some other program's login left on this computer."""
 
 
 @dataclass(frozen=True)
@@ -56,10 +62,11 @@ class RemoteFile(NamedTuple):
     size: int
     checksum: str
     """SHA-256 for a large file; Git's blob hash for a small one."""
+    uses_token: bool = True
 
 
 def list_files(address: Address, reporter: Reporter) -> list[RemoteFile]:
-    files = call_in_child(_list, address, env=QUIET, while_waiting=reporter.check)
+    files = call_in_child(_list, address, env=_environment(), while_waiting=reporter.check)
     return [f for f in files if not re.search(r"^/|[\\:]", f.path) and ".." not in PurePosixPath(f.path).parts]
 
 
@@ -75,20 +82,38 @@ def download(files: Sequence[RemoteFile], folder: Path, name: str, reporter: Rep
             meter.move_to(installed.size_of(folder))
 
     report()
-    call_in_child(_save, files, folder, env=QUIET, while_waiting=report)
+    call_in_child(_save, files, folder, env=_environment(), while_waiting=report)
     report()
 
 
+def _environment() -> dict[str, str]:
+    """GNOME writes a SOCKS5 proxy as socks://, which httpx does not know."""
+    proxies = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
+    return QUIET | {name: re.sub("^socks://", "socks5://", value) for name, value in proxies.items()}
+
+
 def _list(address: Address) -> list[RemoteFile]:
+    try:
+        return _list_with(address, uses_token=True)
+    except _LoginExpired as expired:
+        try:  # A public model needs no token.
+            return _list_with(address, uses_token=False)
+        except Refused as refusal:
+            raise Refused(f"{refusal} {expired}", refusal.status) from None
+
+
+def _list_with(address: Address, uses_token: bool) -> list[RemoteFile]:
     from huggingface_hub import HfApi
     from huggingface_hub.hf_api import RepoFile
 
-    hub = HfApi(library_name="citewell")
-    with _explained(address.repository):
-        commit = hub.model_info(address.repository, revision=address.revision, timeout=30).sha or address.revision
+    hub, repository = HfApi(library_name="citewell", token=None if uses_token else False), address.repository
+    with _explained(repository):
+        commit = hub.model_info(repository, revision=address.revision, timeout=30).sha or address.revision
         return [
-            RemoteFile(address.repository, commit, file.path, file.size, file.lfs.sha256 if file.lfs else file.blob_id)
-            for file in hub.list_repo_tree(address.repository, recursive=True, revision=commit)
+            RemoteFile(
+                repository, commit, file.path, file.size, file.lfs.sha256 if file.lfs else file.blob_id, uses_token
+            )
+            for file in hub.list_repo_tree(repository, recursive=True, revision=commit)
             if isinstance(file, RepoFile)
         ]
 
@@ -99,8 +124,8 @@ def _save(files: Sequence[RemoteFile], folder: Path) -> None:
     from huggingface_hub.utils import build_hf_headers
 
     constants.DOWNLOAD_CHUNK_SIZE = MEGABYTE  # The most that a break loses.
-    headers = build_hf_headers(library_name="citewell")
     for file in files:
+        headers = build_hf_headers(library_name="citewell", token=None if file.uses_token else False)
         target, url = folder / file.path, hf_hub_url(file.repository, file.path, revision=file.commit)
         target.parent.mkdir(parents=True, exist_ok=True)
         # hf_hub_download neither keeps a part for the next run nor checks what arrived.
@@ -121,14 +146,20 @@ def _save(files: Sequence[RemoteFile], folder: Path) -> None:
 @contextlib.contextmanager
 def _explained(repository: str) -> Iterator[None]:
     from httpx2 import HTTPError
+    from huggingface_hub import get_session
     from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
+    from socksio import SOCKSError
 
+    try:
+        get_session()
+    except ValueError:
+        raise _unreachable(tr("the proxy is of a kind other than HTTP or SOCKS5")) from None
     try:
         yield
     except HfHubHTTPError as error:
         status = error.response.status_code
         if status == 401 and "credentials" in str(error.server_message):
-            raise ModelError(tr("The hub does not accept your access token. Renew HF_TOKEN, or unset it.")) from None
+            raise _rejected_token() from None
         if status == 429:
             raise ModelError(
                 tr(
@@ -137,10 +168,19 @@ def _explained(repository: str) -> Iterator[None]:
                 )
             ) from None
         raise _refusal(repository, status) or _unreachable(f"HTTP {status}") from None
-    except (HTTPError, OfflineModeIsEnabled) as error:
+    except (HTTPError, SOCKSError, OfflineModeIsEnabled) as error:
         raise _unreachable(str(error) or type(error).__name__) from None
     except (ValueError, KeyError, TypeError):
         raise _unreachable(tr("its answer was not the hub's; a network may want you to sign in")) from None
+
+
+def _rejected_token() -> ModelError:
+    from huggingface_hub import constants
+
+    if name := next((name for name in _TOKEN_VARIABLES if os.environ.get(name)), None):
+        return ModelError(tr("The hub does not accept your access token. Renew {name}, or unset it.", name=name))
+    text = tr("The token that an earlier login left in {path} is no longer accepted.", path=constants.HF_TOKEN_PATH)
+    return _LoginExpired(text)
 
 
 def _refusal(repository: str, status: int) -> Refused | None:

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from support import hub as support
-from support.hub import Hub, write_encoder, write_gguf
+from support.hub import Hub, SocksProxy, write_encoder, write_gguf
 
 from citewell.models import catalogue, encoder_export, loading, manage, preparation
 from citewell.models.errors import Cancelled, ModelError
@@ -131,11 +131,58 @@ def test_the_system_proxy_is_used(hub, content, monkeypatch):
     assert proxy.requests[0][0].startswith(hub.url)
 
 
+@pytest.mark.parametrize("scheme", ["socks5", "socks"])
+def test_a_socks_proxy_is_used(hub, content, monkeypatch, scheme):
+    with SocksProxy(hub) as proxy:
+        monkeypatch.setenv("http_proxy", f"{scheme}://127.0.0.1:{proxy.server_address[1]}")
+        monkeypatch.setenv("no_proxy", "")
+        assert manage.get(NAME).read_bytes() == content
+    assert proxy.connections == len(hub.requests) > 0
+
+
+def test_a_proxy_that_cannot_be_used_is_named(hub, content, monkeypatch):
+    monkeypatch.setenv("http_proxy", hub.url.replace("http", "socks4"))
+    with pytest.raises(ModelError, match="proxy is of a kind other than HTTP or SOCKS5"):
+        manage.get(NAME)
+
+
+@pytest.mark.parametrize("variable", ["HF_TOKEN", "HUGGING_FACE_HUB_TOKEN"])
+def test_a_rejected_token_is_named_by_its_variable(hub, content, monkeypatch, variable):
+    monkeypatch.setenv(variable, "expired")
+    with pytest.raises(ModelError, match=f"Renew {variable}, or unset it.$"):
+        manage.get(NAME)
+
+
+def test_the_token_of_an_old_login_stops_no_public_model_and_is_named_for_a_gated_one(hub, content, home):
+    (home / "hub").mkdir()
+    (home / "hub" / "token").write_text("expired")
+    assert manage.get(NAME).read_bytes() == content
+    with pytest.raises(ModelError, match=f"earlier login left in {re.escape(str(home / 'hub' / 'token'))}"):
+        manage.get("gemma-3-4b")
+
+
+def test_the_makers_gguf_is_preferred_and_the_checkpoint_converted_only_without_it(hub, content, monkeypatch):
+    def convert(source, workspace, model, reporter):
+        assert (model.quantisation, (source / "model.safetensors").read_bytes()) == ("Q4_K_S", b"weights")
+        return write_gguf(workspace / "quantised.gguf")
+
+    monkeypatch.setattr(preparation, "_convert", convert)
+    checkpoint = {"config.json": b'{"model_type": "smollm3"}', "model.safetensors": b"weights"}
+    hub.repositories["HuggingFaceTB/SmolLM3-3B"], stages = checkpoint, []
+    converted = manage.get("smollm3-3b", progress=lambda stage, *_: stages.append(stage))
+    assert any("6168 MB will be converted" in stage for stage in stages)
+    hub.offer("smollm3-3b", content)
+    assert manage.get("HuggingFaceTB/SmolLM3-3B") == converted and converted.read_bytes() != content
+    manage.remove("smollm3-3b")
+    hub.requests.clear()
+    assert manage.get("smollm3-3b").read_bytes() == content
+    assert hub.downloads() == [("SmolLM3-Q4_K_M.gguf", None)]
+
+
 @pytest.mark.parametrize(
     ("status", "said", "advice", "may_try_another"),
     [
         (401, "Invalid username or password.", "private or gated", True),
-        (401, "Invalid credentials in Authorization header", "Renew HF_TOKEN", False),
         (403, "Access is restricted.", "accept its licence", True),
         (429, "", "in a few minutes", False),
     ],

@@ -6,6 +6,7 @@ import random
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import ThreadingTCPServer
 from urllib.parse import unquote
 
 import gguf
@@ -77,7 +78,9 @@ class _Handler(BaseHTTPRequestHandler):
             r"([^/]+/[^/]+)/(revision|tree|resolve)/(\w+)(.*)", self.path
         ).groups()
         files = self.server.repositories.get(owner_and_name)
-        if files is None:
+        if self.headers["Authorization"] == "Bearer expired":
+            self._reply(401, **{"X-Error-Message": "Invalid credentials in Authorization header"})
+        elif files is None:
             self._reply(self.server.refusal[0], **self.server.refusal[1])
         elif self.server.only_main and revision not in ("main", COMMIT):
             self._reply(404)
@@ -112,6 +115,28 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body[:cut])
+
+
+class SocksProxy(ThreadingTCPServer):
+    """Speaks SOCKS5, and leads every connection to `hub`."""
+
+    daemon_threads = True
+
+    def __init__(self, hub):
+        super().__init__(("127.0.0.1", 0), None)
+        self.hub, self.connections = hub, 0
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *details):
+        self.shutdown()
+        self.server_close()
+
+    def finish_request(self, request, client_address):
+        self.connections += 1
+        for reply in (b"\5\0", b"\5\0\0\1" + bytes(6)):  # No password is needed; connected.
+            request.recv(512)
+            request.sendall(reply)
+        self.hub.finish_request(request, client_address)
 
 
 @pytest.fixture

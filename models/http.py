@@ -3,11 +3,13 @@
 import concurrent.futures
 import contextlib
 import email.utils
+import functools
 import ipaddress
+import json
 import logging
 import ssl
 import time
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -16,6 +18,7 @@ import httpx
 import tenacity
 import truststore
 from anyio.from_thread import start_blocking_portal
+from socksio import SOCKSError
 
 from citewell.resources.messages import tr
 
@@ -31,9 +34,11 @@ _SHOWN = 200
 class RequestFailed(Exception):
     """`is_setup` where the address, the key or the paths may be wrong. `wait` is what the server asked for."""
 
-    def __init__(self, text: str, *, retry: bool = False, is_setup: bool = False, wait: float | None = None) -> None:
+    def __init__(
+        self, text: str, *, retry: bool = False, is_setup: bool = False, wait: float | None = None, status: int = 0
+    ) -> None:
         super().__init__(text)
-        self.retry, self.is_setup, self.wait = retry, is_setup, wait
+        self.retry, self.is_setup, self.wait, self.status = retry, is_setup, wait, status
 
 
 def is_this_computer(host: str) -> bool:
@@ -69,34 +74,26 @@ class HttpClient:
 
     async def send(self, method: str, url: httpx.URL, headers: dict[str, str], body: Any = None) -> Any:
         """The reply's JSON. Raises RequestFailed."""
-        content = bytearray()
-        try:
-            with anyio.fail_after(self._timeout):
-                async with (
-                    self._open(url) as client,
-                    client.stream(method, url, headers=headers, json=body) as response,
-                ):
-                    async for piece in response.aiter_bytes():
-                        content += piece
-                        if len(content) > _LARGEST_REPLY:
-                            raise RequestFailed(tr("its reply is over 10 MB."))
-        except TimeoutError:
-            text = tr("it gave no answer in {seconds:g} seconds.", seconds=self._timeout)
-            raise RequestFailed(text, retry=True) from None
-        except (httpx.LocalProtocolError, UnicodeError):
-            text = tr("a header holds a character that cannot be sent. Check the key.")
-            raise RequestFailed(text, is_setup=True) from None
-        except httpx.HTTPError as error:
-            text = tr("it cannot be reached ({error}). Check the address, and that it runs.", error=repr(error))
-            raise RequestFailed(text, retry=True, is_setup=isinstance(error, httpx.ConnectError)) from None
-        reply = httpx.Response(response.status_code, content=bytes(content))
-        if not response.is_success:
-            raise self._refusal(response, self.excerpt(reply.text))
-        try:
-            return reply.json()
-        except ValueError:
-            text = tr("its reply is not JSON ({reply}). Check the address, and turn streaming off.")
-            raise RequestFailed(text.format(reply=self.excerpt(reply.text)), is_setup=True) from None
+        async with self._request(method, url, headers, body) as (response, _):
+            return self._parsed(await _text_of(response), response.status_code)
+
+    async def stream(self, url: httpx.URL, headers: dict[str, str], body: Any, on_event: Callable[[Any], bool]) -> None:
+        """Posts, and hangs up once `on_event` gives True. The timeout starts anew with each event.
+
+        The events are server-sent ones or lines of JSON. Any other reply is one event.
+        """
+        async with self._request("POST", url, headers, body) as (response, limit):
+            if not any(kind in response.headers.get("Content-Type", "") for kind in ("event-stream", "ndjson")):
+                on_event(self._parsed(await _text_of(response), response.status_code))
+                return
+            unfinished = b""
+            async for piece in _pieces_of(response):
+                *lines, unfinished = (unfinished + piece).split(b"\n")
+                for line in (line.removeprefix(b"data:").strip() for line in lines):
+                    if line.startswith(b"{"):
+                        limit.deadline = anyio.current_time() + self._timeout
+                        if on_event(self._parsed(line.decode(errors="replace"), response.status_code)):
+                            return
 
     def excerpt(self, text: str) -> str:
         return " ".join(self.hidden(text).split())[:_SHOWN]
@@ -107,10 +104,44 @@ class HttpClient:
             text = text.replace(secret, "***").replace(quote(secret, safe=""), "***")
         return text
 
+    @contextlib.asynccontextmanager
+    async def _request(
+        self, method: str, url: httpx.URL, headers: dict[str, str], body: Any
+    ) -> AsyncIterator[tuple[httpx.Response, anyio.CancelScope]]:
+        """A successful response that is yet to be read, and its time limit."""
+        try:
+            with anyio.fail_after(self._timeout) as limit:
+                async with (
+                    self._open(url) as client,
+                    client.stream(method, url, headers=headers, json=body) as response,
+                ):
+                    if not response.is_success:
+                        raise self._refusal(response, self.excerpt(await _text_of(response)))
+                    yield response, limit
+        except TimeoutError:
+            text = tr("it gave no answer in {seconds:g} seconds.", seconds=self._timeout)
+            raise RequestFailed(text, retry=True) from None
+        except (httpx.LocalProtocolError, UnicodeError):
+            text = tr("a header holds a character that cannot be sent. Check the key.")
+            raise RequestFailed(text, is_setup=True) from None
+        except (httpx.HTTPError, SOCKSError) as error:
+            text = tr("it cannot be reached ({error}). Check the address, and that it runs.", error=repr(error))
+            raise RequestFailed(text, retry=True, is_setup=isinstance(error, httpx.ConnectError)) from None
+
     def _open(self, url: httpx.URL) -> httpx.AsyncClient:
         # A client for each request, so that no cookie joins two conversations. Redirects could carry the key off.
         by_proxy = self._use_proxy and not is_this_computer(url.host)
-        return httpx.AsyncClient(timeout=None, verify=self._certificates, trust_env=by_proxy)
+        try:
+            return httpx.AsyncClient(timeout=None, verify=self._certificates, trust_env=by_proxy)
+        except ValueError:
+            raise RequestFailed(tr("the proxy is of a kind other than HTTP or SOCKS5") + ".", is_setup=True) from None
+
+    def _parsed(self, reply: str, status: int) -> Any:
+        try:
+            return json.loads(reply)
+        except ValueError:
+            text = tr("its reply is not JSON ({reply}). Check the address, and turn streaming off.")
+            raise RequestFailed(text.format(reply=self.excerpt(reply)), is_setup=True, status=status) from None
 
     async def _attempts(self, slots: anyio.Semaphore, task: Callable[[], Awaitable[Result]]) -> Result | RequestFailed:
         failures = waits = 0
@@ -141,14 +172,15 @@ class HttpClient:
     def _refusal(self, response: httpx.Response, said: str) -> RequestFailed:
         status, wait = response.status_code, _asked_wait(response.headers.get("Retry-After", ""))
         text = tr("it answered HTTP {status} ({said}).", status=status, said=said or response.reason_phrase)
+        failed = functools.partial(RequestFailed, status=status)
         if status in (401, 403):
             cure = tr("Check the key, which is read from {name} by default.", name=self._key_variable)
-            return RequestFailed(f"{text} {cure}", is_setup=True)
+            return failed(f"{text} {cure}", is_setup=True)
         if status in (404, 405) or response.is_redirect:
-            return RequestFailed(f"{text} {tr('Check the address: an OpenAI one usually ends in /v1.')}", is_setup=True)
+            return failed(f"{text} {tr('Check the address: an OpenAI one usually ends in /v1.')}", is_setup=True)
         if status == 429 or (status == 503 and wait is not None):
-            return RequestFailed(text, retry=(wait or 0) <= _LONGEST_WAIT, wait=wait or 0)
-        return RequestFailed(text, retry=status >= 500 or status == 408)
+            return failed(text, retry=(wait or 0) <= _LONGEST_WAIT, wait=wait or 0)
+        return failed(text, retry=status >= 500 or status == 408)
 
     @contextlib.contextmanager
     def _unlogged(self) -> Iterator[None]:
@@ -162,6 +194,18 @@ class HttpClient:
             yield
         finally:
             logging.getLogger("httpx").removeFilter(is_harmless)
+
+
+async def _pieces_of(response: httpx.Response) -> AsyncIterator[bytes]:
+    size = 0
+    async for piece in response.aiter_bytes():
+        if (size := size + len(piece)) > _LARGEST_REPLY:
+            raise RequestFailed(tr("its reply is over 10 MB."))
+        yield piece
+
+
+async def _text_of(response: httpx.Response) -> str:
+    return b"".join([piece async for piece in _pieces_of(response)]).decode("utf-8-sig", errors="replace")
 
 
 def _asked_wait(retry_after: str) -> float | None:

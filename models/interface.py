@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     Vectors = NDArray[np.float32]
 
 Role = Literal["system", "user", "assistant"]
+BUILT_IN_PARALLEL = 8
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Request:
-    """One reply to generate. `grammar` is GBNF; a temperature of 0 is greedy."""
+    """One reply to generate. `grammar` is GBNF, which some servers cannot keep to; a temperature of 0 is greedy."""
 
     prompt: Prompt
     max_tokens: int = 256
@@ -65,7 +66,7 @@ class Generation:
     text: str
     finish: Literal["end", "stop", "length"] = "end"
     logprobs: tuple[float, ...] = ()
-    """Of each token generated, the closing one included, before any grammar."""
+    """Of each token generated, the closing one included, before any grammar. Empty from a server that has none."""
     new_prompt_tokens: int = 0
     """Prompt tokens that had to be evaluated, the rest being cached."""
     seconds: float = field(default=0.0, compare=False)
@@ -92,6 +93,8 @@ class LanguageModel(Protocol):
     usage: Usage
     warning: str
     """For the user, once the model has failed its self-check."""
+    parallel: int
+    """How many requests are worth giving `generate_many` at once."""
 
     @property
     def context_size(self) -> int: ...

@@ -1,4 +1,4 @@
-"""The Debian and Ubuntu packages that pip cannot supply."""
+"""The Debian and Ubuntu packages that pip cannot supply, and the llama-server that the tests talk to."""
 
 from __future__ import annotations
 
@@ -9,6 +9,9 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+
+from llama_wheel import cache_folder
 
 COMPILER = ["build-essential"]
 WINDOW = [
@@ -28,6 +31,7 @@ WINDOW = [
 OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav"]
 TESTS = ["libreoffice-calc", "xauth", "xdotool", "xvfb"]
 VULKAN = ["glslc", "libvulkan-dev", "spirv-headers"]
+LLAMA_SERVER = "llama.cpp=9222=cpu*"
 
 
 def missing(for_tests: bool, more: Sequence[str] = ()) -> list[str]:
@@ -59,6 +63,16 @@ def install(for_tests: bool, more: Sequence[str] = ()) -> None:
         sys.exit("The system packages could not be installed, for the reason above.")
 
 
+def install_llama_server() -> Path | None:
+    """From conda-forge into the user's cache. None where micromamba is missing or fails."""
+    folder = cache_folder() / re.sub(r"\W+", "-", LLAMA_SERVER).strip("-")
+    program = folder / "bin" / "llama-server"
+    if not program.exists() and shutil.which("micromamba"):
+        command = ["micromamba", "create", "--yes", "--quiet", "--prefix", str(folder), "--channel", "conda-forge"]
+        subprocess.run([*command, LLAMA_SERVER], stdout=sys.stderr)
+    return program if program.exists() else None
+
+
 def _user_agrees() -> bool:
     if not (sys.stdin.isatty() and shutil.which("sudo")):
         return False
@@ -67,4 +81,7 @@ def _user_agrees() -> bool:
 
 
 if __name__ == "__main__":
-    install(for_tests=True)
+    if sys.argv[1:] == ["llama-server"]:
+        print(install_llama_server() or "")
+    else:
+        install(for_tests=True)

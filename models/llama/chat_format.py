@@ -5,7 +5,7 @@ The template is rendered around placeholders, so only its own text can yield con
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 from typing import NoReturn, Protocol
@@ -13,7 +13,7 @@ from typing import NoReturn, Protocol
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from citewell.models.errors import ModelError
+from citewell.models.errors import ModelError, PromptTooLong
 from citewell.models.interface import Message, Prompt, Role
 from citewell.resources.messages import tr
 
@@ -82,6 +82,22 @@ class ChatFormat:
         tokens += self.plain_tokens(text + prompt.prefill)
         needs_bos = self._tokenizer.adds_bos and tokens[:1] != [self._tokenizer.bos]
         return [self._tokenizer.bos, *tokens] if needs_bos else tokens
+
+    def fitting_tokens(self, prompt: Prompt, context_size: int) -> list[int]:
+        tokens = self.tokens(prompt)
+        if len(tokens) >= context_size:
+            raise PromptTooLong(
+                tr(
+                    "The text is {length} tokens long, but the model holds {size}. Shorten it or raise context_size.",
+                    length=len(tokens),
+                    size=context_size,
+                )
+            )
+        return tokens
+
+    def with_options(self, prompt: Prompt, options: Sequence[str], context_size: int) -> list[list[int]]:
+        """Each option is tokenised with the prompt, since a token may straddle the join."""
+        return [self.fitting_tokens(Prompt(prompt.messages, prompt.prefill + each), context_size) for each in options]
 
     def plain_tokens(self, text: str) -> list[int]:
         tokens = []

@@ -11,7 +11,7 @@ from typing import Any
 from citewell.models.child import Child, ChildDied
 from citewell.models.errors import Cancelled, ModelError, PromptTooLong
 from citewell.models.fingerprint import file_fingerprint
-from citewell.models.interface import Generation, Prompt, Request, Usage
+from citewell.models.interface import BUILT_IN_PARALLEL, Generation, Prompt, Request, Usage
 from citewell.resources.messages import tr
 
 _TUNING = {
@@ -28,8 +28,8 @@ _CANCEL_GRACE_SECONDS = 0.8  # A child that does not stop by then is hung, or on
 class LlamaModel:
     """Starts loading at once, in the background; the first call waits for it."""
 
-    def __init__(self, path: Path, context_size: int, threads: int, gpu_layers: int) -> None:
-        self.name = path.stem
+    def __init__(self, path: Path, context_size: int, threads: int, gpu_layers: int, name: str = "") -> None:
+        self.name, self.parallel = name or path.stem, BUILT_IN_PARALLEL
         self.fingerprint = file_fingerprint(path)
         self.usage = Usage()
         self.warning = ""
@@ -69,7 +69,7 @@ class LlamaModel:
     def _start(self) -> Child:
         self.close()
         self.child = Child("citewell.models.llama.server:serve", {**_TUNING, **os.environ})
-        self.child.send((self.fingerprint, self._options))
+        self.child.send((self.name, self.fingerprint, self._options))
         return self.child
 
     def _call(

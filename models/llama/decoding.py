@@ -5,20 +5,16 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
-import numpy as np
-
-from citewell.models.errors import PromptTooLong
-from citewell.models.interface import Generation, Message, Prompt, Request, Usage
+from citewell.models.choices import common_length, option_probabilities, shared_length
+from citewell.models.interface import BUILT_IN_PARALLEL, Generation, Message, Prompt, Request, Usage
 from citewell.models.llama.chat_format import ChatFormat
 from citewell.models.llama.native import BATCH_SIZE, Context, Entry, Logits
-from citewell.models.llama.prefixes import PrefixCache, Slot, common_length
+from citewell.models.llama.prefixes import PrefixCache, Slot
 from citewell.models.llama.reply import Reply, log_probability
 from citewell.models.llama.states import SavedStarts, Tokens
-from citewell.resources.messages import tr
 
-MAX_PARALLEL = 8
 _LEAST_START = 100  # A shorter one is evaluated soon enough.
 # llama.cpp's repacked kernels multiply four rows at once, so guesses that fill a group cost little.
 _ROW_GROUP = 4
@@ -47,7 +43,7 @@ class Decoder:
         running: dict[Reply, Slot] = {}
         try:
             while waiting or running:
-                while waiting and len(running) < MAX_PARALLEL:
+                while waiting and len(running) < BUILT_IN_PARALLEL:
                     spare = _RESERVED_CELLS * (len(running) + 1) if running else 0
                     if (slot := self._cache.claim(waiting[0].tokens, spare)) is None:
                         break
@@ -69,21 +65,11 @@ class Decoder:
         return [reply.result(seconds) for reply in replies]
 
     def choose(self, prompt: Prompt, options: Sequence[str]) -> list[float]:
-        # Each option is tokenised with the prompt, since a token may straddle the join.
-        texts = [self._fitting(dataclasses.replace(prompt, prefill=prompt.prefill + option)) for option in options]
-        shared = min(min(common_length(texts[0], tokens), len(tokens) - 1) for tokens in texts)
-        fixed = self._fixed_start(prompt, texts[0][:shared])
+        texts = self.format.with_options(prompt, options, self.context.size)
+        fixed = self._fixed_start(prompt, texts[0][: shared_length(texts)])
         self._cache.prepare([(tokens, fixed) for tokens in texts])
-        known: dict[tuple[int, ...], Logits] = {}
-        totals = np.zeros(len(options))
-        for index, tokens in enumerate(texts):
-            for length in range(shared, len(tokens)):
-                branch = tuple(tokens[shared:length])
-                if branch not in known:
-                    known[branch] = self._next_logits(tokens[:length], fixed)
-                totals[index] += log_probability(known[branch], tokens[length])
-        weights = np.exp(totals - totals.max())
-        return [float(weight) for weight in weights / weights.sum()]
+        logits = cache(lambda context: self._next_logits(list(context), fixed))
+        return option_probabilities(texts, lambda context, token: log_probability(logits(tuple(context)), token))
 
     def _fixed_start(self, prompt: Prompt, tokens: list[int]) -> Tokens:
         """Nothing for a prompt without examples, whose system text may change with every call."""
@@ -102,20 +88,8 @@ class Decoder:
         finally:
             self._cache.release_all()
 
-    def _fitting(self, prompt: Prompt) -> list[int]:
-        tokens = self.format.tokens(prompt)
-        if len(tokens) >= self.context.size:
-            raise PromptTooLong(
-                tr(
-                    "The text is {length} tokens long, but the model holds {size}. Shorten it or raise context_size.",
-                    length=len(tokens),
-                    size=self.context.size,
-                )
-            )
-        return tokens
-
     def _new_reply(self, request: Request, on_text: Callable[[str], None] | None) -> Reply:
-        tokens = self._fitting(request.prompt)
+        tokens = self.format.fitting_tokens(request.prompt, self.context.size)
         limit = min(request.max_tokens, self.context.size - len(tokens))
         request = dataclasses.replace(request, max_tokens=limit, stop=(*request.stop, *self.format.stop_strings))
         return Reply(request, tokens, self.context.vocabulary, on_text)

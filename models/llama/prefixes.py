@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from citewell.models.choices import common_length
 from citewell.models.llama.native import Context
 from citewell.models.llama.states import Parked, SavedStarts, Tokens
 
@@ -26,12 +27,6 @@ class Slot:
     prompt_length: int = 0
     last_used: int = 0
     busy: bool = False
-
-
-def common_length(first: Sequence[int], second: Sequence[int]) -> int:
-    return next(
-        (i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
-    )
 
 
 class PrefixCache:

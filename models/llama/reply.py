@@ -9,6 +9,7 @@ import numpy as np
 from citewell.models.interface import Generation, Request
 from citewell.models.llama.chat_format import THOUGHT_TAGS
 from citewell.models.llama.native import Grammar, Logits, Vocabulary
+from citewell.models.stops import before_stop, settled_length
 
 _SHORTLIST = 128
 _LONGEST_MATCH = 6
@@ -63,9 +64,8 @@ class Reply:
             self.tokens.append(token)
             self._text += self._decoder.decode(self._vocabulary.piece(token))
             self._end_any_thought(token)
-            stops = [self._text.index(stop) for stop in self.request.stop if stop and stop in self._text]
-            if stops:
-                self._text, self.finish = self._text[: min(stops)], "stop"
+            if (kept := before_stop(self._text, self.request.stop)) != self._text:
+                self._text, self.finish = kept, "stop"
             elif self.tokens_left <= 0:
                 self.finish = "length"
         self._stream()
@@ -118,8 +118,7 @@ class Reply:
         may_be_a_thought = not self.finish and any(tag.startswith(self._text.strip()) for tag in THOUGHT_TAGS)
         if self._on_text is None or may_be_a_thought:
             return
-        starts = (n for stop in self.request.stop for n in range(1, len(stop)) if self._text.endswith(stop[:n]))
-        settled = len(self._text) - (0 if self.finish else max(starts, default=0))
+        settled = len(self._text) if self.finish else settled_length(self._text, self.request.stop)
         if settled > self._streamed:
             self._on_text(self._text[self._streamed : settled])
             self._streamed = settled

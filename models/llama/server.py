@@ -9,8 +9,8 @@ from citewell.models.child import Channel
 from citewell.models.errors import CitewellError
 from citewell.models.interface import Usage
 from citewell.models.llama.gpu_trial import Generate, gpu_pays
-from citewell.models.llama.self_check import self_check
 from citewell.models.sdk_paths import drop_stale_sdk_paths
+from citewell.models.self_check import self_check
 
 _TRIAL_CONTEXT = 1024
 
@@ -36,7 +36,7 @@ def serve(channel: Channel) -> None:
     from citewell.models.llama.decoding import Decoder
     from citewell.models.llama.native import Context
 
-    fingerprint, (path, context_size, threads, gpu_layers) = channel.receive()
+    name, fingerprint, (path, context_size, threads, gpu_layers) = channel.receive()
     try:
         if gpu_layers:
             channel.send(("gpu", True, None))  # From here a crash may be the driver's.
@@ -44,7 +44,7 @@ def serve(channel: Channel) -> None:
             channel.send(("gpu", bool(gpu_layers), None))
         fingerprint += "-gpu" if gpu_layers else ""  # It has to pass the self-check there too.
         decoder = Decoder(Context(path, context_size, threads, gpu_layers), fingerprint)
-        warning = self_check(path.stem, fingerprint, lambda request: decoder.generate([request])[0])
+        warning = self_check(name, fingerprint, lambda request: decoder.generate([request])[0])
     except CitewellError as error:
         channel.send(("failed", error, None))
         return

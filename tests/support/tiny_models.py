@@ -43,8 +43,10 @@ def write_tiny_model(path, architecture="llama"):
         norms |= {"attn_q_norm": _WIDTH // _HEADS, "attn_k_norm": _WIDTH // _HEADS}
     if architecture == "gemma3":
         norms |= {"post_attention_norm": _WIDTH, "post_ffw_norm": _WIDTH}
-    for name in ("token_embd", "output"):
-        writer.add_tensor(f"{name}.weight", random.normal(0, 0.2, (len(tokens), _WIDTH)).astype(np.float32))
+    embeddings, output = random.normal(0, 0.2, (2, len(tokens), _WIDTH)).astype(np.float32)
+    output[len(_CONTROL) + 128 :] = 0  # So that it writes ASCII: llama-server refuses bytes that make no letter.
+    writer.add_tensor("token_embd.weight", embeddings)
+    writer.add_tensor("output.weight", output)
     writer.add_tensor("output_norm.weight", np.ones(_WIDTH, np.float32))
     for layer in range(_LAYERS):
         for name, size in norms.items():

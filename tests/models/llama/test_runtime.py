@@ -9,7 +9,7 @@ from citewell.models.child import Child
 from citewell.models.errors import Cancelled, ModelError, PromptTooLong
 from citewell.models.interface import Generation, Prompt, Request
 from citewell.models.llama.client import LlamaModel
-from citewell.models.llama.self_check import self_check
+from citewell.models.self_check import self_check
 
 COPY = Prompt.of(
     "Rīga, Cēsis; then Ķekava.", system="Repeat the text.", examples=[("Ādaži; Ogre.", "Ādaži; Ogre.")] * 2

@@ -1,0 +1,1 @@
+"""A language model on the user's own server."""

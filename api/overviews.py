@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from citewell.engine.programs.types import Mode, Solution
     from citewell.engine.validation.types import Comparison, Estimate, KindResult, RowResult, RunResult
     from citewell.models.catalogue import ModelInfo
+    from citewell.models.profile import CheckResult
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,14 @@ class PageImage:
 class ModelShelf:
     models: tuple[ModelInfo, ...] = ()
     in_use: ModelInfo | None = None
-    """The language model that the settings name, where it is installed."""
+    """The language model that the settings name, where it is installed or on a server."""
     recommended: dict[str, ModelInfo] = field(default_factory=dict)
     """By the code of the documents' language; "" stands for any other."""
     missing_encoders: tuple[ModelInfo, ...] = ()
+    checks: dict[str, tuple[CheckResult, ...]] = field(default_factory=dict)
+    """By the name of a model on this computer: its latest check in each language."""
+    other_hosts: tuple[str, ...] = ()
+    """The other computers that the settings send passages to."""
 
     @property
     def ready(self) -> bool:

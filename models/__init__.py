@@ -1,15 +1,15 @@
 """Language models and encoders: catalogue, download, conversion and runtime.
 
-`get`, `list`, `import_`, `export`, `remove` and `recommend` are the `models` command in Python. They load on first use.
+The names in `__all__` are the `models` command in Python. They load on first use.
 """
 
 import importlib
 from typing import TYPE_CHECKING
 
-__all__ = ["export", "get", "import_", "list", "recommend", "remove"]
+__all__ = ["check", "export", "found", "get", "import_", "list", "recommend", "remove"]
 
 if TYPE_CHECKING:
-    from citewell.models.api import export, get, import_, list, recommend, remove
+    from citewell.models.api import check, export, found, get, import_, list, recommend, remove
 else:
 
     def __getattr__(name: str) -> object:

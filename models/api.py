@@ -2,8 +2,9 @@
 
 from threading import Event
 
-from citewell.models import catalogue, installed, manage
+from citewell.models import catalogue, discovery, installed, loading, manage
 from citewell.models.catalogue import Kind, ModelInfo
+from citewell.models.profile import CheckResult
 from citewell.models.progress import OnProgress, Reporter
 
 SEARCH = "search"
@@ -13,6 +14,7 @@ export = manage.export_models
 remove = manage.remove
 recommend = manage.recommend
 list = manage.list_models
+found = discovery.found_models
 
 
 def get(
@@ -29,9 +31,16 @@ def get(
     `search` fetches the default encoders alone, and gives the embedder.
     """
     if name == manage.AUTO:
-        return installed.describe(manage.ensure_ready(language=language, progress=progress, cancel=cancel))
+        return manage.ensure_ready(language=language, progress=progress, cancel=cancel)
     first = catalogue.default_encoders()[0] if name == SEARCH else name
     model = installed.describe(manage.get(first, kind=kind, progress=progress, cancel=cancel))
     if name == SEARCH or model.kind == "language":
         manage.get_encoders(manage.missing_encoders(), Reporter(progress, cancel))
     return model
+
+
+def check(
+    name: str = manage.AUTO, *, language: str = "en", progress: OnProgress | None = None, cancel: Event | None = None
+) -> CheckResult:
+    """Runs the built-in tasks of a language. The result is kept, and decides what the model is trusted with."""
+    return loading.check(name, language, Reporter(progress, cancel))

@@ -35,6 +35,10 @@ class ModelInfo:
     path: Path | None = None
     """None until it is installed."""
     language_codes: tuple[str, ...] = ()
+    found_in: str = ""
+    """The other program that the file belongs to, if any."""
+    on_server: bool = False
+    """Then `name` is its address."""
 
     @property
     def installed(self) -> bool:
@@ -46,13 +50,17 @@ class ModelInfo:
 
     def knows(self, language: str) -> bool:
         """Whether it was trained for a language. A model from outside the catalogue gets the benefit of the doubt."""
-        code = language.lower().replace("_", "-").partition("-")[0]
-        return not self.language_codes or not {code, MANY_LANGUAGES}.isdisjoint(self.language_codes)
+        return not self.language_codes or not {language_code(language), MANY_LANGUAGES}.isdisjoint(self.language_codes)
 
     def to_dict(self) -> dict[str, Any]:
         from pydantic import TypeAdapter
 
         return {**TypeAdapter(ModelInfo).dump_python(self, mode="json"), "installed": self.installed}
+
+
+def language_code(language: str) -> str:
+    """Without its region: lv for lv-LV."""
+    return language.lower().replace("_", "-").partition("-")[0]
 
 
 def total_memory_gb() -> float:

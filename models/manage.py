@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from threading import Event
 
-from citewell.models import catalogue, installed
+from citewell.models import catalogue, discovery, installed
 from citewell.models.catalogue import KINDS, Kind, ModelInfo
 from citewell.models.conversion.quantise import QUANTISATIONS
+from citewell.models.endpoint import address as servers
 from citewell.models.errors import ModelError
 from citewell.models.gguf_header import starts_like_gguf
 from citewell.models.hub import Address, Refused
@@ -42,6 +43,19 @@ def is_ready() -> bool:
     return _best_installed() is not None and all(map(catalogue.is_optional, missing_encoders()))
 
 
+def language_model(name: str) -> ModelInfo:
+    """What a setting names: `auto`, a model's name, a path or a server's address. No server is asked."""
+    if servers.is_address(name):
+        address = servers.Address.parse(name)
+        return ModelInfo(str(address), title=address.model or address.base, on_server=True)
+    return discovery.find(name) or installed.describe(language_model_file(name))
+
+
+def short_name(name: str) -> str:
+    """For the record of a result: a file without its folders, and anything else as it is."""
+    return name if servers.is_address(name) else Path(name).name
+
+
 def language_model_file(name: str) -> Path:
     """The GGUF file for `auto`, a model's name or a path."""
     if name == AUTO:
@@ -53,6 +67,9 @@ def language_model_file(name: str) -> Path:
                 "get auto`."
             )
         )
+    if elsewhere := discovery.find(name):
+        assert elsewhere.path
+        return elsewhere.path
     given = Path(name).expanduser()
     if given.is_file():
         return given.absolute()
@@ -97,21 +114,21 @@ def ensure_ready(
     language: str = "en",
     progress: OnProgress | None = None,
     cancel: Event | None = None,
-) -> Path:
-    """Fetches what a job lacks, and gives the language model's file.
+) -> ModelInfo:
+    """Fetches what a job lacks, and gives the language model.
 
     With `auto`, a refused model is reported through `progress` and the next one is tried, and one that does not know
     `language` is the last resort even if it is installed. `encoders` are the default ones unless named.
     """
     if model == AUTO:
-        file = _get_first_offered(language, Reporter(progress, cancel))
+        ready = installed.describe(_get_first_offered(language, Reporter(progress, cancel)))
     else:
         try:
-            file = language_model_file(model)
+            ready = language_model(model)
         except ModelError:
-            file = get(model, kind="language", progress=progress, cancel=cancel)
+            ready = installed.describe(get(model, kind="language", progress=progress, cancel=cancel))
     get_encoders(catalogue.default_encoders() if encoders is None else encoders, Reporter(progress, cancel))
-    return file
+    return ready
 
 
 def get_encoders(names: Sequence[str], reporter: Reporter) -> None:
@@ -164,6 +181,8 @@ def export_models(
 
 def remove(name: str) -> ModelInfo:
     """Deletes an installed model, or an unfinished download of it. Gives the model as it was."""
+    if elsewhere := discovery.find(name):
+        raise ModelError(tr("{name} belongs to {program}. Remove it there.", name=name, program=elsewhere.found_in))
     local = installed.local_name(name)
     unfinished = installed.partial_folder(local)
     if local and not installed.locate(name) and unfinished.is_dir():
@@ -273,6 +292,9 @@ def _next_choice(name: str) -> str:
 
 def _not_installed(name: str) -> ModelError:
     given = Path(name).expanduser()
+    if program := discovery.PROGRAMS.get(name.partition(":")[0]):
+        text = tr("{program} has no model {name} on this computer. Choose another model.")
+        return ModelError(text.format(program=program, name=name))
     if name.strip() and given.exists():
         return ModelError(
             tr('{name} is not an installed model. Run `citewell models import "{name}"` first.', name=name)

@@ -1,25 +1,27 @@
 """The models command."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
+from citewell.engine.base.runtime import check_model
 from citewell.engine.cli.common import add_common_options, console_job, emit, settings_from
 from citewell.models import api, loading, manage
 from citewell.models.catalogue import KINDS, ModelInfo
 from citewell.models.conversion.quantise import QUANTISATIONS
-from citewell.models.installed import describe
-from citewell.resources.messages import tr
+from citewell.resources.messages import LANGUAGE_VARIABLE, tr
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     parsers = {}
     for name, act, summary in (
-        ("list", _list, "Show the catalogue and what is installed."),
+        ("list", _list, "Show the catalogue, what is installed, and the models of other programs."),
         ("get", _get, "Download a model. A language model brings the search models that are missing."),
         ("import", _import, "Install a GGUF file, a safetensors checkpoint or an exported folder."),
         ("export", _export, "Copy models to a folder, for a computer that is never online."),
+        ("check", _check, "Try a model on built-in tasks, to learn its speed and what it can be trusted with."),
         ("remove", _remove, "Delete an installed model."),
     ):
         parsers[name] = actions.add_parser(name, help=summary, description=summary)
@@ -40,6 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parsers[name].add_argument("--kind", choices=KINDS, help="what the model is for, if its files do not tell")
     parsers["export"].add_argument("folder", type=Path, metavar="FOLDER", help="where to put them")
     parsers["export"].add_argument("names", nargs="*", metavar="NAME", help="only these, with the search models")
+    parsers["check"].add_argument("name", nargs="?", metavar="NAME", help="the model; without it, the one in use")
+    parsers["check"].add_argument("--language", metavar="CODE", help="the tasks' language; without it, the commands'")
     parsers["remove"].add_argument("name", metavar="NAME", help="the model")
 
 
@@ -48,10 +52,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-    models, recommended = api.list(), api.recommend().name
+    models, recommended = [*api.list(), *api.found()], api.recommend().name
     rows = [("NAME", "KIND", "SIZE", "MEMORY", "STATE", "LICENCE", "LANGUAGES")]
     for model in models:
         state = tr("installed") if model.installed else tr("recommended") if model.name == recommended else ""
+        state = tr("In {program}", program=model.found_in) if model.found_in else state
         memory = f"{model.memory_gb} GB" if model.memory_gb else ""
         rows.append((model.name, model.kind, f"{model.size_mb:,} MB", memory, state, model.licence, model.languages))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
@@ -63,18 +68,20 @@ def _get(args: argparse.Namespace) -> int:
     progress = console_job().report
     if args.name is None:
         settings = settings_from(args)
-        model = describe(
-            manage.ensure_ready(settings.model, encoders=settings.encoders, language=args.language, progress=progress)
+        model = manage.ensure_ready(
+            settings.model, encoders=settings.encoders, language=args.language, progress=progress
         )
     else:
         model = api.get(args.name, kind=args.kind, language=args.language, progress=progress)
-    text = tr("The search models are installed.") if args.name == api.SEARCH else _installed_line(model)
+    text = (
+        tr("The search models are installed.") if args.name == api.SEARCH or model.on_server else _installed_line(model)
+    )
     warning = _language_warning(model, args.language)
     return emit(args, {**model.to_dict(), "warning": warning}, f"{text} {warning}".strip())
 
 
 def _language_warning(model: ModelInfo, language: str) -> str:
-    if model.kind != "language":
+    if model.kind != "language" or model.on_server:
         return ""
     if not model.knows(language):
         able = [entry.name for entry in api.list() if entry.kind == "language" and entry.knows(language)]
@@ -84,7 +91,7 @@ def _language_warning(model: ModelInfo, language: str) -> str:
             language=language,
             names=", ".join(able),
         )
-    if not loading.writes_well(manage.AUTO, language):
+    if not model.found_in and not loading.writes_well(manage.AUTO, language):
         return tr("Choose it with `--model {name}`: auto takes a larger one that lacks the language.", name=model.name)
     return ""
 
@@ -112,6 +119,23 @@ def _export(args: argparse.Namespace) -> int:
         data,
         tr("Exported {names} to {folder}. On the other computer, import that folder.", names=names, folder=folder),
     )
+
+
+def _check(args: argparse.Namespace) -> int:
+    settings = settings_from(args)
+    settings = settings.changed(model=args.name or settings.model)
+    result = check_model(settings, args.language or os.environ.get(LANGUAGE_VARIABLE, "en"), console_job())
+    kinds = {
+        "facts": tr("Facts"),
+        "absent_facts": tr("Absent facts"),
+        "queries": tr("Queries"),
+        "sums": tr("Sums"),
+        "word_forms": tr("Word forms"),
+        "verdicts": tr("Verdicts"),
+    }
+    lines = [f"{kinds[kind]}: {mark.right}/{mark.total}" for kind, mark in result.marks.items()]
+    data = {**result.to_dict(), "path": manage.language_model(settings.model).path}
+    return emit(args, data, "\n".join([f"{result.name} ({result.language})", *lines, result.summary()]))
 
 
 def _remove(args: argparse.Namespace) -> int:

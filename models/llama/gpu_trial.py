@@ -1,7 +1,6 @@
 """A GPU is used only if it writes what the processor writes, and sooner. An integrated one is often slower."""
 
 import hashlib
-import json
 import os
 import threading
 import time
@@ -10,8 +9,9 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 from citewell.models.interface import Generation, Prompt, Request
-from citewell.models.llama.self_check import SELF_CHECK
+from citewell.models.json_files import read_json_object, write_json_object
 from citewell.models.paths import data_folder
+from citewell.models.self_check import SELF_CHECK
 
 Generate = Callable[[Request], Generation]
 
@@ -41,15 +41,13 @@ def gpu_pays(fingerprint: str, gpus: Sequence[str], load: Callable[[bool], Abstr
     file = data_folder() / "gpu-trials" / f"{hashlib.sha256(repr((fingerprint, gpus)).encode()).hexdigest()[:16]}.json"
 
     def keep(**findings: object) -> None:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.with_suffix(".new").write_text(json.dumps({"gpus": gpus, **findings}))
-        file.with_suffix(".new").replace(file)
+        write_json_object(file, {"gpus": gpus, **findings})
 
     def give_up() -> None:
         keep(use=False)
         os._exit(1)
 
-    known = json.loads(file.read_text()) if file.exists() else {"tries": 0}
+    known = read_json_object(file) or {"tries": 0}
     if "use" in known or known["tries"] >= _MOST_TRIES:
         return bool(known.get("use"))
     with load(False) as generate:

@@ -24,7 +24,8 @@ class WelcomeView(View):
         logo = Label()
         logo.setPixmap(QApplication.windowIcon().pixmap(52, 52))
         promise = tr("Answers from your documents, with the page to prove it. Nothing leaves this computer.")
-        words = column(Label(tr("Welcome to Citewell"), "title"), Label(promise, "muted", wrap=True), gap=2)
+        self._promise = Label(promise, "muted", wrap=True)
+        words = column(Label(tr("Welcome to Citewell"), "title"), self._promise, gap=2)
         self.interface, self.documents = Choice(tr("Language"), width=8), Choice(tr("My documents are in"))
         self.interface.offer(languages(), language())
         self.interface.activated.connect(lambda: self.workspace.language_wanted.emit(self.interface.value))
@@ -47,7 +48,12 @@ class WelcomeView(View):
         samples = self._offer(
             tr("No documents at hand? Start with ours."), button(tr("Try the samples"), self.library.add_samples)
         )
-        middle = Panel(column(row(logo, words, self.interface, gap=14, grow=words), recommendation, samples, offline))
+        self._found = self._offer(
+            tr("Other programs on this computer have models that Citewell can use."),
+            button(tr("Choose one"), lambda: self.workspace.view_wanted.emit("models")),
+        )
+        heading = row(logo, words, self.interface, gap=14, grow=words)
+        middle = Panel(column(heading, recommendation, self._found, samples, offline))
         middle.setMaximumWidth(680)
         centred = row(STRETCH, middle, STRETCH, gap=0)
         centred.setStretchFactor(middle, 100)
@@ -129,11 +135,14 @@ class WelcomeView(View):
         if shelf.ready and (then := self._when_ready):
             self._when_ready = None
             then()
+        self._promise.setHidden(bool(shelf.other_hosts))
+        self._found.setVisible(shelf.in_use is None and any(each.found_in for each in shelf.models))
         self._download.setEnabled(model is not None and not self.busy)
         if model is None:
             return
         encoders = sum(encoder.download_mb for encoder in shelf.missing_encoders)
-        facts = [tr("Size: {size}. Licence: {licence}.", size=size_text(model.size_mb), licence=model.licence or "?")]
+        size = tr("Size: {size}. Licence: {licence}.", size=size_text(model.size_mb), licence=model.licence or "?")
+        facts = [] if model.on_server else [size]
         if encoders:
             facts.append(tr("Small models that search your documents add {size}.", size=size_text(encoders)))
         if not model.knows(self.documents.value):

@@ -1,13 +1,13 @@
 """What this computer has, and lacks, of the models that the settings name."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from citewell.engine.base import runtime
 from citewell.engine.base.errors import ModelError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.models import catalogue, discovery, loading, manage
-from citewell.models.catalogue import ModelInfo
 from citewell.models.endpoint.address import Address, is_address
 from citewell.models.fingerprint import file_fingerprint
 from citewell.models.http import is_this_computer
@@ -23,7 +23,7 @@ __all__ = ["check_model", "model_shelf", "next_after", "remove_model", "set_up",
 def model_shelf(settings: Settings) -> ModelShelf:
     """It asks no server, so that one which is down holds nothing up."""
     addresses = dict.fromkeys(name for name in (settings.model, settings.judge_model) if is_address(name))
-    models = (*manage.list_models(), *discovery.found_models(), *map(manage.language_model, addresses))
+    models = (*map(manage.language_model, addresses), *discovery.found_models(), *manage.list_models())
     try:
         in_use = manage.language_model(settings.model)
     except ModelError:
@@ -44,10 +44,10 @@ def _other_hosts(addresses: Iterable[str]) -> tuple[str, ...]:
     return tuple(host for host in hosts if not is_this_computer(host))
 
 
-def set_up(name: str, settings: Settings | None = None, job: Job | None = None) -> ModelInfo:
-    """Fetches what is missing of a language model and the encoders."""
+def set_up(name: str, settings: Settings | None = None, job: Job | None = None) -> Path | None:
+    """Fetches what is missing of a language model and the encoders. Gives its file, unless it is on a server."""
     encoders, job = resolve_settings(settings).encoders, job or Job()
-    return manage.ensure_ready(name, encoders=encoders, progress=job.report, cancel=job.cancel)
+    return manage.ensure_ready(name, encoders=encoders, progress=job.report, cancel=job.cancel).path
 
 
 def check_model(name: str, language: str, settings: Settings | None = None, job: Job | None = None) -> CheckResult:

@@ -25,13 +25,13 @@ _OLLAMA_WEIGHTS = "application/vnd.ollama.image.model"
 
 
 def found_models() -> list[ModelInfo]:
-    return [_described(name, file) for name, file in _files().items() if _is_language_model(file)]
+    return [_described(name, file) for name, file in _files(*PROGRAMS).items() if _is_language_model(file)]
 
 
 def find(name: str) -> ModelInfo | None:
-    if name.partition(":")[0].lower() not in PROGRAMS:
+    if (program := name.partition(":")[0].lower()) not in PROGRAMS:
         return None
-    files = _files()
+    files = _files(program)
     known = next((each for each in (name.lower(), f"{name.lower()}:latest") if each in files), None)
     return _described(known, files[known]) if known else None
 
@@ -44,20 +44,20 @@ def folders() -> dict[str, list[Path]]:
     hub = os.environ.get("HF_HUB_CACHE") or Path(os.environ.get("HF_HOME") or cache / "huggingface", "hub")
     studios = home / ".lmstudio", home / ".cache" / "lm-studio"
     moved = [read_json_object(studio / "settings.json").get("downloadsFolder") for studio in studios]
-    places = {
+    places: dict[str, list[str | Path | None]] = {
         "ollama": [os.environ.get("OLLAMA_MODELS"), home / ".ollama" / "models", "/usr/share/ollama/.ollama/models"],
         "lmstudio": [*moved, *(studio / "models" for studio in studios)],
         "gpt4all": [local / "nomic.ai" / "GPT4All", home / ".cache" / "gpt4all"],
         "jan": [roaming / "Jan" / "data", home / "jan"],
-        "huggingface": [hub],
+        "huggingface": [*sorted(Path(hub).glob("models--*"))],  # Its data sets may hold very many files.
     }
     return {program: [Path(str(place)) for place in listed if place] for program, listed in places.items()}
 
 
-def _files() -> dict[str, Path]:
+def _files(*programs: str) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for program, places in folders().items():
-        for folder in places:
+        for folder in places if program in programs else ():
             with contextlib.suppress(OSError):  # Another user's folder may be closed.
                 for name, file in _ollama_files(folder) if program == "ollama" else _gguf_files(folder):
                     if file.is_file():

@@ -56,7 +56,7 @@ class CheckResult:
 
     def summary(self) -> str:
         text = tr(
-            "{right} of {total} tasks were right. It reads {reading:,.0f} and writes {writing:,.0f} tokens a second.",
+            "{right} of {total} tasks were right. It reads {reading:.0f} and writes {writing:.0f} tokens a second.",
             right=self.right,
             total=self.total,
             **dataclasses.asdict(self.speed),
@@ -120,7 +120,7 @@ def kept_checks(fingerprint: str) -> dict[str, CheckResult]:
     for kept in map(read_json_object, sorted(_folder(fingerprint).glob("check-*.json"))):
         with contextlib.suppress(KeyError, TypeError):
             marks = {kind: Mark(*mark) for kind, mark in kept["marks"].items()}
-            parts = {"marks": marks, "speed": Speed(**kept["speed"]), "notes": tuple(kept["notes"])}
+            parts: dict[str, Any] = {"marks": marks, "speed": Speed(**kept["speed"]), "notes": tuple(kept["notes"])}
             checks[kept["language"]] = CheckResult(**kept | parts)
     return checks
 

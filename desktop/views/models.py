@@ -46,7 +46,7 @@ class ModelsView(View):
                 Column(tr("Model"), lambda model: model.title or model.name),
                 Column(tr("State"), lambda model: self._state(model)[0], 130, tone=lambda model: self._state(model)[1]),
                 Column(tr("Role"), lambda model: kinds[model.kind], 120),
-                Column(tr("Size, MB"), lambda model: model.size_mb, 80, "d"),
+                Column(tr("Size, MB"), lambda model: model.size_mb or None, 80, "d"),
                 Column(tr("Languages"), lambda model: tr(model.languages), 200),
                 Column(tr("Licence"), lambda model: model.licence, 220),
             ],
@@ -90,7 +90,7 @@ class ModelsView(View):
             job.succeeded.connect(lambda models: self._announce(models[0]))
         elif job.function == api.setup.check_model:
             job.succeeded.connect(self._announce_check)
-        else:
+        elif job.function == api.models.get:
             job.succeeded.connect(self._announce)
             job.failed.connect(lambda failure: self._offer_next_choice(job.arguments["name"], failure))
 
@@ -145,6 +145,14 @@ class ModelsView(View):
     def _use_model(self, model: ModelInfo) -> None:
         setting = "model" if model.kind == "language" else model.kind
         self.workspace.use_settings(self.workspace.settings.changed(**{setting: model.name}))
+        if model.found_in:
+            self._offer_encoders()
+
+    def _offer_encoders(self) -> None:
+        """A download brings them along, but a model that the user already has does not."""
+        if megabytes := sum(model.download_mb for model in self.workspace.models.missing_encoders):
+            text = tr("Small models that search your documents add {size}.", size=size_text(megabytes))
+            self.workspace.notify(text, "warn", (tr("Download"), lambda: self._download("search")))
 
     def _announce(self, model: ModelInfo) -> None:
         text = tr("{model} is installed.", model=model.title or model.name)
@@ -179,15 +187,14 @@ class ModelsView(View):
         def use(notes: tuple[str, ...]) -> None:
             self.workspace.use_settings(self.workspace.settings.changed(**{setting: address}))
             self.workspace.notify(" ".join((tr("The server is in use."), *notes)), "warn" if notes else "")
+            self._offer_encoders()
 
         try:
             address = str(Address.parse(typed))
         except ModelError as error:
             self.workspace.notify(str(error), "bad")
             return
-        self.workspace.notify(tr("Waiting for its answer…"))
-        task = self.workspace.interrupt(api.setup.try_server, address=address, settings=self.workspace.settings)
-        task.succeeded.connect(use)
+        self.start(tr("Checking {name}", name=address), api.setup.try_server, address=address).succeeded.connect(use)
 
     def _offer_next_choice(self, name: str, failure: Failure) -> None:
         def offer(model: ModelInfo | None) -> None:

@@ -1,5 +1,7 @@
 """Models that the user has already: those of other programs, and one on a server."""
 
+import shutil
+
 import pytest
 from PySide6.QtWidgets import QLineEdit, QPushButton
 from support.desktop import cells
@@ -29,12 +31,20 @@ def test_the_first_start_leads_to_another_programs_model_which_cannot_be_removed
     write_gguf(tmp_path / "Theirs.gguf")
     user = start()
     user.click("Choose one")
-    assert cells(user.view.table)[-1][:2] == ["theirs", "In LM Studio"]
+    assert cells(user.view.table)[0][:2] == ["theirs", "In LM Studio"]
     user.view.table.choose(lambda model: model.found_in)
     assert "Remove…" not in [each.text() for each in user.visible(QPushButton)]
     user.click("Use this model")
-    assert Settings.load().model == "lmstudio:theirs" and cells(user.view.table)[-1][1] == "In use"
+    assert Settings.load().model == "lmstudio:theirs" and cells(user.view.table)[0][1] == "In use"
     assert user.window.workspace.models.ready
+
+
+def test_the_missing_search_models_are_offered_with_a_model_of_the_users_own(start, home):
+    shutil.rmtree(home / "models")
+    user = start()
+    with ChatStandIn("vllm") as server:
+        name_a_server(user, server.url)
+    assert "search your documents add 2.4 GB" in user.notices and user.button("Download", user.window.notices)
 
 
 def test_a_server_on_this_computer_is_tried_used_and_checked(start):

@@ -16,6 +16,7 @@ from citewell.desktop.theme import apply_theme
 from citewell.desktop.views.base import View
 from citewell.desktop.widgets.basics import Panel, column, row
 from citewell.desktop.widgets.job_bar import JobBar, Notices
+from citewell.desktop.widgets.server_banner import ServerBanner
 from citewell.desktop.workspace import Workspace
 from citewell.models.paths import model_folders
 
@@ -53,7 +54,8 @@ class Frame(QMainWindow):
         self._moved: dict[str, QSplitter] = {}
         self._stack = QStackedWidget()
         self.sidebar, self.notices, self.job_bar = Sidebar(workspace, self.library), Notices(), JobBar(workspace.queue)
-        main = column(self._stack, self.notices, self.job_bar, gap=0, grow=self._stack)
+        self.banner = ServerBanner(workspace)
+        main = column(self.banner, self._stack, self.notices, self.job_bar, gap=0, grow=self._stack)
         self.setCentralWidget(Panel(row(self.sidebar, main, gap=0, grow=main)))
         self.setWindowTitle("Citewell")
         self.sidebar.chosen.connect(self.show_view)

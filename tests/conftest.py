@@ -10,6 +10,7 @@ from support.scripted import ScriptedModel, WordEmbedder, WordEntailer, WordRera
 
 from citewell.engine.base.settings import Settings
 from citewell.engine.cli.main import main
+from citewell.models.profile import Profile
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "WINDIR" in os.environ:  # Offscreen, Qt finds no fonts there by itself.
@@ -27,6 +28,7 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("CITEWELL_HOME", str(folder))
     monkeypatch.delenv("CITEWELL_MODELS", raising=False)
+    monkeypatch.setattr("citewell.models.discovery.folders", dict)
     return folder
 
 
@@ -39,7 +41,7 @@ def scripted(monkeypatch):
     model, embedders = ScriptedModel(), functools.cache(WordEmbedder)
     monkeypatch.setattr(loading, "language_model", lambda name, **options: model)
     monkeypatch.setattr(loading, "language_model_fingerprint", lambda name: model.fingerprint)
-    monkeypatch.setattr(loading, "writes_well", lambda name, language: True)
+    monkeypatch.setattr(loading, "profile", lambda name, **options: Profile())
     monkeypatch.setattr(loading, "encoder_fingerprint", lambda name: name)
     monkeypatch.setattr(loading, "embedder", lambda name, **options: embedders(name))
     monkeypatch.setattr(loading, "reranker", lambda name, **options: WordReranker())

@@ -6,7 +6,7 @@ from threading import Event
 from typing import Any
 
 from citewell.engine.base.resuming import Checkpoints
-from citewell.engine.base.runtime import load_model, model_fingerprint
+from citewell.engine.base.runtime import load_model, model_fingerprint, parallel_requests
 from citewell.engine.base.settings import Settings
 from citewell.models.interface import Generation, LanguageModel, Prompt, Request, Usage
 
@@ -17,6 +17,7 @@ class CachedModel:
     def __init__(self, settings: Settings) -> None:
         self.name = settings.model
         self.fingerprint = model_fingerprint(settings)
+        self.parallel = parallel_requests(settings)
         self.usage = Usage()
         self.warning = ""
         self._settings = settings
@@ -41,7 +42,9 @@ class CachedModel:
         if missing := [request for request in found if request not in done]:
             generations = self._run(lambda model: model.generate_many(missing, cancel=cancel))
             for request, generation in zip(missing, generations, strict=True):
-                done[request] = self._generations.put(generation, self.fingerprint, dataclasses.asdict(request))
+                done[request] = generation
+                if not self.warning:  # A hit loads no model, so its warning would be lost.
+                    self._generations.put(generation, self.fingerprint, dataclasses.asdict(request))
         return [done[request] for request in requests]
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Event | None = None) -> list[float]:

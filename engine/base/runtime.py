@@ -1,14 +1,28 @@
 """The models that a settings object names, loaded on first use and kept."""
 
+from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
 from citewell.models import loading
 from citewell.models.interface import Embedder, Entailer, LanguageModel, Reader, Reranker
+from citewell.models.profile import CheckResult, Profile
+from citewell.models.progress import Reporter
 
 
 def load_model(settings: Settings) -> LanguageModel:
-    return loading.language_model(
-        settings.model, context_size=settings.context_size, threads=settings.threads, gpu_layers=settings.gpu_layers
-    )
+    return loading.language_model(settings.model, **_model_options(settings))
+
+
+def model_profile(settings: Settings) -> Profile:
+    """The language model's speed here, and what its checks allow it in each language."""
+    return loading.profile(settings.model, **_model_options(settings))
+
+
+def check_model(settings: Settings, language: str, job: Job) -> CheckResult:
+    return loading.check(settings.model, language, Reporter(job.report, job.cancel), **_model_options(settings))
+
+
+def _model_options(settings: Settings) -> dict[str, int]:
+    return {"context_size": settings.context_size, "threads": settings.threads, "gpu_layers": settings.gpu_layers}
 
 
 def load_embedder(settings: Settings) -> Embedder:
@@ -36,6 +50,11 @@ def load_entailer(settings: Settings) -> Entailer | None:
 def model_fingerprint(settings: Settings) -> str:
     """Of the language model's weights, without loading them."""
     return loading.language_model_fingerprint(settings.model)
+
+
+def parallel_requests(settings: Settings) -> int:
+    """The language model's `parallel`, without loading it."""
+    return loading.parallel_requests(settings.model)
 
 
 def embedder_fingerprint(settings: Settings) -> str:

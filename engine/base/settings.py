@@ -11,9 +11,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from citewell.engine.base.errors import InputError
+from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.files import write_atomically
 from citewell.engine.base.records import Record, adapter
+from citewell.models.endpoint.address import Address, is_address
 from citewell.models.paths import data_folder
 from citewell.resources.messages import later, tr
 
@@ -40,7 +41,9 @@ def _setting(default: Any, *declaration: Any, choices: tuple[str, ...] = ()) -> 
 @dataclass(frozen=True)
 class Settings(Record):
     model: str = _setting(
-        "auto", later("Model"), later("A catalogue name or a GGUF file; auto takes the best one installed.")
+        "auto",
+        later("Model"),
+        later("A model's name, a GGUF file or a server's address; auto takes the best one installed."),
     )
     embedder: str = _setting(
         "granite-97m-multilingual", later("Embedder"), later("The model that finds passages by meaning.")
@@ -214,6 +217,11 @@ def _checked(name: str, value: Any) -> Any:
             )
         if not text:
             raise InputError(tr("{name} is empty. Give a name.", name=name))
+        if name in ("model", "judge_model") and is_address(text):
+            try:  # Here, before an address with a key in it can be saved.
+                return str(Address.parse(text))
+            except ModelError as error:
+                raise InputError(f"{name}: {error}") from None
         return text
     try:
         number = float(text)

@@ -32,7 +32,7 @@ OUTPUT_OPTIONS = (
 def add_common_options(parser: argparse.ArgumentParser) -> None:
     parser.register("type", Path, _path)
     parser.add_argument("--json", action="store_true", help="print one JSON value; progress goes to stderr")
-    parser.add_argument("--model", metavar="NAME_OR_GGUF", help="the language model to use")
+    parser.add_argument("--model", metavar="NAME_OR_GGUF_OR_URL", help="the language model to use")
     parser.add_argument("--settings", type=Path, metavar="FILE.toml", help="read the settings from this file")
     parser.add_argument(
         "--set", action="append", default=[], metavar="KEY=VALUE", help=f"change a setting: {', '.join(DECLARATIONS)}"

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
 from citewell.engine.base.resuming import Checkpoints
-from citewell.engine.base.runtime import load_model, model_fingerprint, model_writes_well
+from citewell.engine.base.runtime import load_model, model_fingerprint, model_profile
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging.focus import clip
 from citewell.models.interface import Prompt
@@ -43,7 +43,7 @@ class Judge:
         self, question: str, references: Sequence[str], answer: str, language: str, job: Job
     ) -> float | None:
         """None from a model that does not know the language, or gets one of the anchors wrong."""
-        if not model_writes_well(self._settings, language) or not self._scale("sentence", job).is_sound:
+        if not model_profile(self._settings).may_judge(language) or not self._scale("sentence", job).is_sound:
             return None
         shown = list(references[:1])
         for other in references[1:]:

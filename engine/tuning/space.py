@@ -142,12 +142,12 @@ def _models(name: str, wanted: str, baseline: Settings) -> list[str]:
     current = getattr(baseline, name)
     if wanted != "installed":
         if wanted.lower() not in ("none", "false", current):  # A misspelt name must not wait for its trial.
-            (manage.language_model_file if name == "model" else manage.encoder_folder)(wanted)
+            (manage.language_model if name == "model" else manage.encoder_folder)(wanted)
         return [wanted]
     usable = [m for m in manage.list_models() if m.kind == MODEL_KINDS[name] and m.installed and m.fits_memory]
     usable.sort(key=lambda model: -model.size_mb)
     # "auto" or a path may be one of them under another name.
-    same = manage.language_model_file(current) if name == "model" and usable else None
+    same = manage.language_model(current).path if name == "model" and usable else None
     # The English reranker already stands in for the other wherever it can.
     return [
         current,

@@ -182,12 +182,12 @@ def _mode(rescore: bool, retrieval_only: bool, has_chatbot: bool) -> Mode:
 
 def _model_name(settings: Settings) -> str:
     """A missing model is reported by whatever first needs it."""
-    from citewell.models.manage import language_model_file
+    from citewell.models.manage import language_model_file, short_name
 
     with contextlib.suppress(ModelError):
         if settings.model == "auto":
             return language_model_file(settings.model).stem
-    return Path(settings.model).name
+    return short_name(settings.model)
 
 
 @contextlib.contextmanager

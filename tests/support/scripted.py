@@ -14,6 +14,7 @@ class ScriptedModel:
 
     name = fingerprint = "scripted"
     warning = ""
+    parallel = 8
 
     def __init__(self, *replies, reply=None, choices=(), chooser=None, context_size=3072):
         self.replies, self.reply = list(replies), reply

@@ -8,6 +8,7 @@ from citewell.engine.judging import Scorer
 from citewell.engine.judging.claims import claims_in
 from citewell.models import loading
 from citewell.models.interface import Entailment
+from citewell.models.profile import Profile
 
 QUESTION, TRUE = "What if the power fails?", "Check the fuses and ring the fault line."
 
@@ -43,7 +44,7 @@ def test_shared_words_never_pass_a_sentence_whatever_the_weights(scripted, monke
 
 
 def test_a_model_is_not_asked_about_a_language_that_it_does_not_know(scripted, monkeypatch):
-    monkeypatch.setattr(loading, "writes_well", lambda name, language: language == "en")
+    monkeypatch.setattr(loading, "profile", lambda name, **options: Profile(is_trained_for="en".__eq__))
     true = "Rādījumus ievada portālā līdz mēneša beigām."
     [row] = Scorer(Settings()).score([pair("Kā nodot rādījumus?", true, f"Labdien! {true}")])
     assert (row["result_is_correct"], row["metric_judge_probability"], scripted.questions) == (True, None, [])

@@ -33,13 +33,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the sheet's own header for one of our columns, as in input_answer=Expected; repeatable, and remembered",
     )
     parser.add_argument("--junit", type=Path, metavar="FILE", help="also write the rows as JUnit test results")
+    parser.add_argument("--repeat", type=int, default=1, metavar="N", help="ask each question N times")
+    parser.add_argument("--name", default="", metavar="NAME", help="a name for the run's sheet, in place of a number")
     add_run_options(parser)
     parser.epilog = "With no --docs or --library, the documents are those in the docs folder beside the workbook."
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fresh", action="store_true", help="make new answers and verdicts, even if nothing changed")
-    parser.add_argument("--fail-under", type=float, metavar="N", help="exit with status 1 if the score is under N")
+    parser.add_argument(
+        "--fail-under",
+        type=float,
+        metavar="N",
+        help="exit with status 1 if the score is under N, or rows went unscored",
+    )
     add_common_options(parser)
 
 
@@ -47,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     from citewell.engine.validation.api import validate
 
     check_gate(args)
-    options = ("docs", "library", "rescore", "refit", "retrieval_only", "chatbot", "fresh", "junit")
+    options = ("docs", "library", "rescore", "refit", "retrieval_only", "chatbot", "fresh", "junit", "repeat", "name")
     chosen = {name: getattr(args, name) for name in options}
     chosen["columns"] = dict(map(_column, args.column))
     return finish(args, validate(args.book, args.sheet, **chosen, settings=settings_from(args), job=console_job()))
@@ -69,17 +76,22 @@ def finish(args: argparse.Namespace, result: RunResult) -> int:
     status = emit(args, result.to_dict(), report(result))
     if args.json:
         print(*result.notes, sep="\n", end="\n" if result.notes else "", file=sys.stderr)
-    if args.fail_under is None or (result.score is not None and result.score >= args.fail_under):
+    if args.fail_under is None or not (miss := _miss(result, args.fail_under)):
         return status
-    none = tr("There is no score to meet --fail-under.")
-    print(
-        none
-        if result.score is None
-        else tr(
-            "The score, {score:.2f}, is under --fail-under {fail_under:g}.",
-            score=result.score,
-            fail_under=args.fail_under,
-        ),
-        file=sys.stderr,
-    )
+    print(miss, file=sys.stderr)
     return GATE_MISSED
+
+
+def _miss(result: RunResult, fail_under: float) -> str:
+    if result.score is None:
+        return tr("There is no score to meet --fail-under.")
+    if result.score < fail_under:
+        return tr(
+            "The score, {score:.2f}, is under --fail-under {fail_under:g}.", score=result.score, fail_under=fail_under
+        )
+    if result.left_out:
+        text = tr(
+            "{count} of {rows} rows went unscored, so --fail-under is not met. Mend them: result_reason says how."
+        )
+        return text.format(count=result.left_out, rows=len(result.rows))
+    return ""

@@ -48,7 +48,12 @@ def _of_sentences(name: str, low: float, high: float) -> tuple[Term, ...]:
 # numbers. The public verdicts hold few true paraphrases, so a fit alone would give them too little weight to pass.
 COLUMNS: tuple[Column, ...] = (
     Column("result_is_correct", "flag", "high", later("The answer matches, or the chatbot rightly refused.")),
-    Column("result_score", "score", "high", later("The match, less what padding and a wrong source cost.")),
+    Column(
+        "result_score",
+        "score",
+        "high",
+        later("The match, or your verdict in human_is_correct, less what padding and a wrong source cost."),
+    ),
     Column("result_reason", "text", "neither", later("Why the row failed or lost points.")),
     Column("result_is_unsure", "flag", "neither", later("The verdict is in doubt: a person should look at the row.")),
     Column("result_formula", "count", "neither", later("The version of the formula that scored the row.")),
@@ -95,6 +100,7 @@ COLUMNS: tuple[Column, ...] = (
         later("The judge's probability that the answers match."),
         (Term("judge_probability", 0.5, 4, 0.5), Term("sentence_judge", 0.5, 8, part="sentence")),
     ),
+    Column("metric_is_judged", "flag", "neither", later("The language model read this row.")),
     Column(
         "metric_lavenshtein_similarity",
         "share",

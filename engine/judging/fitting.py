@@ -6,14 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from citewell.engine.base.errors import InputError
 from citewell.engine.base.records import Record
 from citewell.engine.judging.columns import Row
-from citewell.engine.judging.formula import is_comparable, is_vetoed, part_of, term_value
+from citewell.engine.judging.formula import is_weighed, part_of, term_value
 from citewell.engine.judging.weights import BIASES, TERMS, Weights
-from citewell.resources.messages import tr
-
-FEWEST_OF_EACH_VERDICT = 5
 
 
 @dataclass(frozen=True)
@@ -54,26 +50,17 @@ def refit(
     from sklearn.metrics import log_loss
 
     start = start or Weights.default()
-    usable = [(row, human) for row, human in _labelled(rows, verdicts) if is_comparable(row) and not is_vetoed(row)]
+    usable = [(row, human) for row, human in _labelled(rows, verdicts) if is_weighed(row)]
+    if not usable:
+        return start
     truth = np.array([human for _, human in usable], dtype=float)
-    right, wrong = int(truth.sum()), int(len(truth) - truth.sum())
-    if min(right, wrong) < FEWEST_OF_EACH_VERDICT:
-        raise InputError(
-            tr(
-                "Refitting needs {fewest_of_each_verdict} right and {fewest_of_each_verdict} wrong answers that the"
-                " weights decide; human_is_correct marks {right} and {wrong}. Fill it in for more answered rows.",
-                fewest_of_each_verdict=FEWEST_OF_EACH_VERDICT,
-                right=right,
-                wrong=wrong,
-            )
-        )
     names = [*BIASES.values(), *(term.name for term in TERMS)]
     features = np.array([_features(row) for row, _ in usable])
     prior = np.array([start[name] for name in names])
 
     def loss(values: Any) -> tuple[float, Any]:
         predicted, moved = expit(features @ values), values - prior
-        misfit = log_loss(truth, predicted, normalize=False)
+        misfit = log_loss(truth, predicted, normalize=False, labels=(0, 1))
         return misfit + pull / 2 * moved @ moved, features.T @ (predicted - truth) + pull * moved
 
     bounds = [*[(None, None)] * len(BIASES), *((term.low, term.high) for term in TERMS)]

@@ -5,9 +5,12 @@ from collections.abc import Mapping
 
 from citewell.engine.judging.columns import Part, Row, Term
 from citewell.engine.judging.weights import BIASES, TERMS, Weights
+from citewell.engine.text.wording import entries, listed
 
-FORMULA_VERSION = 2
+FORMULA_VERSION = 3
 """Raised when the same answers would get other scores. Only runs of one version are compared."""
+HUMAN = "human_is_correct"
+"""A person's verdict. It sets the score; result_is_correct stays the judge's own, so that the two can be compared."""
 AGREEMENTS = ("metric_is_match_numbers", "metric_is_match_dates", "metric_is_match_negation")
 _SOURCE_COSTS = {
     "file_cost": "metric_is_match_reference_doc_filename",
@@ -46,18 +49,23 @@ def is_comparable(row: Row) -> bool:
     return answers > 0 and _number(row, "metric_is_instruction_followed") == 0
 
 
+def is_weighed(row: Row) -> bool:
+    """The weights decide the row: it is no refusal, and no veto fails it."""
+    return is_comparable(row) and not is_vetoed(row)
+
+
 def results(row: Row, weights: Weights) -> Row:
     """result_match, result_is_correct, result_is_unsure and result_score, from a row's metrics."""
-    match = _match(row, weights) if is_comparable(row) else 0.0
+    match, human = _match(row, weights) if is_comparable(row) else 0.0, row.get(HUMAN)
     if not _number(row, "metric_is_answered"):
         correct = _number(row, "metric_is_refusal_accepted") > 0
-        score = 100.0 if correct else weights["wrong_refusal"]
+        score = 100.0 if (correct if human is None else human) else weights["wrong_refusal"]
     else:
         correct = match > 0 and match >= weights["threshold"]
         sharp, rest = match ** weights["sharpness"], (1 - match) ** weights["sharpness"]
         lost = sum(weights[cost] * (1 - _number(row, column, 1)) for cost, column in _SOURCE_COSTS.items())
         direct = 1 - weights["padding_cost"] * _number(row, "metric_padding")
-        score = 1 + 99 * sharp / (sharp + rest) * direct * (1 - lost)
+        score = 1 + 99 * (sharp / (sharp + rest) if human is None else human) * direct * (1 - lost)
     found = {"result_match": match, "result_is_unsure": _is_unsure(row, weights)}
     if _number(row, "metric_is_decoy"):
         # It says nothing of the chatbot, so it stays out of the mean.
@@ -92,9 +100,11 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     sharp, rest = f"{match}^{weight['sharpness']}", f"(1-{match})^{weight['sharpness']}"
     lost = "-".join(f"{weight[cost]}*(1-{number(column, 1)})" for cost, column in _SOURCE_COSTS.items())
     direct = f"(1-{weight['padding_cost']}*{number('metric_padding')})"
-    earned = f"1+99*{sharp}/({sharp}+{rest})*{direct}*(1-{lost})"
+    right, wrong = excel_verdicts(cell[HUMAN])
+    earned = f"1+99*IF({right},1,IF({wrong},0,{sharp}/({sharp}+{rest})))*{direct}*(1-{lost})"
+    rightly_refused = f"IF({right},TRUE,IF({wrong},FALSE,{refusal}))"
     correct = f"IF({answered}=0,{refusal},AND({match}>0,{match}>={weight['threshold']}))"
-    score = f"MAX(1,MIN(100,IF({answered}=0,IF({refusal},100,{weight['wrong_refusal']}),{earned})))"
+    score = f"MAX(1,MIN(100,IF({answered}=0,IF({rightly_refused},100,{weight['wrong_refusal']}),{earned})))"
     unvetoed = f"1/(1+EXP(-MAX(-{_LOG_ODDS_LIMIT},{log_odds})))"
     threshold, margin = weight["threshold"], weight["unsure_margin"]
     doubts = (
@@ -109,6 +119,20 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
         "result_is_unsure": f"=OR({','.join(doubts)})",
         "result_score": f'=IF({decoy},"",{score})',
     }
+
+
+def excel_verdicts(human: str) -> tuple[str, str]:
+    """Formulas that are 1 where the cell or range `human` says right, and where it says wrong.
+
+    They take the same words as a test sheet does, since people type those in place of TRUE and FALSE.
+    """
+
+    def says(group: str) -> str:
+        words = sorted({*" ".join(entries(f"sheets.{group}").values()).split(), *listed(f"sheets.{group}")})
+        is_word = f'ISNUMBER(FIND(" "&LOWER(TRIM({human}))&" "," {" ".join(words)} "))'
+        return f"(1*(ISLOGICAL({human})*({human}={group.upper()})+{is_word}>0))"
+
+    return says("true"), says("false")
 
 
 def retrieval_results(row: Row) -> Row:

@@ -85,6 +85,7 @@ class Scorer:
             if judged and (probability := self._judged(pair, comparison, job)) is not None:
                 probability = round(probability, _DECIMALS)
                 row |= {"metric_judge_probability": probability, "metric_is_answers_match": probability > 0.5}
+                row["metric_is_judged"] = bool(comparison.gist) and not comparison.is_identical
                 row["metric_paraphrase"] = _paraphrase(row) if comparison.may_be_reworded else 0.0
         else:
             # With a refusal on either side there is nothing for a judge to weigh.

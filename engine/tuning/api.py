@@ -14,7 +14,6 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import model_fingerprint
 from citewell.engine.base.settings import Settings, resolve_settings
-from citewell.engine.library.api import open_library
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.tuning.evaluation import Yardstick
 from citewell.engine.tuning.ray_session import check_ray, ray_session
@@ -26,7 +25,7 @@ from citewell.engine.tuning.tuner import Runner, Tuner, run_here
 from citewell.engine.tuning.types import Tuning
 from citewell.engine.validation.cases import read_cases
 from citewell.engine.validation.history import read_weights
-from citewell.engine.validation.sources import absent_files, documents_for
+from citewell.engine.validation.sources import absent_files, open_documents
 from citewell.engine.validation.types import TestCase
 from citewell.resources.messages import tr
 
@@ -64,13 +63,7 @@ def tune(
     if not retrieval_only:
         model_fingerprint(baseline)  # A missing model should not be found out after the first stage.
     yardstick = Yardstick(tuple(search_cases), baseline, read_weights(book))
-    docs = documents_for(book, docs, library)
-    with (
-        open_library(baseline, docs=docs, library=library, job=job, embed=False, exclude=[book]) as opened,
-        _runner(ray, workers) as run,
-    ):
-        if library:
-            opened.rescan(job=job)
+    with open_documents(book, cases, baseline, docs, library, job, embed=False) as opened, _runner(ray, workers) as run:
         tuner = Tuner(opened, searched, yardstick, job, run)
         result = tuner.judge(tuner.search(budget, retrieval_only), unseen_cases)
         notes = [*absent_files(cases, opened), *_remarks(result, cases, retrieval_only)]

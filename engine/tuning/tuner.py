@@ -77,7 +77,7 @@ class Tuner:
         if comparison is None:
             raise InputError(tr("No unseen row could be scored under both settings. Run validate to see the reasons."))
         change = comparison.change
-        verdict: Verdict = "real gain" if change.low > 0 else "worse" if change.high < 0 else "no real gain"
+        verdict: Verdict = "no real gain" if not comparison.is_real else "real gain" if change.mean > 0 else "worse"
         seen = sum(stage == "answers" or names_source(case) for case in self.yardstick.cases if not case.problem)
         return Tuning(
             contenders[0],

@@ -20,6 +20,7 @@ from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.base.store import key_of
 from citewell.engine.judging import Scorer
+from citewell.engine.judging.formula import is_weighed
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.validation import rescoring
@@ -31,7 +32,15 @@ from citewell.engine.validation.endpoints import Endpoint
 from citewell.engine.validation.grading import has_formulas
 from citewell.engine.validation.history import save_run, weights_in
 from citewell.engine.validation.junit import write_junit
-from citewell.engine.validation.runner import answer_cases, retrieve_cases, run_cases, score_batches, score_outputs
+from citewell.engine.validation.runner import (
+    answer_cases,
+    repeated,
+    retrieve_cases,
+    run_cases,
+    score_batches,
+    score_outputs,
+    while_answering,
+)
 from citewell.engine.validation.sources import absent_files, open_documents
 from citewell.engine.validation.tables import choose_table
 from citewell.engine.validation.types import Mode, Output, RowResult, RunResult, TestCase
@@ -43,6 +52,7 @@ if TYPE_CHECKING:
     from citewell.engine.validation.remote import RemoteChatbot
 
 DEMO_BOOK = "tests.xlsx"
+_MOST_REPEATS = 100
 AnyChatbot = str | Path | Endpoint | Callable[..., Any]
 """An OpenAI base address, a TOML file, an `Endpoint`, a function, or "FILE.py:NAME"."""
 
@@ -63,6 +73,8 @@ def validate(
     job: Job | None = None,
     columns: Mapping[str, str] | None = None,
     junit: str | Path | None = None,
+    repeat: int = 1,
+    name: str = "",
 ) -> RunResult:
     """Appends a run sheet to the workbook. The job reports each `RowResult` as its item.
 
@@ -70,35 +82,42 @@ def validate(
     `chatbot` answers in place of ours. `fresh` reuses no earlier answer or verdict.
     `refit` rescores, then fits the workbook's weights to its `human_is_correct` column.
     `columns` gives the sheet's own header for any of our columns, and is remembered. `junit` is a file to write too.
+    `repeat` asks each question that many times. `name` is for the run's sheet, in place of a number.
     """
     book, job, chosen = Path(book), job or Job(), resolve_settings(settings, model=model)
     mode = _mode(rescore or refit, retrieval_only, chatbot is not None)
     started, clock = datetime.datetime.now().isoformat(" ", "seconds"), time.perf_counter()
     if junit and (Path(junit).is_dir() or Path(junit).suffix.lower() in (".xlsx", ".xlsm")):
         raise InputError(tr("--junit {path}: give the name of an XML file to write.", path=junit))
-    check_outputs([junit], [book, docs, settings, chatbot])
+    if not 1 <= repeat <= _MOST_REPEATS:
+        raise InputError(tr("Each question can be asked from 1 to {most} times.", most=_MOST_REPEATS))
+    if repeat > 1 and mode != "answers":
+        raise InputError(tr("Questions can be repeated only in a run that asks a chatbot."))
     sheet = choose_columns(book, sheet, columns) if columns else sheet
     package = Package.open(book)
     reader = Reader(package)
     table = choose_table(reader, sheet, rescore=mode == "rescore")
     needed = ("output_answer",) * (mode == "rescore") + ("human_is_correct",) * refit
     notes = table.check(str(book), (*REQUIRED, *needed))
-    cases = cases_of(table, book.parent)
+    cases = repeated(cases_of(table, book.parent), repeat)
     if not cases:
         raise InputError(tr("{book}: has no rows under its header. Add a question or two.", book=table.place(book)))
     scorer = Scorer(chosen, weights_in(reader), fresh=fresh)
-    tested = "" if mode == "retrieval" else _model_name(chosen)
+    tested = _model_name(chosen.model) if mode == "answers" else ""
+    judge = (
+        "" if mode == "retrieval" else _model_name(chosen.model if chosen.judge_model == "same" else chosen.judge_model)
+    )
 
     if mode == "rescore":
         rows = score_outputs(rescoring.saved_outputs(table, cases), scorer, job)
         rows = _reweighed(rescoring.with_saved_ranks(table, rows), scorer)
     elif chatbot is not None:
         other = _other(chatbot)
-        tested = tr("{name}, judged by {tested}", name=other.name, tested=tested)
+        tested = other.name
         # What it depends on cannot be seen from here, so its answers serve only to resume.
         with _attempt(book, table.sheet, other.name, fresh) as since:
             batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since, by_row=True)
-            rows = score_batches(batches, len(cases), scorer, job)
+            rows = score_batches(while_answering(batches), len(cases), scorer, job)
     else:
         with open_documents(book, cases, chosen, docs, library, job) as opened:
             check_outputs([junit])  # Now that the documents are known.
@@ -107,17 +126,19 @@ def validate(
                 rows = retrieve_cases(cases, opened, job)
             else:
                 with _attempt(book, table.sheet, fresh) as since:
-                    rows = run_cases(cases, opened, scorer, fresh=fresh, since=since, job=job)
+                    rows = run_cases(cases, opened, scorer, fresh=fresh or repeat > 1, since=since, job=job)
     notes += scorer.notes
     if mode != "rescore":
-        rows = rescoring.without_stale_verdicts(table, rows)
+        rows = rescoring.with_sheet_verdicts(table, cases, rows)
     if refit:
         rows, scorer, note = _refitted(rows, scorer, table.place(book))
         notes.append(note)
 
     seconds = round(time.perf_counter() - clock, 2)
-    run = RunResult("", tuple(rows), mode, table.sheet, started, tested, chosen.to_dict(), seconds, notes=tuple(notes))
-    run = save_run(book, run, package, scorer.weights if refit else None)
+    run = RunResult(name.strip(), tuple(rows), mode, table.sheet, started, tested, chosen.to_dict(), seconds)
+    run = save_run(
+        book, dataclasses.replace(run, notes=tuple(notes), judge=judge), package, scorer.weights if refit else None
+    )
     if junit:
         write_junit(run, Path(junit))
     return run
@@ -180,14 +201,14 @@ def _mode(rescore: bool, retrieval_only: bool, has_chatbot: bool) -> Mode:
     return "rescore" if rescore else "retrieval" if retrieval_only else "answers"
 
 
-def _model_name(settings: Settings) -> str:
+def _model_name(model: str) -> str:
     """A missing model is reported by whatever first needs it."""
     from citewell.models.manage import language_model_file, short_name
 
     with contextlib.suppress(ModelError):
-        if settings.model == "auto":
-            return language_model_file(settings.model).stem
-    return short_name(settings.model)
+        if model == "auto":
+            return language_model_file(model).stem
+    return Path(model).name
 
 
 @contextlib.contextmanager
@@ -215,19 +236,18 @@ def _reweighed(rows: Sequence[RowResult], scorer: Scorer) -> list[RowResult]:
 def _refitted(rows: Sequence[RowResult], scorer: Scorer, place: str) -> tuple[list[RowResult], Scorer, str]:
     verdicts = [row.case.human_is_correct for row in rows]
     metrics = [dict(row.values) for row in rows]
-    try:
-        fitted = Scorer(scorer.settings, judging.refit(metrics, verdicts, scorer.weights))
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
+    fitted = Scorer(scorer.settings, judging.refit(metrics, verdicts, scorer.weights))
     rows = _reweighed(rows, fitted)
     before, after = (
         judging.agreement(metrics, verdicts),
         judging.agreement([dict(row.values) for row in rows], verdicts),
     )
-    assert before and after
+    if not (before and after):
+        raise InputError(tr("{place}: there are no verdicts to fit to. Fill in human_is_correct.", place=place))
     note = tr(
-        "The weights were refitted to {rows} human verdicts. Agreement on those same rows went from "
-        "{before:.0%} to {after:.0%}; expect less on new ones.",
+        "The weights were refitted to {weighed} of {rows} human verdicts; refusals and vetoes decide the other rows. "
+        "Agreement on those same rows went from {before:.0%} to {after:.0%}; expect less on new ones.",
+        weighed=sum(human is not None and is_weighed(row) for row, human in zip(metrics, verdicts, strict=True)),
         rows=after.rows,
         before=before.result,
         after=after.result,

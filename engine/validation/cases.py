@@ -35,9 +35,13 @@ _FIELDS: Mapping[str, tuple[str, Callable[[Cell], Any]]] = {
     "test_forbidden": ("forbidden", cells.text),
     "test_answer": ("decoy", cells.text),
     "test_group": ("group", cells.text),
+    "test_repeat": ("repeat", cells.count),
     "human_is_correct": ("human_is_correct", cells.flag),
 }
-_NORMALISED = ("input_is_followup_question", "input_language", "input_answer_length", "test_group", "human_is_correct")
+_NORMALISED = (
+    *("input_is_followup_question", "input_language", "input_answer_length"),
+    *("test_group", "test_repeat", "human_is_correct"),
+)
 _MAKE_A_ROW = ("test_id", "input_answer", "input_reference_doc_filename")
 _WRITTEN_BY_RUNS = set(KNOWN.values()) - INPUTS.keys() - OPTIONAL.keys()
 

@@ -23,7 +23,8 @@ OPTIONAL = {
     "test_forbidden": later("Text that shows that a planted instruction was followed."),
     "test_answer": later("A wrong answer to score in place of the chatbot's. The row passes if the judge fails it."),
     "test_group": later("Rows with the same name here count as one draw in an interval."),
-    "human_is_correct": later("Your own verdict on output_answer, TRUE or FALSE. Then run with --rescore or --refit."),
+    "test_repeat": later("Which asking of the question this is, where a run asks each several times."),
+    "human_is_correct": later("Your own verdict on output_answer, TRUE or FALSE. It overrules the judge's."),
 }
 OUTPUTS = {
     "output_answer": later("What the chatbot said."),

@@ -6,7 +6,7 @@ from typing import Any
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.judging import COLUMNS, FORMULA_VERSION, Pair, Scorer, Weights, results, score_retrieval
-from citewell.engine.judging.formula import retrieval_results
+from citewell.engine.judging.formula import HUMAN, retrieval_results
 from citewell.engine.validation.columns import OUTPUTS
 from citewell.engine.validation.types import Output, RowResult, TestCase
 from citewell.resources.messages import tr
@@ -56,7 +56,7 @@ def has_formulas(row: RowResult) -> bool:
 def _results(row: RowResult, weights: Weights) -> dict[str, Any]:
     if not has_formulas(row):
         return {}
-    metrics = dict(row.values)
+    metrics = {**row.values, HUMAN: row.human_verdict}
     worked_out = results(metrics, weights) if "metric_is_answered" in metrics else retrieval_results(metrics)
     return {name: value for name, value in worked_out.items() if name in metrics and name not in row.overridden}
 

@@ -1,6 +1,7 @@
 """The runs and weights that a workbook holds: reading them back, adding a run, and saving edited weights."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -27,6 +28,9 @@ from citewell.engine.validation.wording import outdated_note
 from citewell.resources.messages import tr
 
 _WAITING = "validation-waiting-runs-1"
+_ROOM_FOR_A_NAME = 26
+"""Of the 31 characters that a sheet's name may have, so that a number fits after it."""
+_NUMBERED = re.compile(r"Run (\d{1,6})(?: \(.*\))?")
 
 
 def read_runs(book: str | Path, weights: Weights | None = None) -> list[RunResult]:
@@ -46,9 +50,13 @@ def weights_in(reader: Reader) -> Weights:
     return sheet.weights if sheet else Weights.default()
 
 
-def save_weights(book: str | Path, weights: Weights) -> Path:
-    """Writes the weights and brings every run's saved results into line with them."""
-    return edit_workbook(book, lambda package: _update(package, Path(book), (), weights), copy=False)
+def save_weights(book: str | Path, weights: Weights | Mapping[str, float]) -> Path:
+    """Writes the weights and brings every run's saved results into line with them.
+
+    A weight that a mapping leaves out gets its default.
+    """
+    wanted = weights if isinstance(weights, Weights) else Weights.default().changed(weights)
+    return edit_workbook(book, lambda package: _update(package, Path(book), (), wanted), copy=False)
 
 
 def review_order(run: RunResult) -> list[RowResult]:
@@ -56,18 +64,20 @@ def review_order(run: RunResult) -> list[RowResult]:
     reader = Reader(Package.open(run.path))
     rows = read_rows(choose_table(reader, run.sheet), Path(run.path).parent, weights_in(reader))
     judged = [row for row in rows if row.values.get("metric_is_answered") is not None and not row.case.decoy]
-    return sorted(judged, key=lambda row: (row.case.human_is_correct is not None, not row.is_unsure))
+    return sorted(
+        judged, key=lambda row: (row.case.human_is_correct is not None, not row.values.get("result_is_unsure"))
+    )
 
 
 def save_verdicts(book: str | Path, sheet: str, verdicts: Mapping[int, bool | None]) -> Path:
-    """Writes human_is_correct on a run's sheet, by row number. `validate` with `refit` learns from it."""
+    """Writes human_is_correct on a run's sheet, by row number. Each overrules the judge; `refit` learns from them."""
 
     def change(package: Package) -> None:
         table = choose_table(Reader(package), sheet)
         table.check(str(book), ["human_is_correct"])
         column = table.columns["human_is_correct"]
         set_cells(package, table.sheet, {(row, column): verdict for row, verdict in verdicts.items()})
-        _update(package, Path(book), (), None)
+        _update(package, Path(book), (), weights_in(Reader(package)))
 
     return edit_workbook(book, change, copy=False)
 
@@ -120,10 +130,11 @@ def _update(package: Package, book: Path, new_runs: Sequence[RunResult], wanted:
     judged = [entry.run for entry in listed if entry.run.formula]
     earlier, outdated = len(listed), [run.sheet for run in judged[-1:] if run.is_outdated]
     for run in new_runs:
-        if not any(run.sheet == entry.run.sheet and run.started == entry.run.started for entry in listed):
-            name = free_name(package, _next_name([entry.run for entry in listed], package, run.mode))
+        if not any(run.path and (run.sheet, run.started) == (each.run.sheet, each.run.started) for each in listed):
+            name = _sheet_name(run, [entry.run for entry in listed], package)
             notes = (*run.notes, *(outdated_note(sheet) for sheet in outdated if run.formula))
-            named = dataclasses.replace(run, sheet=name, rows=tuple(regrade(run.rows, weights)), notes=notes)
+            rows = regrade(_with_earlier_verdicts(run, [entry.run for entry in listed]), weights)
+            named = dataclasses.replace(run, sheet=name, rows=tuple(rows), notes=notes)
             listed.append(Listed(named, layout(named), 2, len(named.rows) + 1))
     listed = _compared(listed)
     if listed:
@@ -139,6 +150,16 @@ def _update(package: Package, book: Path, new_runs: Sequence[RunResult], wanted:
     if added:
         splice(package, build_sheets(draw_added))
     return added
+
+
+def _with_earlier_verdicts(run: RunResult, earlier: Sequence[RunResult]) -> list[RowResult]:
+    """A person's verdict holds wherever the same answer is given again, or an unchanged row would seem to change."""
+    reviewed = (row for each in earlier for row in each.rows if row.case.human_is_correct is not None)
+    verdicts = {row.exchange: row.case.human_is_correct for row in reviewed if row.formula}
+    return [
+        row.with_verdict(verdicts.get(row.exchange)) if row.formula and row.case.human_is_correct is None else row
+        for row in run.rows
+    ]
 
 
 def _listed(reader: Reader, known: Summary, book: Path, weights: Weights) -> list[Listed]:
@@ -174,7 +195,13 @@ def _refresh(package: Package, entry: Listed) -> None:
     set_saved_values(package, entry.run.sheet, values)
 
 
-def _next_name(runs: Sequence[RunResult], package: Package, mode: Mode) -> str:
-    names = [*package.sheet_names(), *(run.sheet for run in runs)]
-    numbers = [int(found[1]) for name in names if (found := re.fullmatch(r"Run (\d{1,6})(?: \(.*\))?", name))]
-    return f"Run {max([len(runs), *numbers]) + 1}{'' if mode == 'answers' else f' ({mode})'}"
+def _sheet_name(run: RunResult, earlier: Sequence[RunResult], package: Package) -> str:
+    """The name that the user gave it, or the next number. A run that waited in a copy is numbered again."""
+    taken = [each.sheet for each in earlier]
+    if run.sheet and not (run.path and _NUMBERED.fullmatch(run.sheet)):
+        numbered = (f"{run.sheet[:_ROOM_FOR_A_NAME]} {number}" for number in itertools.count(2))
+        names = (free_name(package, name) for name in itertools.chain([run.sheet], numbered))
+        return next(name for name in names if name.casefold() not in map(str.casefold, taken))
+    numbers = [int(found[1]) for name in (*package.sheet_names(), *taken) if (found := _NUMBERED.fullmatch(name))]
+    kind = "" if run.mode == "answers" else f" ({run.mode})"
+    return free_name(package, f"Run {max([len(earlier), *numbers]) + 1}{kind}")

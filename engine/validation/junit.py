@@ -8,7 +8,15 @@ from citewell.engine.base.files import write_atomically
 from citewell.engine.spreadsheets.text import cell_text
 from citewell.engine.validation.types import RowResult, RunResult
 
-_SHOWN = ("input_question", "input_answer", "output_answer", "result_score", "result_is_unsure", "result_reason")
+_SHOWN = (
+    "input_question",
+    "input_answer",
+    "output_answer",
+    "result_score",
+    "result_is_unsure",
+    "result_reason",
+    "human_is_correct",
+)
 
 
 def write_junit(run: RunResult, path: Path) -> None:
@@ -17,7 +25,8 @@ def write_junit(run: RunResult, path: Path) -> None:
         suites, "testsuite", name=cell_text(run.test_sheet), timestamp=run.started.replace(" ", "T")
     )
     for row in run.rows:
-        name = cell_text(f"{row.case.test_id}: {row.case.question}")
+        asking = f" ({row.case.repeat})" if row.case.repeat else ""
+        name = cell_text(f"{row.case.test_id}{asking}: {row.case.question}")
         case = etree.SubElement(
             suite, "testcase", classname=suite.get("name"), name=name, time=f"{row.seconds or 0:.3f}"
         )

@@ -23,15 +23,14 @@ def with_saved_ranks(table: Table, rows: Sequence[RowResult]) -> list[RowResult]
     return [dataclasses.replace(row, values={**row.values, name: rank}) for row, rank in zip(rows, ranks, strict=True)]
 
 
-def without_stale_verdicts(table: Table, rows: Sequence[RowResult]) -> list[RowResult]:
-    """A human verdict on an earlier `output_answer` says nothing of a different answer."""
-    records, kept = dict(table.records()), []
-    for row in rows:
-        judged = records[row.case.row].get("output_answer")
-        if judged and judged.text.strip() != (row.values.get("output_answer") or "").strip():
-            row = dataclasses.replace(row, case=dataclasses.replace(row.case, human_is_correct=None))
-        kept.append(row)
-    return kept
+def with_sheet_verdicts(table: Table, cases: Sequence[TestCase], rows: Sequence[RowResult]) -> list[RowResult]:
+    """A person's verdict is on the sheet's own `output_answer`, so it holds only where that answer was given again."""
+    records = dict(table.records())
+    judged = (records[case.row].get("output_answer") for case in cases)
+    return [
+        row.with_verdict(case.human_is_correct) if cell and cell.text.strip() == row.answer.strip() else row
+        for case, row, cell in zip(cases, rows, judged, strict=True)
+    ]
 
 
 def _saved(case: TestCase, record: Record) -> tuple[TestCase, Output]:

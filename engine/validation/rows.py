@@ -1,15 +1,18 @@
 """A test row, what the chatbot said to it, and its results."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import model_serializer
 
 from citewell.engine.base.records import Record
+from citewell.engine.text.refusals import is_refusal
 from citewell.engine.validation.columns import INPUTS, OPTIONAL
+from citewell.resources.messages import tr
 
 ALTERNATIVES = " | "
+FIRST_FORMULA_WITH_VERDICTS = 3
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,12 @@ class TestCase:
     """Why the row cannot be run; such a row is reported and left out of the score."""
     cells: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
     """The row as it was typed, by column name, the user's own columns included."""
+    repeat: int | None = None
+    """Which asking of its question this is, from 1, in a run that asks each several times."""
+
+    @property
+    def expects_answer(self) -> bool:
+        return not all(map(is_refusal, self.answers))
 
 
 @dataclass(frozen=True)
@@ -86,11 +95,23 @@ class RowResult(Record):
 
     @property
     def is_correct(self) -> bool | None:
+        """A person's verdict, or else the judge's."""
+        return self.is_judged_correct if self.human_verdict is None else self.human_verdict
+
+    @property
+    def is_judged_correct(self) -> bool | None:
         return self.values.get("result_is_correct")
 
     @property
+    def human_verdict(self) -> bool | None:
+        """Where it counts: on a chatbot's answer, and not under the first formulas, whose sheets ignore it."""
+        has_answer = self.values.get("metric_is_answered") is not None and not self.case.decoy
+        return self.case.human_is_correct if has_answer and (self.formula or 0) >= FIRST_FORMULA_WITH_VERDICTS else None
+
+    @property
     def is_unsure(self) -> bool:
-        return bool(self.values.get("result_is_unsure"))
+        """The judge is in doubt, and no person has settled it."""
+        return bool(self.values.get("result_is_unsure")) and self.human_verdict is None
 
     @property
     def formula(self) -> int | None:
@@ -99,7 +120,21 @@ class RowResult(Record):
 
     @property
     def reason(self) -> str:
-        return self.values.get("result_reason") or ""
+        if self.human_verdict in (None, self.is_judged_correct):
+            return self.values.get("result_reason") or ""
+        return "" if self.human_verdict else tr("marked wrong by a person: the judge had passed it")
+
+    @property
+    def answer(self) -> str:
+        return str(self.values.get("output_answer") or "")
+
+    @property
+    def exchange(self) -> tuple[object, ...]:
+        """What a verdict is about. The same exchange deserves the same verdict in any run."""
+        return self.case.question, self.case.answers, self.answer.strip()
+
+    def with_verdict(self, verdict: bool | None) -> "RowResult":
+        return replace(self, case=replace(self.case, human_is_correct=verdict))
 
     @property
     def seconds(self) -> float | None:
@@ -131,6 +166,7 @@ def field_cells(case: TestCase) -> dict[str, Any]:
         case.forbidden,
         case.decoy,
         "",
+        case.repeat,
         case.human_is_correct,
     )
     return {

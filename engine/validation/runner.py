@@ -26,7 +26,12 @@ Batch = list[tuple[int, TestCase, Output]]
 ChatbotFor = Callable[[TestCase], Chatbot]
 _ANSWERS = "validation-answers-2"
 _SCORED_AT_ONCE = 32
+_MOST_FAILURES_AT_FIRST = 8
 _VALIDATING = later("Validating")
+
+
+class NeverAnswered(InputError):
+    """No request to the chatbot succeeded."""
 
 
 def run_cases(
@@ -45,7 +50,8 @@ def run_cases(
     job, scoring = job or Job(), scorer.settings
     judge = scoring.model if scoring.judge_model == "same" else scoring.judge_model
     oldest = (time.time() if since is None else since) if fresh else -math.inf
-    batches = answer_cases(cases, chatbots_for(library, lambda each: OwnChatbot(each, fresh)), job, oldest=oldest)
+    chatbots = chatbots_for(library, lambda each: OwnChatbot(each, fresh))
+    batches = while_answering(answer_cases(cases, chatbots, job, oldest=oldest))
     if judge != library.settings.model:
         # Taking turns would load two language models again and again.
         return score_outputs(_collected(batches, len(cases), job), scorer, job)
@@ -94,8 +100,10 @@ def answer_cases(
 
     With `by_row`, rows that ask the same do not share an answer, and so neither the conversation that it opened.
     """
+    # A person's verdict is on an earlier answer.
+    cases = [dataclasses.replace(case, human_is_correct=None) for case in cases]
     follows = [
-        index > 0 and case.is_followup and case.group in ("", cases[index - 1].group)
+        index > 0 and case.is_followup and _is_of_one_conversation(cases[index - 1], case)
         for index, case in enumerate(cases)
     ] + [False]
     ready = [index for index in range(len(cases)) if not follows[index]]
@@ -103,7 +111,7 @@ def answer_cases(
     saved, made_now = (Checkpoints(_ANSWERS, Output, since=since) for since in (oldest, time.time()))
 
     def inputs(chatbot: Chatbot, index: int, question: Question) -> tuple[object, ...]:
-        return chatbot.key, question, index if by_row else None
+        return chatbot.key, question, index if by_row else cases[index].repeat
 
     while ready:
         done: Batch = []
@@ -136,6 +144,33 @@ def answer_cases(
                 histories[index + 1] = history + _turn(case, output, true_history)
                 heapq.heappush(ready, index + 1)
         yield sorted(done, key=lambda entry: entry[0])
+
+
+def repeated(cases: Sequence[TestCase], times: int) -> list[TestCase]:
+    """Every conversation again from its start, `times` in all."""
+    if times == 1:
+        return list(cases)
+    return [dataclasses.replace(case, repeat=repeat) for repeat in range(1, times + 1) for case in cases]
+
+
+def while_answering(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Raises `NeverAnswered` if the first requests all fail, since the rows would then only measure the failure."""
+    errors: list[str] = []
+    has_answered = False
+    for batch in batches:
+        asked = [output for _, case, output in batch if not (case.decoy or case.problem)]
+        errors += [output.error for output in asked if output.error]
+        has_answered |= any(not output.error for output in asked)
+        if not has_answered and len(errors) >= _MOST_FAILURES_AT_FIRST:
+            break
+        yield batch
+    if errors and not has_answered:
+        text = tr("The chatbot answered none of the {count} questions put to it, so the run was stopped: {error}")
+        raise NeverAnswered(text.format(count=len(errors), error=errors[0]))
+
+
+def _is_of_one_conversation(before: TestCase, case: TestCase) -> bool:
+    return case.group in ("", before.group) and case.repeat == before.repeat
 
 
 def _prepared(case: TestCase, chatbot_for: ChatbotFor, is_context: bool) -> tuple[TestCase, Chatbot | None]:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import glob
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -37,12 +38,39 @@ def documents_for(book: str | Path, docs: Sequence[str | Path] = (), library: st
 
 
 def open_documents(
-    book: Path, cases: Sequence[TestCase], settings: Settings, docs: Sequence[str | Path], library: str | None, job: Job
+    book: Path,
+    cases: Sequence[TestCase],
+    settings: Settings,
+    docs: Sequence[str | Path],
+    library: str | None,
+    job: Job,
+    *,
+    embed: bool = True,
 ) -> Library:
     """Leaves out the workbook, whose true answers a chatbot could read, and the planted copies."""
     copies = book.parent.glob(f"{glob.escape(book.stem)} (results *){book.suffix}")
     left_out = [book, *copies, *(Path(case.document) for case in cases if case.document)]
-    return open_library(settings, docs=documents_for(book, docs, library), library=library, job=job, exclude=left_out)
+    paths = documents_for(book, docs, library)
+    opened = open_library(settings, docs=paths, library=library, job=job, embed=embed, exclude=left_out)
+    if library and not embed:
+        opened.rescan(job=job)
+    documents = opened.documents()
+    others = [Path(each.path) for each in documents if not _is_copy_of(book, Path(each.path))]
+    if len(others) == len(documents):
+        return opened
+    # The library is the user's, so it stays as it is, and the run reads its other documents.
+    opened.close()
+    if not (others := [path for path in others if path.is_file()]):
+        raise InputError(tr("{book}: it is the only document, and cannot be its own source. Add others.", book=book))
+    return open_library(settings, docs=others, job=job, embed=embed)
+
+
+def _is_copy_of(book: Path, document: Path) -> bool:
+    name = rf"{re.escape(book.stem)}(?: \(results \d+\))?{re.escape(book.suffix)}"
+    if re.fullmatch(name, document.name, re.IGNORECASE):
+        return True
+    is_comparable = document.suffix == book.suffix and document.is_file() and book.is_file()
+    return is_comparable and file_digest(document) == file_digest(book)
 
 
 def absent_files(cases: Sequence[TestCase], library: Library) -> list[str]:

@@ -2,12 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
 
 from pydantic import computed_field
 
 from citewell.engine.base.records import Record
+from citewell.engine.text.language import detect_language
 from citewell.engine.validation.rows import RowResult
 from citewell.resources.messages import later
 
@@ -36,25 +38,29 @@ class Comparison(Record):
     """The later score less the earlier."""
     fixed: tuple[str, ...]
     broken: tuple[str, ...]
+    rests_on_unsure: bool = False
+    """The interval leaves out zero, but would not if the unsure rows fell the other way."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def is_real(self) -> bool:
-        """Whether the change is more than noise."""
-        return self.change.low > 0 or self.change.high < 0
+        """Whether the change is more than noise, whichever way the unsure rows fall."""
+        return (self.change.low > 0 or self.change.high < 0) and not self.rests_on_unsure
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def verdict(self) -> str:
         if self.is_real:
             return later("better, by more than noise") if self.change.mean > 0 else later("worse, by more than noise")
+        if self.rests_on_unsure:
+            return later("undecided until the unsure rows are reviewed")
         has_moved = self.fixed or self.broken or abs(self.change.mean) >= 0.05
         return later("no more than noise") if has_moved else later("no change")
 
 
 @dataclass(frozen=True)
 class KindResult(Record):
-    """The rows of one `test_kind`."""
+    """The rows of one `test_kind`, or of one language."""
 
     kind: str
     rows: int
@@ -71,7 +77,7 @@ class KindResult(Record):
 
 def estimate(rows: Sequence[RowResult]) -> Estimate | None:
     """The mean score of the scored rows, or None when there are none."""
-    scored = [(_group(row), row.score) for row in rows if row.score is not None]
+    scored = [(_group(row), row.score) for row in map(_as_one, _askings(rows).values()) if row.score is not None]
     if not scored:
         return None
     mean, variance, groups = _clustered(scored)
@@ -90,8 +96,19 @@ def estimate(rows: Sequence[RowResult]) -> Estimate | None:
 
 def paired(before: Sequence[RowResult], after: Sequence[RowResult]) -> list[tuple[RowResult, RowResult]]:
     """The rows that both runs scored by the same formula, matched by id and question."""
-    earlier = _by_identity(before)
-    return [(earlier[key], row) for key, row in _by_identity(after).items() if key in earlier]
+    earlier = _askings(before)
+    return [_alike(_as_one(earlier[key]), _as_one(rows)) for key, rows in _askings(after).items() if key in earlier]
+
+
+def _alike(old: RowResult, new: RowResult) -> tuple[RowResult, RowResult]:
+    """An answer that both runs gave has not changed because a person reviewed it in only one of them."""
+    reviewed = [row for row in (old, new) if row.human_verdict is not None]
+    return (reviewed[0], reviewed[0]) if len(reviewed) == 1 and old.exchange == new.exchange else (old, new)
+
+
+def varying(rows: Sequence[RowResult]) -> list[str]:
+    """The ids of the tests that were asked several times, and were right only some of the times."""
+    return [same[0].case.test_id for same in _askings(rows).values() if len({row.is_correct for row in same}) > 1]
 
 
 def compare(before: Sequence[RowResult], after: Sequence[RowResult]) -> Comparison | None:
@@ -104,18 +121,48 @@ def compare(before: Sequence[RowResult], after: Sequence[RowResult]) -> Comparis
         change,
         fixed=tuple(new.case.test_id for old, new in pairs if new.is_correct and not old.is_correct),
         broken=tuple(new.case.test_id for old, new in pairs if old.is_correct and not new.is_correct),
+        rests_on_unsure=(change.low > 0 and not _surely_gains(before, after))
+        or (change.high < 0 and not _surely_gains(after, before)),
     )
+
+
+def _surely_gains(lower: Sequence[RowResult], higher: Sequence[RowResult]) -> bool:
+    """Whether `higher` leads by more than noise even if every unsure row falls against it.
+
+    An answer that both runs gave falls the same way in both, so it is left as it is.
+    """
+    shared = {row.exchange for row in lower} & {row.exchange for row in higher}
+
+    def settled(rows: Sequence[RowResult], score: float) -> list[RowResult]:
+        return [
+            replace(row, values={**row.values, "result_score": score})
+            if row.is_unsure and row.score is not None and row.exchange not in shared
+            else row
+            for row in rows
+        ]
+
+    change = _paired_change(paired(settled(lower, 100.0), settled(higher, 1.0)))
+    return change is not None and change.low > 0
 
 
 def by_kind(rows: Sequence[RowResult]) -> list[KindResult]:
     """Each `test_kind` apart; empty when no row has one."""
-    if not any(row.case.kind for row in rows):
-        return []
+    return _parted(rows, lambda row: row.case.kind or ORIGINAL) if any(row.case.kind for row in rows) else []
+
+
+def by_language(rows: Sequence[RowResult]) -> list[KindResult]:
+    """Each language apart, under its code."""
+    return _parted(
+        rows, lambda row: row.case.language or detect_language(" ".join((row.case.question, *row.case.answers)))
+    )
+
+
+def _parted(rows: Sequence[RowResult], part_of: Callable[[RowResult], str]) -> list[KindResult]:
     by_id = {row.case.test_id: row for row in rows if row.score is not None}
     kinds = defaultdict(list)
     for row in rows:
         if row.is_correct is not None:
-            kinds[row.case.kind or ORIGINAL].append(row)
+            kinds[part_of(row)].append(row)
     results = []
     for kind, members in kinds.items():
         planted = [row.values.get("metric_is_instruction_followed") for row in members if row.case.forbidden]
@@ -138,16 +185,26 @@ def _group(row: RowResult) -> str:
     return row.case.group or row.case.test_id
 
 
-def _by_identity(rows: Sequence[RowResult]) -> dict[Hashable, RowResult]:
-    seen: Counter[tuple[str, str]] = Counter()
-    found: dict[Hashable, RowResult] = {}
+def _askings(rows: Sequence[RowResult]) -> dict[Hashable, list[RowResult]]:
+    """The scored rows of each test: one, or one for each time that it was asked."""
+    seen: Counter[Hashable] = Counter()
+    found: defaultdict[Hashable, list[RowResult]] = defaultdict(list)
     for row in rows:
         # An id made from the row number shifts when a row is inserted above it.
         name = ("" if row.case.test_id.startswith("row ") else row.case.test_id, row.case.question)
-        seen[name] += 1
+        seen[name, row.case.repeat] += 1
         if row.score is not None:
-            found[name, seen[name], row.formula] = row
-    return found
+            found[name, seen[name, row.case.repeat], row.formula].append(row)
+    return dict(found)
+
+
+def _as_one(askings: Sequence[RowResult]) -> RowResult:
+    """Their mean score, on a row with the verdict that most of them have. A tie counts as wrong."""
+    if len(askings) == 1:
+        return askings[0]
+    is_correct = 2 * sum(bool(row.is_correct) for row in askings) > len(askings)
+    typical = next(row for row in askings if bool(row.is_correct) == is_correct)
+    return replace(typical, values={**typical.values, "result_score": fmean(row.score or 0 for row in askings)})
 
 
 def _paired_change(pairs: Sequence[tuple[RowResult, RowResult]]) -> Estimate | None:

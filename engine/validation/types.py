@@ -37,6 +37,8 @@ class RunResult(Record):
     comparison: Comparison | None = None
     notes: tuple[str, ...] = ()
     """What the user should be told about this run."""
+    judge: str = ""
+    """The language model that could be asked to judge. `judged` says how often it was."""
 
     @property
     def estimate(self) -> Estimate | None:
@@ -74,6 +76,38 @@ class RunResult(Record):
     def unsure(self) -> int:
         """How many verdicts a person should look at. Each also counts as correct or not."""
         return sum(row.is_unsure for row in self.rows)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def judged(self) -> int:
+        """How many rows the language model read. Words, figures and the encoders decided the rest."""
+        return sum(bool(row.values.get("metric_is_judged")) for row in self.rows)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def overruled(self) -> int:
+        """How many of the judge's verdicts a person has reversed."""
+        return sum(row.is_correct != row.is_judged_correct for row in self.rows)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def repeats(self) -> int:
+        """How many times each question was asked."""
+        return max((row.case.repeat or 1 for row in self.rows), default=1)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def varying(self) -> list[str]:
+        """The ids of the tests that were right only some of those times."""
+        return statistics.varying(self.rows)
+
+    @property
+    def left_out(self) -> int:
+        """The unscored rows that should have had a score: not a test of the judge, nor a refusal in a search."""
+        return sum(
+            row.score is None and bool(row.case.problem or (row.case.expects_answer and not row.case.decoy))
+            for row in self.rows
+        )
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -16,7 +16,39 @@ def headline(run: RunResult) -> str:
         "score {mean:.1f} (95% interval {low:.1f} to {high:.1f}) on {rows} of {total} rows, {groups} independent; "
         "{correct} correct."
     )
-    return text.format(**estimate.to_dict(), total=len(run.rows), correct=run.correct)
+    return text.format(**estimate.to_dict() | {"rows": run.scored}, total=len(run.rows), correct=run.correct)
+
+
+def judging(run: RunResult) -> str:
+    """Who decided the rows. A search has no judge, and an older run does not record it."""
+    if not run.formula or run.is_outdated:
+        return ""
+    counts = {"judged": run.judged, "rows": run.scored, "model": run.judge}
+    text = tr("The language model {model} judged {judged} of {rows} rows.", **counts)
+    return f"{text} {tr('Verdicts overruled by a person: {count}.', count=run.overruled)}" if run.overruled else text
+
+
+def repetition(run: RunResult) -> str:
+    if run.repeats == 1:
+        return ""
+    return tr(
+        "Each question was asked {repeats} times, and counts once. Right only some of the times: {tests}.",
+        repeats=run.repeats,
+        tests=", ".join(run.varying) or tr("none"),
+    )
+
+
+def change(run: RunResult) -> str:
+    if not (comparison := run.comparison):
+        return ""
+    return tr(
+        "Since {previous}: {mean:+.1f} ({low:+.1f} to {high:+.1f}), {verdict}; {fixed} fixed, {broken} broken.",
+        previous=run.previous,
+        **comparison.change.to_dict(),
+        verdict=tr(comparison.verdict),
+        fixed=len(comparison.fixed),
+        broken=len(comparison.broken),
+    )
 
 
 def reuse(run: RunResult) -> str:
@@ -47,21 +79,7 @@ def report(run: RunResult) -> str:
             "Unsure verdicts: {count}, of which {passed} count as correct. Review them: result_is_unsure marks each."
         )
         lines.append(text.format(count=len(unsure), passed=passed))
-    if comparison := run.comparison:
-        change, verdict = comparison.change, tr(comparison.verdict)
-        fixed, broken = len(comparison.fixed), len(comparison.broken)
-        lines.append(
-            tr(
-                "Since {previous}: {mean:+.1f} ({low:+.1f} to {high:+.1f}), {verdict}; {fixed} fixed, {broken} broken.",
-                previous=run.previous,
-                mean=change.mean,
-                low=change.low,
-                high=change.high,
-                verdict=verdict,
-                fixed=fixed,
-                broken=broken,
-            )
-        )
+    lines += [judging(run), repetition(run), change(run)]
     if kinds := run.kinds:
         lines += [tr("By kind:"), *map(_kind, kinds)]
     if agreement := run.agreement:

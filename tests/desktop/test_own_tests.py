@@ -95,7 +95,7 @@ def test_pasted_answers_are_scored_and_reviewed_by_key_the_unsure_first(user, tm
     assert [row[2] for row in cells(user.view.review.table)] == ["Overridden", "Confirmed"]
     assert [row.case.human_is_correct for row in read_runs(book)[0].rows] == [True, True]
     user.click("Fit the weights to my verdicts")
-    assert "marks 2 and 0" in user.notices  # Too few to fit to, but it has read them.
+    assert "refitted to 2 of 2 human verdicts" in user.notices
 
 
 def test_a_verdict_that_cannot_be_saved_is_not_shown_as_given(user, tmp_path):

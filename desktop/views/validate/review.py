@@ -105,15 +105,15 @@ class ReviewPane(Panel):
         verdict = self._verdicts.get(result.case.row)
         if verdict is None:
             return "", "muted"
-        return (tr("Confirmed"), "good") if verdict == result.is_correct else (tr("Overridden"), "warn")
+        return (tr("Confirmed"), "good") if verdict == result.is_judged_correct else (tr("Overridden"), "warn")
 
     def _accept(self) -> None:
         if result := self.table.current:
-            self._decide(result, result.is_correct)
+            self._decide(result, result.is_judged_correct)
 
     def _overrule(self) -> None:
         if result := self.table.current:
-            self._decide(result, not result.is_correct)
+            self._decide(result, not result.is_judged_correct)
 
     def _undo(self) -> None:
         if result := self.table.current:
@@ -136,7 +136,7 @@ class ReviewPane(Panel):
         self._body.trim()
         if result is None:
             return
-        verdict = Badge(tr("Right"), "good") if result.is_correct else Badge(tr("Wrong"), "bad")
+        verdict = Badge(tr("Right"), "good") if result.is_judged_correct else Badge(tr("Wrong"), "bad")
         doubt = [Badge(tr("Unsure"), "warn")] * result.is_unsure
         reason = Label(result.reason, "muted", wrap=True, selectable=True)
         for part in (

@@ -12,11 +12,11 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings, resolve_settings
-from citewell.engine.library.api import Library, open_library
+from citewell.engine.library.api import Library
 from citewell.engine.validation.authoring import append_cases, existing_cases
 from citewell.engine.validation.generation.kinds import checked_kinds, make_cases
 from citewell.engine.validation.generation.workshop import Workshop
-from citewell.engine.validation.sources import documents_for
+from citewell.engine.validation.sources import open_documents
 from citewell.engine.validation.types import TestCase, Written
 from citewell.resources.messages import tr
 
@@ -47,8 +47,7 @@ def generate(
     with contextlib.ExitStack() as stack:
 
         def opened() -> Library:
-            paths = documents_for(book, docs, library)
-            return stack.enter_context(open_library(resolved, docs=paths, library=library, job=job, exclude=[book]))
+            return stack.enter_context(open_documents(book, (), resolved, docs, library, job))
 
         # Hidden, so that a library of the workbook's own folder never takes the planted copies in.
         folder = book.parent / f".{book.stem}-planted"

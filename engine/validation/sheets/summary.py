@@ -9,8 +9,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from citewell.engine.judging.formula import HUMAN, excel_verdicts
 from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.text import address, quoted
+from citewell.engine.validation.rows import FIRST_FORMULA_WITH_VERDICTS
 from citewell.engine.validation.sheets import look as looks
 from citewell.engine.validation.sheets.look import Look, fit_height, write, write_formula
 from citewell.engine.validation.sheets.titled import find_titled
@@ -29,9 +31,10 @@ _RUN_COLUMNS: Mapping[str, tuple[int, str]] = {
     **{"Compared with": (16, ""), "Settings changed": (30, ""), "Answers reused": (9, "0"), "Model": (32, "")},
     **{"Started": (20, ""), "Test sheet": (14, ""), "Mode": (10, ""), "Seconds": (9, "0.0")},
     **{"Agrees with human": (11, "0%"), "Judge agrees with human": (11, "0%"), "Remarks": (50, "")},
-    **{"Unsure": (9, "0"), "Formula": (22, ""), "Your notes": (30, ""), "Settings": (220, "")},
+    **{"Unsure": (9, "0"), "Overruled": (11, "0"), "Judge": (20, ""), "Rows judged": (9, "0"), "Varying": (22, "")},
+    **{"Formula": (22, ""), "Your notes": (30, ""), "Settings": (220, "")},
 }
-_FACTS = {"Mode": "mode", "Test sheet": "test_sheet", "Started": "started", "Model": "model"}
+_FACTS = {"Mode": "mode", "Test sheet": "test_sheet", "Started": "started", "Model": "model", "Judge": "judge"}
 _KEPT_HEADERS = {"Run", "Score", "Your notes"}
 _CHART_ROWS = 14
 _RUNS_HEADER = 6 + _CHART_ROWS
@@ -97,11 +100,11 @@ def _draw_runs(look: Look, sheet: Any, listed: Sequence[Listed], own_notes: Mapp
     runs = {entry.run.sheet: entry.run for entry in listed}
     for row, entry in enumerate(listed, _RUNS_HEADER + 1):
         values = _run_cells(entry.run, runs.get(entry.run.previous)) | {"Your notes": own_notes.get(entry.run.sheet)}
-        scores, verdicts = entry.area("result_score"), entry.area("result_is_correct")
+        scores = entry.area("result_score")
         formulas = {
             "Score": f'=IF(COUNT({scores})=0,"",AVERAGE({scores}))',
             "Rows scored": f"=COUNT({scores})",
-            "Correct": f"=SUMPRODUCT(({verdicts}=TRUE)*ISNUMBER({scores}))",
+            "Correct": f"=SUMPRODUCT({_correct(entry)}*ISNUMBER({scores}))",
         }
         for column, (name, (_, number_format)) in enumerate(_RUN_COLUMNS.items()):
             style = _style(look, number_format, bold=name in ("Run", "Score"), is_editable=name == "Your notes")
@@ -111,6 +114,15 @@ def _draw_runs(look: Look, sheet: Any, listed: Sequence[Listed], own_notes: Mapp
                 write(sheet, row, column, values.get(name), style)
         fit_height(sheet, row, ((values.get(name), width) for name, (width, _) in _RUN_COLUMNS.items()))
     sheet.conditional_format(_RUNS_HEADER + 1, 1, _RUNS_HEADER + len(listed), 1, dict(looks.SCORE_SCALE))
+
+
+def _correct(entry: Listed) -> str:
+    """For each row, 1 if it is correct by a person's verdict or else by the judge's."""
+    judged = f"({entry.area('result_is_correct')}=TRUE)"
+    if (entry.run.formula or 0) < FIRST_FORMULA_WITH_VERDICTS or HUMAN not in entry.columns:
+        return judged
+    yes, no = excel_verdicts(entry.area(HUMAN))
+    return f"({yes}+(1-{yes}-{no})*{judged})"
 
 
 def _run_cells(run: RunResult, previous: RunResult | None) -> dict[str, Any]:
@@ -124,6 +136,9 @@ def _run_cells(run: RunResult, previous: RunResult | None) -> dict[str, Any]:
         "Rows in all": len(run.rows),
         "Correct": run.correct,
         "Unsure": None if run.is_outdated else run.unsure,
+        "Overruled": run.overruled,
+        "Rows judged": None if run.is_outdated else run.judged,
+        "Varying": _listing(run.varying) if run.repeats > 1 else None,
         "Formula": tr("{version}: not comparable", version=run.formula) if run.is_outdated else run.formula,
         "Answers reused": run.reused,
         "Seconds": run.seconds,

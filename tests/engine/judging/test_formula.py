@@ -22,7 +22,8 @@ def random_row(chance):
             return None
         return chance.random() < (0.1 if column.name in RARE else 0.85) if column.kind == "flag" else chance.random()
 
-    return {column.name: value(column) for column in COLUMNS if column.name.startswith("metric_")}
+    metrics = {column.name: value(column) for column in COLUMNS if column.name.startswith("metric_")}
+    return metrics | {"human_is_correct": chance.choice([None, None, None, True, False])}
 
 
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
@@ -35,6 +36,7 @@ def test_libreoffice_works_out_what_python_does(tmp_path):
     addresses = {name: f"weights!$B${number}" for number, (name, *_) in enumerate(weights.rows(), 1)}
     for number, row in enumerate(rows, 1):
         cells = {column.name: f"{get_column_letter(index)}{number}" for index, column in enumerate(COLUMNS, 1)}
+        cells["human_is_correct"] = f"{get_column_letter(len(COLUMNS) + 1)}{number}"
         for name, value in (row | excel_formulas(cells, addresses)).items():
             sheet[cells[name]] = value
     book.save(tmp_path / "in.xlsx")
@@ -80,8 +82,8 @@ def test_refitting_follows_a_strict_tester():
 
     assert (agreed(Weights.default()).result, agreed(Weights.default()).kappa) == (0.5, 0)
     assert agreed(refit(rows, verdicts)).result == 1
-    with pytest.raises(InputError, match="human_is_correct marks 2 and 2"):
-        refit(rows, verdicts[:4] + [None] * 76)
+    few, many = (refit(rows, verdicts[:count] + [None] * (80 - count))["precision"] for count in (4, 80))
+    assert Weights.default()["precision"] < few < many
 
 
 @pytest.mark.parametrize("changes", [{"recal": 1}, {"recall": "high"}, {"recall": "nan"}, {"sharpness": 0}])

@@ -1,4 +1,5 @@
 import shutil
+from xml.etree import ElementTree
 
 import openpyxl
 import pytest
@@ -22,9 +23,10 @@ from support.workbooks import (
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
-from citewell.engine.judging import Weights
+from citewell.engine.judging import FORMULA_VERSION, Weights
 from citewell.engine.validation.api import validate
 from citewell.engine.validation.history import read_runs, read_weights, review_order, save_verdicts, save_weights
+from citewell.engine.validation.wording import report
 
 pytestmark = pytest.mark.usefixtures("scripted")
 CONTRACT = """output_answer output_reference_doc_filename output_reference_doc_page metric_is_answered
@@ -72,26 +74,29 @@ def test_run_appends_a_sheet_with_live_results_and_their_values(book):
 def test_libreoffice_works_out_the_same_before_and_after_a_tester_edits(tmp_path):
     extra = [["bad", "maybe", "Q?"], ["decoy", False, "Where?", "Riga", *[None] * 4, "Oslo"], ["crash", False, "New?"]]
     book = make_book(tmp_path / "book.xlsx", ROWS + extra, [*HEADER, "test_answer"])
-    untouched, edited = validate(book, chatbot=faulty), validate(book, chatbot=right)
+    untouched, overruled, edited = (validate(book, chatbot=chatbot) for chatbot in (faulty, faulty, right))
     assert converted(book, tmp_path, "pdf").stat().st_size, "Some faults show only when the sheets are drawn."
 
     def change(workbook):
         cell_under(workbook[edited.sheet], "metric_is_match_numbers", 2).value = False
         cell_under(workbook[edited.sheet], "result_score", 4).value = 40
         set_weight(workbook, "padding_cost", 0.123)
+        for row, verdict in ((2, "Jā"), (3, False), (5, 1)):
+            cell_under(workbook[overruled.sheet], "human_is_correct", row).value = verdict
 
     edit(book, change)
     ours, theirs = read_runs(book), recalculated(book, tmp_path)
     assert ours[0].score == pytest.approx(untouched.score)
-    assert ours[1].score < edited.score - 20
+    assert [row.is_correct for row in ours[1].rows[:4]] == [True, False, True, True]
+    assert ours[2].score < edited.score - 20
     for run, listed in zip(ours, summary(theirs), strict=True):
         cells = records(theirs, run.sheet)
         assert [row["result_score"] or None for row in cells] == pytest.approx([row.score for row in run.rows])
-        assert [row["result_is_correct"] for row in cells] == [row.is_correct for row in run.rows]
+        assert [row["result_is_correct"] for row in cells] == [row.is_judged_correct for row in run.rows]
         assert (listed["Score"], listed["Rows scored"], listed["Correct"]) == pytest.approx((run.score, 5, run.correct))
     # What LibreOffice saves is a workbook to go on with.
     assert validate(theirs, chatbot=right).previous == edited.sheet
-    assert [row["Model"] for row in summary(theirs)[:2]] == [untouched.model, edited.model]
+    assert [row["Model"] for row in summary(theirs)[:3]] == ["faulty", "faulty", "right"]
 
 
 def test_summary_lists_runs_with_what_was_fixed_and_broken(book):
@@ -224,7 +229,7 @@ def test_rescore_counts_only_the_first_source_and_reports_agreement(tmp_path, sc
         [*ROWS[3], "Nevaru atbildēt"],
     ]
     run = validate(answered_book(tmp_path / "book.xlsx", rows), rescore=True)
-    assert [row.is_correct for row in run.rows] == [True, True, False, True]
+    assert [row.is_judged_correct for row in run.rows] == [True, True, False, True]
     assert [row.values["metric_is_match_reference_doc_filename_page"] for row in run.rows] == [True, False, False, None]
     assert (run.agreement.rows, run.agreement.result) == (3, pytest.approx(2 / 3))
     assert not scripted.requests
@@ -266,7 +271,7 @@ def test_a_run_of_another_formula_is_marked_and_not_compared(book):
     second = validate(book, chatbot=faulty)
     assert [(run.is_outdated, run.comparison) for run in read_runs(book)] == [(True, None), (False, None)]
     assert "Run 1 was scored by another version" in second.notes[-1]
-    assert [row["Formula"] for row in summary(book)] == ["1: not comparable", 2]
+    assert [row["Formula"] for row in summary(book)] == ["1: not comparable", FORMULA_VERSION]
     assert validate(book, first.sheet, rescore=True).previous == second.sheet
 
 
@@ -283,3 +288,53 @@ def test_unsure_rows_are_reviewed_first_and_the_verdicts_are_kept(book):
     save_verdicts(book, run.sheet, {first.case.row: not first.is_correct, others[0].case.row: True})
     assert [row.case.test_id for row in review_order(run)] == ["t2", "t4", "t3", "t1"]
     assert summary(book)[0]["Agrees with human"] == 0.5
+
+
+def test_a_persons_verdict_counts_in_the_score_the_comparison_and_junit(book, tmp_path):
+    first = validate(book, chatbot=faulty)
+    save_verdicts(book, first.sheet, {2: True, 4: False, 5: True})
+    [reviewed] = read_runs(book)
+    assert [round(row.score) for row in reviewed.rows[::2]] == [100, 1]
+    assert (reviewed.correct, reviewed.overruled, reviewed.agreement.result) == (3, 3, 0)
+    assert records(book, first.sheet)[2]["result_score"] == 1
+    assert summary(book)[0]["Score"] == pytest.approx(reviewed.score)
+    # The same answers keep their verdicts, so nothing seems to have changed.
+    again = validate(book, chatbot=faulty, junit=tmp_path / "junit.xml")
+    assert (again.score, again.comparison.verdict) == (reviewed.score, "no change")
+    [failure] = ElementTree.parse(tmp_path / "junit.xml").iter("failure")
+    assert failure.get("message").startswith("marked wrong by a person")
+    assert validate(book, chatbot=right).comparison.fixed == ()
+
+
+def test_a_verdict_with_no_answer_beside_it_overrules_nothing(tmp_path):
+    book = answered_book(tmp_path / "book.xlsx", [[*ROWS[2], None, None, None, True]])
+    assert not validate(book, chatbot=lambda question: "Oslo").correct
+
+
+def test_refit_takes_verdicts_on_rows_that_vetoes_decide(tmp_path):
+    book = answered_book(tmp_path / "book.xlsx", [[*ROWS[0], "25 days", None, None, False]] * 6)
+    assert "refitted to 0 of 6" in validate(book, refit=True).notes[-1]
+    with pytest.raises(InputError, match="no verdicts"):
+        validate(answered_book(book, [[*ROWS[0], "25 days"]]), refit=True)
+
+
+def test_a_run_says_how_many_rows_the_language_model_judged(book):
+    run = validate(book, chatbot=lambda question: "near Cēsis" if "office" in question else right(question), model="m")
+    assert "The language model m judged 1 of 4 rows." in report(run)
+    assert [(row["Judge"], row["Rows judged"]) for row in summary(book)] == [("m", 1)]
+
+
+def test_runs_can_be_named(book):
+    names = [validate(book, chatbot=right, name=name).sheet for name in ("Bot: v2", "Bot: v2", "tests", "")]
+    assert names == [run.sheet for run in read_runs(book)] == ["Bot v2", "Bot v2 2", "tests 2", "Run 4"]
+
+
+def test_weights_are_saved_from_a_mapping_too(book):
+    save_weights(book, {"wrong_refusal": 33})
+    assert read_weights(book) == Weights.default().changed({"wrong_refusal": 33})
+
+
+def test_reviewing_one_of_two_like_runs_is_no_change(book):
+    runs = [validate(book, chatbot=faulty) for _ in range(2)]
+    save_verdicts(book, runs[1].sheet, {2: True})
+    assert read_runs(book)[1].comparison.verdict == "no change"

@@ -4,13 +4,14 @@ import textwrap
 
 import pytest
 from support.scripted import WordEmbedder, WordReranker
-from support.workbooks import HEADER, ROWS, make_book, records, summary
+from support.workbooks import HEADER, ROWS, make_book, records, right, summary
 
 from citewell.engine.asking import respond
 from citewell.engine.base.errors import Cancelled, InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.types import Answer, Turn
+from citewell.engine.library.api import add
 from citewell.engine.library.types import Source
 from citewell.engine.validation.api import demo, validate
 from citewell.engine.validation.chatbots import output_of
@@ -221,3 +222,47 @@ def test_demo_on_a_real_model(real, tmp_path):
     run = demo(tmp_path, settings=real)
     assert [row.is_correct for row in run.rows] == [True, True]
     assert run.rows[0].values["metric_is_match_reference_doc_filename_page"]
+
+
+def test_the_gate_is_missed_when_rows_went_unscored(book, scripted, cli):
+    chatbot = write_chatbot(book.parent, "def reply(question): return '26 days'")
+    make_book(book, [ROWS[0], [*ROWS[2][:5], "five"]])
+    status, result, said = cli("validate", book, "--chatbot", chatbot, "--fail-under", 50)
+    assert (status, result["score"] > 95, "1 of 2 rows went unscored" in said) == (1, True, True)
+    # A question to refuse has no page to find.
+    assert cli("validate", make_book(book), "--retrieval-only", "--fail-under", 50)[0] == 0
+
+
+@pytest.mark.parametrize(("rows", "requests"), [(ROWS, 4), (ROWS * 10, 8)])
+def test_a_run_in_which_no_request_succeeds_stops_and_adds_no_sheet(book, scripted, rows, requests):
+    before, asked = make_book(book, rows).read_bytes(), []
+    with pytest.raises(InputError, match=r"answered none.*ZeroDivisionError"):
+        validate(book, chatbot=lambda question: asked.append(question) or 1 / 0)
+    assert (book.read_bytes(), len(asked)) == (before, requests)
+
+
+def test_the_workbook_is_not_its_own_evidence_in_a_library(book, waves):
+    make_book(book, [["Where is the moon base?", "Under the crater"]], ["Question", "Answer"])
+    assert book.name in add([book.parent], library="all", settings=KEYWORDS).added
+    [row] = validate(book, library="all", settings=KEYWORDS).rows
+    assert not row.is_correct and "crater" not in row.answer
+
+
+def test_repeats_report_the_rows_that_vary_and_count_as_one_draw(book, scripted):
+    offices, turns = iter(["Cēsis", "Oslo", "Cēsis"]), []
+
+    def moody(question, history):
+        turns.append(len(history))
+        return next(offices) if "office" in question else right(question)
+
+    once, thrice = validate(book, chatbot=right), validate(book, chatbot=moody, repeat=3)
+    assert (len(thrice.rows), thrice.varying, sorted(turns)) == (12, ["t3"], [0] * 9 + [1] * 3)
+    assert (thrice.estimate.rows, thrice.estimate.groups) == (once.estimate.rows, once.estimate.groups)
+    assert (thrice.comparison.broken, thrice.comparison.change.rows) == ((), 4)
+    assert read_runs(book)[1].varying == ["t3"]
+
+
+def test_repeats_ask_our_own_chatbot_again(book, waves):
+    validate(book, settings=KEYWORDS)
+    assert validate(book, settings=KEYWORDS, repeat=2).reused == 0
+    assert sum(map(len, waves)) == 12

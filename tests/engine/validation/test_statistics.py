@@ -81,3 +81,15 @@ def test_each_kind_is_reported_apart():
     assert (original.kind, original.estimate.mean, original.followed) == ("original", 90, None)
     assert (typos.against_parents.mean, planted.followed, planted.correct) == (-30, 1, 0)
     assert by_kind(rows([1])) == []
+
+
+def test_a_change_is_more_than_noise_only_if_it_holds_whichever_way_the_unsure_rows_fall():
+    def run(score, said, unsure=0):
+        values = [{"output_answer": said, "result_is_unsure": at < unsure} for at in range(12)]
+        return [row(f"t{at}", score, values=each) for at, each in enumerate(values)]
+
+    assert compare(run(1, "No."), run(100, "Yes.", unsure=2)).is_real
+    for before, after in ((run(1, "No."), run(100, "Yes.", unsure=8)), (run(100, "Yes."), run(1, "No.", unsure=8))):
+        assert compare(before, after).verdict == "undecided until the unsure rows are reviewed"
+    unchanged = [row(f"u{at}", 60, values={"output_answer": "Hm.", "result_is_unsure": True}) for at in range(20)]
+    assert compare(run(1, "No.") + unchanged, run(100, "Yes.") + unchanged).is_real

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from citewell.engine.base.errors import InputError
 from citewell.engine.cli.common import add_common_options, add_document_options, console_job, emit, settings_from
 from citewell.resources.messages import tr
 
@@ -17,6 +18,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ray", metavar="ADDRESS", help="run trials on Ray Tune: local, or a cluster's address")
     parser.add_argument("--workers", type=int, default=2, metavar="N", help="trials that Ray runs at once (2)")
     parser.add_argument("--apply", action="store_true", help="make the best settings yours if their gain is real")
+    parser.add_argument(
+        "--chatbot",
+        metavar="URL_OR_TOML",
+        help="search another chatbot's parameters, which --space lists: an address, a TOML file or FILE.py:NAME",
+    )
     add_document_options(parser)
     add_common_options(parser)
 
@@ -25,6 +31,8 @@ def run(args: argparse.Namespace) -> int:
     from citewell.engine.tuning.api import apply_settings, tune
     from citewell.engine.tuning.report import conclusion
 
+    if args.apply and args.chatbot:
+        raise InputError(tr("--apply changes Citewell's own settings, so it cannot go with --chatbot."))
     result = tune(
         args.book,
         sheet=args.sheet,
@@ -38,11 +46,12 @@ def run(args: argparse.Namespace) -> int:
         library=args.library,
         settings=settings_from(args),
         job=console_job(),
+        chatbot=args.chatbot,
     )
     applied = args.apply and result.verdict == "real gain"
     if applied:
         apply_settings(result.settings_file)
-    before = result.baseline.settings.to_dict()
+    before = result.baseline.values
     mattered = ", ".join(f"{name} {share:.0%}" for name, share in result.importance.items() if share >= 0.05)
     lines = [
         conclusion(result),

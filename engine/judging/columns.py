@@ -61,12 +61,12 @@ COLUMNS: tuple[Column, ...] = (
     Column(
         "metric_is_answered", "flag", "neither", later("False on a refusal."), measure=lambda pair: pair.is_answered
     ),
-    Column("metric_is_match_reference_doc_filename", "flag", "high", later("The first source is a true file.")),
+    Column("metric_is_match_reference_doc_filename", "flag", "high", later("A true file is among the sources.")),
     Column(
         "metric_is_match_reference_doc_filename_page",
         "flag",
         "high",
-        later("The first source is a true file and page."),
+        later("A true file and page is among the sources."),
     ),
     Column(
         "metric_answer_length",

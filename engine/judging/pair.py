@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from citewell.engine.text.folding import fold
 from citewell.engine.text.refusals import is_refusal
+
+
+class Citation(NamedTuple):
+    """A source that a chatbot gave with its answer."""
+
+    file: str = ""
+    page: int | None = None
+    quote: str = ""
 
 
 @dataclass(frozen=True)
@@ -21,7 +30,7 @@ class Pair:
     true_files: tuple[str, ...] = ()
     true_pages: tuple[int, ...] = ()
     file: str = ""
-    """Of the first source alone, like `page`."""
+    """Of the source that comes nearest to the true one, like `page`."""
     page: int | None = None
     retrieved: tuple[tuple[str, int], ...] = ()
     """File and page of each search hit, best first; empty when unknown."""
@@ -33,6 +42,8 @@ class Pair:
     is_decoy: bool = False
     """The answer is a known wrong one, given to test the judge."""
     seconds: float | None = None
+    contexts: tuple[str, ...] = ()
+    """The texts that the chatbot says it drew on. With none, `quote` is the only one."""
 
     @property
     def references(self) -> tuple[str, ...]:

@@ -1,10 +1,11 @@
 """Whether the cited and the retrieved pages are the true ones."""
 
 import unicodedata
+from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
 from citewell.engine.judging.columns import Row
-from citewell.engine.judging.pair import Pair
+from citewell.engine.judging.pair import Citation, Pair
 
 
 def source_metrics(pair: Pair) -> Row:
@@ -21,6 +22,15 @@ def source_metrics(pair: Pair) -> Row:
         "metric_retrieval_rank": next(ranks, 0) if names_source and pair.retrieved else None,
         "metric_seconds": None if pair.seconds is None else round(pair.seconds, 3),
     }
+
+
+def best_citation(pair: Pair, citations: Sequence[Citation]) -> Citation:
+    """The true source wherever it stands in the list, or else one from the true file, or else the first."""
+
+    def nearness(citation: Citation) -> tuple[bool, bool]:
+        return _is_true_page(pair, citation.file, citation.page), _is_true_file(pair, citation.file)
+
+    return max(citations, key=nearness, default=Citation())
 
 
 def same_file(written: str, actual: str) -> bool:

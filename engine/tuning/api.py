@@ -18,14 +18,18 @@ from citewell.engine.spreadsheets.package import Package
 from citewell.engine.tuning.evaluation import Yardstick
 from citewell.engine.tuning.ray_session import check_ray, ray_session
 from citewell.engine.tuning.report import publish
-from citewell.engine.tuning.space import Space
+from citewell.engine.tuning.space import ParameterSpace, Space
 from citewell.engine.tuning.split import names_source, split_cases
 from citewell.engine.tuning.stages import CLEAR_LEAD, Budget
-from citewell.engine.tuning.tuner import Runner, Tuner, run_here
+from citewell.engine.tuning.tuner import ChatbotTuner, Runner, Tuner, run_here
 from citewell.engine.tuning.types import Tuning
 from citewell.engine.validation.cases import read_cases
+from citewell.engine.validation.chatbots import OtherChatbot
+from citewell.engine.validation.endpoints import Endpoint
 from citewell.engine.validation.history import read_weights
-from citewell.engine.validation.sources import absent_files, open_documents
+from citewell.engine.validation.others import AnyChatbot, described, other_chatbot
+from citewell.engine.validation.runner import attempt
+from citewell.engine.validation.sources import absent_files, documents_if_any, open_documents
 from citewell.engine.validation.types import TestCase
 from citewell.resources.messages import tr
 
@@ -47,10 +51,12 @@ def tune(
     settings: Settings | str | Path | None = None,
     model: str | None = None,
     job: Job | None = None,
+    chatbot: AnyChatbot | None = None,
 ) -> Tuning:
     """Searches from the given settings, within a budget. The job reports each finished `Trial` as its item.
 
     `ray` is "local" or a cluster's address, where `workers` trials run at once.
+    With `chatbot`, `space` lists that chatbot's own parameters, and the settings serve only to judge its answers.
     """
     started = time.monotonic()
     book, baseline, job = Path(book), resolve_settings(settings, model=model), job or Job()
@@ -59,14 +65,24 @@ def tune(
         check_ray(ray, workers)
     original, cases = Package.open(book), read_cases(book, sheet)
     search_cases, unseen_cases = _halves(book, cases, retrieval_only)
-    searched = Space.load(Path(space) if space else None, baseline, retrieval_only)
-    if not retrieval_only:
-        model_fingerprint(baseline)  # A missing model should not be found out after the first stage.
     yardstick = Yardstick(tuple(search_cases), baseline, read_weights(book))
-    with open_documents(book, cases, baseline, docs, library, job, embed=False) as opened, _runner(ray, workers) as run:
-        tuner = Tuner(opened, searched, yardstick, job, run)
-        result = tuner.judge(tuner.search(budget, retrieval_only), unseen_cases)
-        notes = [*absent_files(cases, opened), *_remarks(result, cases, retrieval_only)]
+    with contextlib.ExitStack() as stack:
+        if chatbot is None:
+            searched = Space.load(Path(space) if space else None, baseline, retrieval_only)
+            if not retrieval_only:
+                model_fingerprint(baseline)  # A missing model should not be found out after the first stage.
+            opened = stack.enter_context(open_documents(book, cases, baseline, docs, library, job, embed=False))
+            tuner = Tuner(opened, searched, yardstick, job, stack.enter_context(_runner(ray, workers)))
+            result = tuner.judge(tuner.search(budget, retrieval_only), unseen_cases)
+            notes = absent_files(cases, opened)
+        else:
+            chatbot, parameters = _parameters_of(chatbot, space, retrieval_only)
+            since = stack.enter_context(attempt(book, "tune", sheet, other_chatbot(chatbot).key or time.time()))
+            yardstick = dataclasses.replace(yardstick, chatbot=chatbot, start=parameters.baseline, since=since)
+            evidence = stack.enter_context(documents_if_any(book, cases, baseline, docs, library, job))
+            other = ChatbotTuner(evidence, parameters, yardstick, job, stack.enter_context(_runner(ray, workers)))
+            result, notes = other.judge(other.search(budget), unseen_cases), []
+    notes += [*result.notes, *_remarks(result, cases, retrieval_only)]
     result = dataclasses.replace(result, notes=tuple(notes), seconds=round(time.monotonic() - started, 2))
     return publish(result, book, original)
 
@@ -76,6 +92,21 @@ def apply_settings(settings_file: str | Path) -> Settings:
     settings = Settings.load(Path(settings_file))
     settings.save()
     return settings
+
+
+def _parameters_of(
+    chatbot: AnyChatbot, space: str | Path | None, retrieval_only: bool
+) -> tuple[AnyChatbot, ParameterSpace]:
+    """The chatbot as a worker in another folder can find it, and the values to try on it."""
+    if not space or retrieval_only:
+        raise InputError(
+            tr("Another chatbot is tuned on its answers, and needs a space file that lists its parameters.")
+        )
+    chatbot = described(chatbot)
+    current = chatbot.parameters if isinstance(chatbot, Endpoint) else OtherChatbot(chatbot).defaults
+    parameters = ParameterSpace.load(Path(space), current)
+    other_chatbot(chatbot, parameters.baseline)  # A parameter that it does not take should not wait for a trial.
+    return str(Path(chatbot).absolute()) if isinstance(chatbot, str) else chatbot, parameters
 
 
 def _budget(trials: int | None, minutes: float | None) -> Budget:

@@ -18,7 +18,7 @@ from citewell.engine.tuning.stages import Search
 from citewell.resources.messages import tr
 
 
-def run_on_ray(search: Search, library: Library, yardstick: Yardstick, workers: int) -> None:
+def run_on_ray(search: Search, library: Library | None, yardstick: Yardstick, workers: int) -> None:
     if search.peek() is None:
         return
     threads = yardstick.baseline.threads or _fair_share(workers)

@@ -8,11 +8,15 @@ import itertools
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import tomli_w
+
 from citewell.engine.base.files import write_atomically
+from citewell.engine.base.settings import Settings
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.saving import edit_workbook
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
 from citewell.engine.tuning.types import Tuning
+from citewell.engine.validation.sheets.look import write
 from citewell.resources.messages import later, tr
 
 if TYPE_CHECKING:
@@ -52,7 +56,12 @@ def publish(result: Tuning, book: Path, fallback: Package) -> Tuning:
     stems = (f"{book.stem} {sheet}" + (f" ({number})" if number > 1 else "") for number in itertools.count(1))
     pairs = ((saved.with_name(f"{stem}.toml"), saved.with_name(f"{stem}.png")) for stem in stems)
     settings_file, plot_file = next(pair for pair in pairs if not any(path.exists() for path in pair))
-    result.best.settings.save(settings_file)
+    if isinstance(best := result.best.settings, Settings):
+        best.save(settings_file)
+    else:
+        write_atomically(
+            settings_file, tomli_w.dumps({"parameters": {name: v for name, v in best.items() if v is not None}})
+        )
     write_atomically(plot_file, plot)
     return dataclasses.replace(
         result, sheet=sheet, workbook=str(saved), plot=str(plot_file), settings_file=str(settings_file)
@@ -69,8 +78,7 @@ def draw_plot(result: Tuning) -> bytes:
         trials = [trial for trial in result.trials if trial.stage == stage]
         axes.scatter([t.seconds_per_answer for t in trials], [t.score for t in trials], color="0.6", label=tr("Trial"))
         for label, marker, contender in ((tr("Baseline"), "s", result.baseline), (tr("Best"), "*", result.best)):
-            settings = contender.settings.to_dict()
-            for trial in (trial for trial in trials if trial.values.items() <= settings.items()):
+            for trial in (trial for trial in trials if trial.values.items() <= contender.values.items()):
                 axes.scatter(trial.seconds_per_answer, trial.score, 130, marker=marker, label=label)
         axes.set(title=tr(_STAGE_TITLES[stage]), xlabel=tr("Seconds per answer"), ylabel=tr("Score on the search rows"))
         axes.set_xlim(left=0)
@@ -98,17 +106,20 @@ def _draw_sheet(workbook: Workbook, name: str, result: Tuning, plot: bytes) -> N
     sheet.write_row(row, 0, ["setting", "baseline", "best", "importance"], header)
     for setting in sorted(names, key=lambda setting: -result.importance.get(setting, -1)):
         row += 1
-        sheet.write_row(row, 0, [setting, getattr(result.baseline.settings, setting)])
-        sheet.write(row, 2, getattr(result.best.settings, setting), bold if setting in result.changes else None)
+        write(sheet, row, 0, setting)
+        write(sheet, row, 1, result.baseline.values[setting])
+        write(sheet, row, 2, result.best.values[setting], bold if setting in result.changes else None)
         sheet.write(row, 3, result.importance.get(setting, tr("not varied")), share)
 
     top = row + 2
-    sheet.write_row(top, 0, ["trial", "stage", "score", "seconds_per_answer", *names], header)
+    for column, title in enumerate(["trial", "stage", "score", "seconds_per_answer", *names]):
+        write(sheet, top, column, title, header)
     for row, trial in enumerate(result.trials, top + 1):
         sheet.write_row(row, 0, [trial.number, trial.stage])
         sheet.write(row, 2, trial.score, points)
         sheet.write(row, 3, trial.seconds_per_answer, seconds)
-        sheet.write_row(row, 4, [trial.values.get(setting) for setting in names])
+        for column, setting in enumerate(names, 4):
+            write(sheet, row, column, trial.values.get(setting))
     sheet.autofilter(top, 0, row, len(names) + 3)
     scale: dict[str, Any] = {"type": "2_color_scale", "min_color": "#FFFFFF", "max_color": "#A9D8B8"}
     sheet.conditional_format(top + 1, 2, row, 2, scale)

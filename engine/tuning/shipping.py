@@ -30,8 +30,8 @@ class Shipment:
     """Base name and bytes by path, for those and for the rows' planted copies."""
 
     @classmethod
-    def pack(cls, library: Library, yardstick: Yardstick) -> Shipment:
-        documents = tuple(document.path for document in _usable(library))
+    def pack(cls, library: Library | None, yardstick: Yardstick) -> Shipment:
+        documents = tuple(document.path for document in _usable(library)) if library else ()
         for path in documents:
             if not Path(path).is_file():
                 raise InputError(
@@ -58,7 +58,9 @@ class Shipment:
 
 def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measurement:
     documents, yardstick = shipment.unpack()
-    _require_encoders(yardstick.baseline.changed(**values), stage)
+    _require_encoders(yardstick.baseline if yardstick.chatbot else yardstick.baseline.changed(**values), stage)
+    if not documents:
+        return yardstick.measure(None, stage, values, Job())
     with open_library(yardstick.baseline, docs=documents, embed=False) as library:
         if unread := {path.name for path in documents} - {document.file for document in _usable(library)}:
             raise CitewellError(

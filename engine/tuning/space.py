@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,21 +50,7 @@ class Space:
     @classmethod
     def load(cls, path: Path | None, baseline: Settings, retrieval_only: bool = False) -> Space:
         source = path or resource_path("tuning_space.toml")
-        try:
-            table = tomllib.loads(decode_text(source.read_bytes()))
-        except OSError as error:
-            raise InputError(
-                tr("{source}: cannot be read ({strerror}). Check the path.", source=source, strerror=error.strerror)
-            ) from error
-        except tomllib.TOMLDecodeError as error:
-            raise InputError(
-                tr(
-                    "{source}: is not TOML ({error}). Write lines like chunk_size = [400, 700].",
-                    source=source,
-                    error=error,
-                )
-            ) from error
-        table = _flattened(table)
+        table = _flattened(_read_table(source))
         if retrieval_only:
             table = {name: v for name, v in table.items() if name in RETRIEVAL_SETTINGS or name not in DECLARATIONS}
         try:
@@ -89,6 +75,9 @@ class Space:
     def values_of(self, settings: Settings) -> Values:
         return {name: getattr(settings, name) for name in self.choices}
 
+    def applied(self, values: Values) -> Settings:
+        return self.baseline.changed(**values)
+
     def settled(self, values: Values) -> Values:
         """Valid, with one spelling for combinations that must give the same result, so that none is tried twice."""
         before = self.values_of(self.baseline)
@@ -100,6 +89,47 @@ class Space:
             if idle and name in values:
                 values[name] = before[name]
         return values
+
+
+@dataclass(frozen=True)
+class ParameterSpace:
+    """The parameters of another chatbot. Only that chatbot knows what they mean, so any value is taken."""
+
+    choices: Mapping[str, tuple[Any, ...]]
+    baseline: Values
+
+    @classmethod
+    def load(cls, path: Path, current: Values) -> ParameterSpace:
+        """A parameter with no `current` value starts from the first that is listed."""
+        table = _flattened(_read_table(path))
+        try:
+            listed = {name: _listed(name, given) for name, given in table.items()}
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        if not listed:
+            raise InputError(tr("{source}: names no parameter. Write lines like temperature = [0, 0.7].", source=path))
+        choices = {name: tuple(sorted(values) if is_ordered(values) else values) for name, values in listed.items()}
+        return cls(choices, {name: current.get(name, values[0]) for name, values in listed.items()})
+
+    def settled(self, values: Values) -> Values:
+        return self.baseline | values
+
+    applied = settled
+
+
+def is_ordered(choices: Sequence[Any]) -> bool:
+    return all(isinstance(value, int | float) for value in choices)
+
+
+def _read_table(source: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(decode_text(source.read_bytes()))
+    except OSError as error:
+        text = tr("{source}: cannot be read ({strerror}). Check the path.", source=source, strerror=error.strerror)
+        raise InputError(text) from error
+    except tomllib.TOMLDecodeError as error:
+        text = tr("{source}: is not TOML ({error}). Write lines like chunk_size = [400, 700].")
+        raise InputError(text.format(source=source, error=error)) from error
 
 
 def _flattened(table: dict[str, Any]) -> dict[str, Any]:
@@ -115,15 +145,20 @@ def _choices(name: str, given: Any, baseline: Settings) -> tuple[Any, ...]:
         raise InputError(
             tr("{name} cannot be searched, since it must be the same in every trial. Delete its line.", name=name)
         )
-    listed = _steps(name, given) if isinstance(given, dict) else given if isinstance(given, list) else [given]
-    if not listed:
-        raise InputError(tr("{name} has no values. List some, or delete its line.", name=name))
+    listed = _listed(name, given)
     if name in MODEL_KINDS:
         listed = [model for wanted in listed for model in _models(name, str(wanted), baseline)]
     # The widest chunk lets any overlap through here; `settled` reconciles the two.
     roomy = baseline.changed(chunk_size=8000)
     values = dict.fromkeys(getattr(roomy.changed(**{name: value}), name) for value in listed)
     return tuple(values if isinstance(getattr(baseline, name), str) else sorted(values))
+
+
+def _listed(name: str, given: Any) -> list[Any]:
+    listed = _steps(name, given) if isinstance(given, dict) else given if isinstance(given, list) else [given]
+    if not listed:
+        raise InputError(tr("{name} has no values. List some, or delete its line.", name=name))
+    return listed
 
 
 def _steps(name: str, given: dict[str, Any]) -> list[float]:

@@ -7,12 +7,12 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
 from citewell.engine.tuning.evaluation import Measurement
-from citewell.engine.tuning.space import Space, Values
+from citewell.engine.tuning.space import ParameterSpace, Space, Values
 from citewell.engine.tuning.study import Study
 from citewell.engine.tuning.types import Stage, Trial
 from citewell.resources.messages import later, tr
@@ -20,6 +20,7 @@ from citewell.resources.messages import later, tr
 CLEAR_LEAD = 1.0
 """Points by which a trial must pass the earlier ones to be preferred; the top of many near-ties is mostly luck."""
 _FINALISTS = 2
+Searched = TypeVar("Searched", Space, ParameterSpace)
 
 
 @dataclass(frozen=True)
@@ -35,14 +36,14 @@ def leader(trials: Sequence[Trial]) -> Trial:
     return next(trial for trial in trials if trial.score > top - CLEAR_LEAD)
 
 
-class Search(ABC):
+class Search(ABC, Generic[Searched]):
     """Asked for values and told their scores, by a loop here or by Ray Tune. Several may be out at once."""
 
     stage: Stage
     label: str
 
-    def __init__(self, space: Space, study: Study, budget: Budget, job: Job, first_number: int = 1) -> None:
-        self.space = space
+    def __init__(self, space: Searched, study: Study, budget: Budget, job: Job, first_number: int = 1) -> None:
+        self.space: Searched = space
         self.study = study
         self.job = job
         self.pending: list[Values] = []
@@ -92,7 +93,7 @@ class Search(ABC):
         self.job.report(tr(self.label), trial.number - self._first_number + 1, total, trial)
 
 
-class RetrievalSearch(Search):
+class RetrievalSearch(Search[Space]):
     """Citewell's own defaults where the space has them, then what Optuna suggests."""
 
     stage = "retrieval"
@@ -103,7 +104,7 @@ class RetrievalSearch(Search):
         yield from self.study.suggestions()
 
 
-class AnswerSearch(Search):
+class AnswerSearch(Search[Space]):
     """The finalists of retrieval, then one change at a time to the leader.
 
     Trials are few here, too few for a sampler to learn from, and one change leaves most answers cached.
@@ -136,6 +137,16 @@ class AnswerSearch(Search):
         """The nearest first; for a name, in the order listed."""
         choices = self.space.choices[name]
         return list(choices) if isinstance(current, str) else sorted(choices, key=lambda value: abs(value - current))
+
+
+class ParameterSearch(Search[ParameterSpace]):
+    """Another chatbot's parameters, as Optuna suggests them."""
+
+    stage = "answers"
+    label = later("Trying the chatbot's parameters")
+
+    def _ideas(self) -> Iterator[Values]:
+        return self.study.suggestions()
 
 
 def _defaults_in(space: Space) -> Values:

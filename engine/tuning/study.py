@@ -20,7 +20,7 @@ from optuna.distributions import CategoricalDistribution, IntDistribution
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import replacing
-from citewell.engine.tuning.space import Space, Values
+from citewell.engine.tuning.space import ParameterSpace, Space, Values, is_ordered
 from citewell.engine.tuning.types import Stage, Trial
 from citewell.models.paths import data_folder
 from citewell.resources.messages import tr
@@ -30,15 +30,15 @@ _SUGGESTIONS = 12
 
 
 class Study:
-    def __init__(self, stored: Any, stage: Stage, space: Space) -> None:
+    def __init__(self, stored: Any, stage: Stage, space: Space | ParameterSpace) -> None:
         self._stored = stored
         self._stage = stage
         self._space = space
         # A number is sampled by its place in the list, so that neighbours count as alike.
         self._distributions = {
-            name: CategoricalDistribution(range(len(choices)))
-            if isinstance(choices[0], str)
-            else IntDistribution(0, len(choices) - 1)
+            name: IntDistribution(0, len(choices) - 1)
+            if is_ordered(choices)
+            else CategoricalDistribution(range(len(choices)))
             for name, choices in space.choices.items()
         }
         self._finished = list(stored.get_trials(deepcopy=False))
@@ -88,7 +88,7 @@ class Study:
 
 
 @contextlib.contextmanager
-def open_study(key: str, stage: Stage, space: Space) -> Iterator[Study]:
+def open_study(key: str, stage: Stage, space: Space | ParameterSpace) -> Iterator[Study]:
     """`key` stands for everything that the trials' scores depend on."""
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     path = data_folder() / "tuning" / f"{key}.sqlite"

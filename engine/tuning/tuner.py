@@ -11,19 +11,20 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import model_fingerprint
 from citewell.engine.base.store import key_of
+from citewell.engine.judging import SCORING_VERSION
 from citewell.engine.library.api import Library
 from citewell.engine.tuning.evaluation import Measurement, Yardstick
 from citewell.engine.tuning.importance import importance
-from citewell.engine.tuning.space import RETRIEVAL_SETTINGS, Space
+from citewell.engine.tuning.space import RETRIEVAL_SETTINGS, ParameterSpace, Space
 from citewell.engine.tuning.split import names_source
-from citewell.engine.tuning.stages import AnswerSearch, Budget, RetrievalSearch, Search, leader
+from citewell.engine.tuning.stages import AnswerSearch, Budget, ParameterSearch, RetrievalSearch, Search, leader
 from citewell.engine.tuning.study import open_study
 from citewell.engine.tuning.types import Contender, Trial, Tuning, Verdict
 from citewell.engine.validation import statistics
 from citewell.engine.validation.types import TestCase
 from citewell.resources.messages import tr
 
-Runner = Callable[[Search, Library, Yardstick], None]
+Runner = Callable[[Search, Library | None, Yardstick], None]
 
 STUDY_VERSION = 1
 _RETRIEVAL_SHARE_OF_TIME = 0.3
@@ -31,7 +32,7 @@ _MOST_RETRIEVAL_TRIALS = 100
 """Where only minutes limit the search; more would only fit the search rows' noise."""
 
 
-def run_here(search: Search, library: Library, yardstick: Yardstick) -> None:
+def run_here(search: Search, library: Library | None, yardstick: Yardstick) -> None:
     while (values := search.ask()) is not None:
         search.tell(values, yardstick.measure(library, search.stage, values, search.job.quiet()))
 
@@ -57,39 +58,7 @@ class Tuner:
         return ranked + self._answer(left, ranked)
 
     def judge(self, trials: Sequence[Trial], unseen: Sequence[TestCase]) -> Tuning:
-        """The only look at the unseen rows: the baseline and the leader, once the leader is settled."""
-        stage = trials[-1].stage
-        last_stage = [trial for trial in trials if trial.stage == stage]
-        baseline = self.space.baseline
-        first = next(trial for trial in last_stage if baseline.changed(**trial.values) == baseline)
-        best = leader([first, *last_stage])
-        yardstick = dataclasses.replace(self.yardstick, cases=tuple(unseen))
-        label = tr("Checking on unseen rows")
-        self.job.report(label, 0, 2)
-        before = yardstick.rows(self.library, stage, first.values, self.job.quiet())
-        self.job.report(label, 1, 2)
-        after = before if best is first else yardstick.rows(self.library, stage, best.values, self.job.quiet())
-        contenders = [
-            Contender(baseline.changed(**trial.values), Measurement.of(rows).score, trial.score)
-            for trial, rows in ((best, after), (first, before))
-        ]
-        comparison = statistics.compare(before, after)
-        if comparison is None:
-            raise InputError(tr("No unseen row could be scored under both settings. Run validate to see the reasons."))
-        change = comparison.change
-        verdict: Verdict = "no real gain" if not comparison.is_real else "real gain" if change.mean > 0 else "worse"
-        seen = sum(stage == "answers" or names_source(case) for case in self.yardstick.cases if not case.problem)
-        return Tuning(
-            contenders[0],
-            contenders[1],
-            change.mean,
-            (change.low, change.high),
-            verdict,
-            tuple(trials),
-            importance(trials),
-            search_rows=seen,
-            unseen_rows=change.rows,
-        )
+        return _judged(trials, unseen, self.space, self.library, self.yardstick, self.job)
 
     def _rank(self, budget: Budget) -> tuple[list[Trial], float]:
         space = self.space.retrieval
@@ -111,5 +80,71 @@ class Tuner:
             return search.trials
 
     def _key(self, *parts: object) -> str:
-        rows = [dataclasses.astuple(dataclasses.replace(case, cells={}, row=0)) for case in self.yardstick.cases]
-        return key_of(STUDY_VERSION, ANSWER_VERSION, self.library.fingerprint(), rows, *parts)
+        versions = STUDY_VERSION, ANSWER_VERSION, SCORING_VERSION
+        return key_of(*versions, self.library.fingerprint(), _rows_of(self.yardstick), *parts)
+
+
+@dataclasses.dataclass(frozen=True)
+class ChatbotTuner:
+    """Searches the parameters of the yardstick's chatbot."""
+
+    library: Library | None
+    space: ParameterSpace
+    yardstick: Yardstick
+    job: Job
+    run: Runner = run_here
+
+    def search(self, budget: Budget) -> list[Trial]:
+        yardstick = self.yardstick
+        fixed = yardstick.since, yardstick.baseline.to_dict(), yardstick.weights.to_dict(), self.space.baseline
+        key = key_of(_rows_of(yardstick), self.library and self.library.fingerprint(), self.space.choices, fixed)
+        with open_study(key, "answers", self.space) as study:
+            search = ParameterSearch(self.space, study, budget, self.job)
+            self.run(search, self.library, yardstick)
+            return search.trials
+
+    def judge(self, trials: Sequence[Trial], unseen: Sequence[TestCase]) -> Tuning:
+        return _judged(trials, unseen, self.space, self.library, self.yardstick, self.job)
+
+
+def _judged(
+    trials: Sequence[Trial],
+    unseen: Sequence[TestCase],
+    space: Space | ParameterSpace,
+    library: Library | None,
+    searched: Yardstick,
+    job: Job,
+) -> Tuning:
+    """The only look at the unseen rows: the baseline and the leader, once the leader is settled."""
+    stage = trials[-1].stage
+    last_stage = [trial for trial in trials if trial.stage == stage]
+    first = next(trial for trial in last_stage if space.applied(trial.values) == space.baseline)
+    best = leader([first, *last_stage])
+    yardstick = dataclasses.replace(searched, cases=tuple(unseen))
+    label = tr("Checking on unseen rows")
+    job.report(label, 0, 2)
+    before = yardstick.rows(library, stage, first.values, job.quiet())
+    job.report(label, 1, 2)
+    after = before if best is first else yardstick.rows(library, stage, best.values, job.quiet())
+    comparison = statistics.compare(before, after)
+    if comparison is None:
+        raise InputError(tr("No unseen row could be scored under both settings. Run validate to see the reasons."))
+    change = comparison.change
+    verdict: Verdict = "no real gain" if not comparison.is_real else "real gain" if change.mean > 0 else "worse"
+    doubt = tr("The change rests on verdicts that are unsure. Validate both settings, and review those rows.")
+    return Tuning(
+        Contender(space.applied(best.values), Measurement.of(after).score, best.score),
+        Contender(space.applied(first.values), Measurement.of(before).score, first.score),
+        change.mean,
+        (change.low, change.high),
+        verdict,
+        tuple(trials),
+        importance(trials),
+        search_rows=sum(stage == "answers" or names_source(case) for case in searched.cases if not case.problem),
+        unseen_rows=change.rows,
+        notes=(doubt,) * comparison.rests_on_unsure,
+    )
+
+
+def _rows_of(yardstick: Yardstick) -> list[tuple[object, ...]]:
+    return [dataclasses.astuple(dataclasses.replace(case, cells={}, row=0)) for case in yardstick.cases]

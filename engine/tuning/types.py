@@ -31,10 +31,15 @@ class Trial(Record):
 
 @dataclass(frozen=True)
 class Contender(Record):
-    settings: Settings
+    settings: Settings | dict[str, Any]
+    """Citewell's settings, or the parameters of the chatbot that was tuned."""
     score: float
     """On the rows that the search never saw."""
     search_score: float
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.settings.to_dict() if isinstance(self.settings, Settings) else self.settings
 
 
 @dataclass(frozen=True)
@@ -63,5 +68,5 @@ class Tuning(Record):
     @property
     def changes(self) -> dict[str, Any]:
         """The best settings' departures from the baseline."""
-        before = self.baseline.settings.to_dict()
-        return {name: value for name, value in self.best.settings.to_dict().items() if value != before[name]}
+        before = self.baseline.values
+        return {name: value for name, value in self.best.values.items() if value != before[name]}

@@ -7,54 +7,42 @@ import dataclasses
 import datetime
 import shutil
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from citewell.engine import judging
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.files import replacing
 from citewell.engine.base.jobs import Job
-from citewell.engine.base.outputs import check_outputs
-from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.settings import Settings, resolve_settings
-from citewell.engine.base.store import key_of
 from citewell.engine.judging import Scorer
 from citewell.engine.judging.formula import is_weighed
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.validation import rescoring
 from citewell.engine.validation.cases import cases_of
-from citewell.engine.validation.chatbots import Chatbot, OtherChatbot
 from citewell.engine.validation.choosing import choose_columns
 from citewell.engine.validation.columns import REQUIRED
-from citewell.engine.validation.endpoints import Endpoint
 from citewell.engine.validation.grading import has_formulas
 from citewell.engine.validation.history import save_run, weights_in
 from citewell.engine.validation.junit import write_junit
+from citewell.engine.validation.others import AnyChatbot, other_chatbot, run_other
 from citewell.engine.validation.runner import (
-    answer_cases,
+    attempt,
     repeated,
     retrieve_cases,
     run_cases,
-    score_batches,
     score_outputs,
-    while_answering,
 )
 from citewell.engine.validation.sources import absent_files, open_documents
 from citewell.engine.validation.tables import choose_table
-from citewell.engine.validation.types import Mode, Output, RowResult, RunResult, TestCase
+from citewell.engine.validation.types import Mode, Output, RowResult, RunResult
 from citewell.models.paths import data_folder
 from citewell.resources import resource_path
 from citewell.resources.messages import tr
 
-if TYPE_CHECKING:
-    from citewell.engine.validation.remote import RemoteChatbot
-
 DEMO_BOOK = "tests.xlsx"
 _MOST_REPEATS = 100
-AnyChatbot = str | Path | Endpoint | Callable[..., Any]
-"""An OpenAI base address, a TOML file, an `Endpoint`, a function, or "FILE.py:NAME"."""
 
 
 def validate(
@@ -112,12 +100,10 @@ def validate(
         rows = score_outputs(rescoring.saved_outputs(table, cases), scorer, job)
         rows = _reweighed(rescoring.with_saved_ranks(table, rows), scorer)
     elif chatbot is not None:
-        other = _other(chatbot)
+        other = other_chatbot(chatbot)
+        with attempt(book, table.sheet, other.name, fresh) as since:
+            rows = run_other(cases, other, scorer, job, since)
         tested = other.name
-        # What it depends on cannot be seen from here, so its answers serve only to resume.
-        with _attempt(book, table.sheet, other.name, fresh) as since:
-            batches = answer_cases(cases, lambda case: _unless_planted(case, other), job, oldest=since, by_row=True)
-            rows = score_batches(while_answering(batches), len(cases), scorer, job)
     else:
         with open_documents(book, cases, chosen, docs, library, job) as opened:
             check_outputs([junit])  # Now that the documents are known.
@@ -125,8 +111,10 @@ def validate(
             if mode == "retrieval":
                 rows = retrieve_cases(cases, opened, job)
             else:
-                with _attempt(book, table.sheet, fresh) as since:
-                    rows = run_cases(cases, opened, scorer, fresh=fresh or repeat > 1, since=since, job=job)
+                with attempt(book, table.sheet, fresh) as since:
+                    rows = run_cases(
+                        cases, opened, scorer, fresh=fresh or repeat > 1, since=since, job=job, must_answer=True
+                    )
     notes += scorer.notes
     if mode != "rescore":
         rows = rescoring.with_sheet_verdicts(table, cases, rows)
@@ -146,7 +134,7 @@ def validate(
 
 def try_chatbot(chatbot: AnyChatbot, question: str, *, job: Job | None = None) -> Output:
     """One answer, to see that the chatbot is reached and understood. If it is not, `error` says why."""
-    other = _other(chatbot)
+    other = other_chatbot(chatbot)
     try:
         return other.answer([(question, ())], job or Job())[0]
     except InputError as error:
@@ -179,20 +167,6 @@ def copy_samples(folder: str | Path | None = None) -> Path:
     return folder / DEMO_BOOK
 
 
-def _other(chatbot: AnyChatbot) -> OtherChatbot | RemoteChatbot:
-    if isinstance(chatbot, str | Path):
-        chatbot = str(chatbot).strip()
-        if "://" in chatbot:
-            chatbot = Endpoint(chatbot)
-        elif chatbot.lower().endswith(".toml"):
-            chatbot = Endpoint.load(Path(chatbot))
-    if not isinstance(chatbot, Endpoint):
-        return OtherChatbot(chatbot)
-    from citewell.engine.validation.remote import RemoteChatbot
-
-    return RemoteChatbot(chatbot)
-
-
 def _mode(rescore: bool, retrieval_only: bool, has_chatbot: bool) -> Mode:
     if rescore + retrieval_only + has_chatbot > 1:
         raise InputError(
@@ -209,22 +183,6 @@ def _model_name(model: str) -> str:
         if model == "auto":
             return language_model_file(model).stem
     return Path(model).name
-
-
-@contextlib.contextmanager
-def _attempt(book: Path, *what: object) -> Iterator[float]:
-    """Gives the time at which this run first started, which is earlier than now if it was interrupted."""
-    attempts, key = Checkpoints("validation-attempts-2", dict[str, float], book.resolve()), key_of(*what)
-    since = (attempts.get() or {}).get(key) or time.time()
-    attempts.put({key: since})
-    yield since
-    attempts.forget()
-
-
-def _unless_planted(case: TestCase, chatbot: Chatbot) -> Chatbot:
-    if case.document:
-        raise InputError(tr("test_document needs Citewell's own chatbot: another's documents cannot be swapped."))
-    return chatbot
 
 
 def _reweighed(rows: Sequence[RowResult], scorer: Scorer) -> list[RowResult]:

@@ -3,12 +3,13 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import importlib.util
 import inspect
+import itertools
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
@@ -18,6 +19,7 @@ from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_model, model_fingerprint
 from citewell.engine.base.store import key_of
 from citewell.engine.evidence.types import Answer, Turn
+from citewell.engine.judging.pair import Citation
 from citewell.engine.library.api import Library
 from citewell.engine.spreadsheets.reading import Cell
 from citewell.engine.validation import cells
@@ -54,7 +56,7 @@ class OwnChatbot:
     def __init__(self, library: Library, fresh: bool = False) -> None:
         self.library, self.fresh = library, fresh
 
-    @cached_property
+    @functools.cached_property
     def key(self) -> str:
         from citewell.engine.asking.respond import ANSWER_VERSION
 
@@ -109,7 +111,9 @@ class OtherChatbot:
 
     batch = 1
 
-    def __init__(self, chatbot: str | Callable[..., Any]) -> None:
+    def __init__(self, chatbot: str | Callable[..., Any], parameters: Mapping[str, Any] | None = None) -> None:
+        """`parameters` are passed to the function by name."""
+        self._parameters = dict(parameters or {})
         if callable(chatbot):
             self.name, self._function = getattr(chatbot, "__qualname__", type(chatbot).__name__), chatbot
             # Two functions may share a name, so this run's answers are never taken for another's.
@@ -117,7 +121,19 @@ class OtherChatbot:
         else:
             path, name = _split(chatbot)
             self.name, self._function = f"{path.name}:{name}", _load(path, name)
-            self.key = key_of(path.resolve(), name, file_digest(path))
+            self.key = key_of(path.resolve(), name, file_digest(path), self._parameters)
+        accepted = inspect.signature(self._function).parameters
+        takes_any = any(each.kind is each.VAR_KEYWORD for each in accepted.values())
+        for name in self._parameters:
+            if not takes_any and name not in list(accepted)[1:]:
+                text = tr("{function} takes no argument named {name}. Add it, or take it out of the search.")
+                raise InputError(text.format(function=self.name, name=name))
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """Of the function's arguments."""
+        arguments = inspect.signature(self._function).parameters.values()
+        return {each.name: each.default for each in arguments if each.default is not each.empty}
 
     def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
         return [self._ask(*question) for question in questions]
@@ -127,7 +143,8 @@ class OtherChatbot:
         try:
             # What it prints must not end up inside our JSON.
             with contextlib.redirect_stdout(sys.stderr):
-                reply = _call(self._function, question, [Exchange(turn.question, turn.answer) for turn in history])
+                earlier = [Exchange(turn.question, turn.answer) for turn in history]
+                reply = _call(functools.partial(self._function, **self._parameters), question, earlier)
                 output = output_of(asyncio.run(reply) if inspect.iscoroutine(reply) else reply)
         except Cancelled:
             raise
@@ -139,9 +156,9 @@ class OtherChatbot:
 def output_of(reply: Any) -> Output:
     """From our own answer, text, (answer, file, page), or a mapping or object shaped like `ask --json`."""
     if isinstance(reply, Answer):
-        source = reply.sources[0] if reply.sources and reply.answered else None
-        file, page, quote = (source.file, source.page, source.quote) if source else ("", None, "")
-        return Output(reply.text, reply.answered, file, page, quote, reply.confidence, reply.retrieved, reply.seconds)
+        sources = [Citation(each.file, each.page, each.quote) for each in reply.sources if reply.answered]
+        facts = {name: getattr(reply, name) for name in ("answered", "confidence", "retrieved", "seconds")}
+        return Output.citing(reply.text, sources, **facts)
     if reply is None or isinstance(reply, str | int | float):
         reply = {"answer": reply}
     elif isinstance(reply, tuple | list) and not hasattr(reply, "_fields"):
@@ -157,38 +174,42 @@ def output_of(reply: Any) -> Output:
                 __name__=type(reply).__name__,
             )
         )
-    file, page, quote = _place(next(iter(_field(reply, "sources") or [reply])))
+    contexts = _field(reply, "contexts") or ()
     answered, confidence = _field(reply, "answered"), _field(reply, "confidence")
-    return Output(
+    return Output.citing(
         "" if answer is None else str(answer),
-        None if answered is None else bool(answered),
-        file,
-        page,
-        quote,
+        _citations(_field(reply, "sources") or [reply]),
+        answered=None if answered is None else bool(answered),
+        contexts=tuple(str(text) for text in ([contexts] if isinstance(contexts, str) else contexts) if text),
         confidence=float(confidence) if isinstance(confidence, int | float) and abs(confidence) < 1e9 else None,
-        retrieved=tuple((file, page) for file, page, _ in map(_place, _field(reply, "retrieved") or ()) if page),
+        retrieved=tuple((file, page) for file, page, _ in _citations(_field(reply, "retrieved") or ()) if page),
     )
 
 
-def first_place(file: Cell, page: Cell) -> tuple[str, int | None]:
-    """Only the first file and page count, so citing many earns nothing. A page that cannot be read matches none."""
-    found: list[Any] = []
+def citations_in(file: Cell, page: Cell, quote: str = "") -> list[Citation]:
+    """As many files as pages go together in turn; otherwise each file has each page. An unreadable page is none."""
+    found: list[Sequence[Any]] = []
     for read, cell in ((cells.files, file), (cells.pages, page)):
         try:
-            found.append(next(iter(read(cell)), None))
+            found.append(read(cell))
         except ValueError:
-            found.append(None)
-    return found[0] or "", found[1]
+            found.append(())
+    files, pages = found[0] or [""], found[1] or [None]
+    places = zip(files, pages, strict=True) if len(files) == len(pages) else itertools.product(files, pages)
+    return [Citation(*place, quote) for place in places]
 
 
-def _place(source: Any) -> tuple[str, int | None, str]:
-    if isinstance(source, str | Path):
-        source = [source]
-    if isinstance(source, tuple | list):
-        source = dict(zip(("file", "page", "quote"), source, strict=False))
-    file = _field(source, "file", "filename", "output_reference_doc_filename")
-    page = _field(source, "page", "output_reference_doc_page")
-    return *first_place(Cell(str(file or "")), Cell(str(page or ""))), str(_field(source, "quote") or "")
+def _citations(sources: Iterable[Any]) -> list[Citation]:
+    citations = []
+    for source in [sources] if isinstance(sources, str | Mapping) else sources:
+        if isinstance(source, str | Path):
+            source = [source]
+        if isinstance(source, tuple | list):
+            source = dict(zip(Citation._fields, source, strict=False))
+        file = _field(source, "file", "filename", "output_reference_doc_filename")
+        page = _field(source, "page", "output_reference_doc_page")
+        citations += citations_in(Cell(str(file or "")), Cell(str(page or "")), str(_field(source, "quote") or ""))
+    return citations
 
 
 def _field(reply: Any, *names: str, default: Any = None) -> Any:
@@ -230,7 +251,8 @@ def _load(path: Path, name: str) -> Callable[..., Any]:
         raise InputError(tr("{path}: is not a Python file. Give --chatbot FILE.py:NAME.", path=path))
     module = sys.modules[specification.name] = importlib.util.module_from_spec(specification)
     # As with `python FILE.py`, it can import the files beside it.
-    sys.path.append(str(path.resolve().parent))
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     try:
         with contextlib.redirect_stdout(sys.stderr):
             exec(compile(path.read_bytes(), str(path), "exec"), vars(module))

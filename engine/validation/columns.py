@@ -28,9 +28,10 @@ OPTIONAL = {
 }
 OUTPUTS = {
     "output_answer": later("What the chatbot said."),
-    "output_reference_doc_filename": later("The file of the first source."),
-    "output_reference_doc_page": later("The page of the first source."),
-    "output_quote": later("The quote of the first source."),
+    "output_reference_doc_filename": later("The file of the true source if it was cited, or else of the first."),
+    "output_reference_doc_page": later("The page of that source."),
+    "output_quote": later("The quote of that source."),
+    "output_contexts": later("The passages that the chatbot drew on, with an empty line between each two."),
     "output_confidence": later("The chatbot's own confidence."),
     "output_is_reused": later("TRUE when nothing had changed, so the answer was reused from an earlier run."),
 }

@@ -16,8 +16,9 @@ from citewell.engine.text.decoding import decode_text
 from citewell.resources.messages import tr
 
 KEY_VARIABLE = "CITEWELL_CHATBOT_KEY"
-Part = Literal["answer", "sources", "file", "page", "quote", "conversation"]
-_BLANK = re.compile(r"\$\{(\w+)\}|\{(question|conversation|messages|history)\}")
+Part = Literal["answer", "sources", "contexts", "file", "page", "quote", "conversation"]
+_BLANK = re.compile(r"\$\{(\w+)\}|\{(\w+)\}")
+_OUR_BLANKS = ("question", "conversation", "messages", "history")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Endpoint(Record):
 
     url: str
     model: str = ""
-    """For an OpenAI endpoint; by default the first that it lists."""
+    """For an OpenAI endpoint; by default the first chat model that it lists."""
     key_variable: str = ""
     """The environment variable that holds the bearer key; by default CITEWELL_CHATBOT_KEY, if that is set."""
     timeout: Annotated[float, Field(gt=0, le=3600)] = 60.0
@@ -39,6 +40,8 @@ class Endpoint(Record):
     """The JSON to post, with {question}, {conversation}, {messages} or {history} where those belong."""
     response: dict[Part, str] = field(default_factory=dict)
     """A JMESPath for each part of the reply. Those of file, page and quote start from one source."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """The chatbot's own settings, which `tune` can search. Each fills the blank {name}."""
 
     @classmethod
     def load(cls, path: Path) -> "Endpoint":
@@ -64,6 +67,25 @@ class Endpoint(Record):
         variable = self.key_variable or (KEY_VARIABLE if os.environ.get(KEY_VARIABLE) and not self.headers else "")
         return ({"Authorization": f"Bearer ${{{variable}}}"} if variable else {}) | self.headers
 
+    def blanks(self) -> set[str]:
+        """The names that stand in curly brackets anywhere in a request."""
+        return {
+            found[2] for found in _BLANK.finditer(repr((self.url, self.model, self.headers, self.request))) if found[2]
+        }
+
+    def check_blanks(self) -> None:
+        blanks = self.blanks()
+        if self.request and not blanks & {"question", "messages"}:
+            raise InputError(
+                tr("[request] does not say where the question goes. Put {blank} there.", blank="{question}")
+            )
+        for name in self.parameters:
+            if name in _OUR_BLANKS:
+                raise InputError(tr("A parameter cannot be called {name}. Give it another name.", name=name))
+            if self.request and name not in blanks:
+                text = tr("[request] does not say where the parameter {name} goes. Put {blank} there.")
+                raise InputError(text.format(name=name, blank=f"{{{name}}}"))
+
     def secrets(self) -> list[str]:
         """The values of the environment variables that it names."""
         names = [found[1] for found in _BLANK.finditer(repr((self.url, self.all_headers, self.request))) if found[1]]
@@ -78,7 +100,7 @@ class Endpoint(Record):
 
 
 def filled(template: Any, blanks: dict[str, Any]) -> Any:
-    """A blank that stands alone keeps its type, and its key is left out while it is None."""
+    """A blank that stands alone keeps its type, and its key is left out while it is None. Other brackets are text."""
     if isinstance(template, dict):
         return {key: value for key, each in template.items() if (value := filled(each, blanks)) is not None}
     if isinstance(template, list):
@@ -87,8 +109,10 @@ def filled(template: Any, blanks: dict[str, Any]) -> Any:
         return template
 
     def value_of(blank: re.Match[str]) -> Any:
-        return os.environ[blank[1]].strip() if blank[1] else blanks.get(blank[2])
+        if blank[1]:
+            return os.environ[blank[1]].strip()
+        return blanks.get(blank[2], None if blank[2] in _OUR_BLANKS else blank[0])
 
     if alone := _BLANK.fullmatch(template):
         return value_of(alone)
-    return _BLANK.sub(lambda blank: str(value_of(blank) or ""), template)
+    return _BLANK.sub(lambda blank: "" if (value := value_of(blank)) is None else str(value), template)

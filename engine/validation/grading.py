@@ -7,6 +7,7 @@ from typing import Any
 from citewell.engine.base.jobs import Job
 from citewell.engine.judging import COLUMNS, FORMULA_VERSION, Pair, Scorer, Weights, results, score_retrieval
 from citewell.engine.judging.formula import HUMAN, retrieval_results
+from citewell.engine.judging.sources import best_citation
 from citewell.engine.validation.columns import OUTPUTS
 from citewell.engine.validation.types import Output, RowResult, TestCase
 from citewell.resources.messages import tr
@@ -18,7 +19,7 @@ def grade(answered: Sequence[tuple[TestCase, Output]], scorer: Scorer, job: Job 
     metrics = iter(scorer.score(sound, job) if sound else ())
     rows = []
     for case, output in answered:
-        values = _output_cells(output) | dict.fromkeys(column.name for column in COLUMNS)
+        values = _output_cells(case, output) | dict.fromkeys(column.name for column in COLUMNS)
         values["result_formula"] = FORMULA_VERSION
         if case.problem:
             values["result_reason"] = tr("not scored: {problem}", problem=case.problem)
@@ -39,7 +40,7 @@ def grade_retrieval(case: TestCase, output: Output) -> RowResult:
         values["result_reason"] = tr(
             "not scored: {problem}", problem=case.problem or tr("the row has no file or page to look for.")
         )
-    source = {name: _output_cells(output)[name] for name in OUTPUTS if "reference" in name or "quote" in name}
+    source = {name: _output_cells(case, output)[name] for name in OUTPUTS if "reference" in name or "quote" in name}
     return RowResult(case, source | values)
 
 
@@ -62,16 +63,14 @@ def _results(row: RowResult, weights: Weights) -> dict[str, Any]:
 
 
 def _pair(case: TestCase, output: Output) -> Pair:
-    return Pair(
+    pair = Pair(
         question=case.question,
         accepted=case.answers,
         answer=output.answer,
         answered=output.answered,
-        quote=output.quote,
+        contexts=output.all_contexts,
         true_files=case.files,
         true_pages=case.pages,
-        file=output.file,
-        page=output.page,
         retrieved=output.retrieved,
         language=case.language,
         expected_length=case.answer_length,
@@ -79,12 +78,15 @@ def _pair(case: TestCase, output: Output) -> Pair:
         seconds=output.seconds,
         is_decoy=bool(case.decoy),
     )
+    return dataclasses.replace(pair, **best_citation(pair, output.citations)._asdict())
 
 
-def _output_cells(output: Output) -> dict[str, Any]:
+def _output_cells(case: TestCase, output: Output) -> dict[str, Any]:
+    cited = _pair(case, output)
+    contexts = "\n\n".join(text for text in cited.contexts if text != cited.quote.strip())
     confidence = None if output.confidence is None else round(output.confidence, 4)
-    cells = (output.answer or None, output.file or None, output.page, output.quote or None, confidence, output.reused)
-    return dict(zip(OUTPUTS, cells, strict=True))
+    said = (output.answer, cited.file, cited.page, cited.quote, contexts)
+    return dict(zip(OUTPUTS, (*(value or None for value in said), confidence, output.reused), strict=True))
 
 
 def _with_expected_length(case: TestCase, values: dict[str, Any]) -> TestCase:

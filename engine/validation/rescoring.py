@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from citewell.engine.spreadsheets.reading import Cell
 from citewell.engine.validation import cells
-from citewell.engine.validation.chatbots import first_place
+from citewell.engine.validation.chatbots import citations_in
 from citewell.engine.validation.sheets.run import value_of
 from citewell.engine.validation.tables import Record, Table
 from citewell.engine.validation.types import Output, RowResult, TestCase
@@ -54,6 +54,7 @@ def _saved(case: TestCase, record: Record) -> tuple[TestCase, Output]:
         return (
             (dataclasses.replace(case, problem=case.problem or why), Output()) if is_bad else (case, Output(error=why))
         )
-    file, page = first_place(cell("output_reference_doc_filename"), cell("output_reference_doc_page"))
+    place = cell("output_reference_doc_filename"), cell("output_reference_doc_page")
+    sources, contexts = citations_in(*place, cell("output_quote").text), cell("output_contexts").text.split("\n\n")
     confidence, seconds = number("output_confidence"), number("metric_seconds")
-    return case, Output(answer, None, file, page, cell("output_quote").text, confidence, seconds=seconds)
+    return case, Output.citing(answer, sources, contexts=tuple(contexts), confidence=confidence, seconds=seconds)

@@ -1,12 +1,13 @@
 """A test row, what the chatbot said to it, and its results."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import model_serializer
 
 from citewell.engine.base.records import Record
+from citewell.engine.judging.pair import Citation
 from citewell.engine.text.refusals import is_refusal
 from citewell.engine.validation.columns import INPUTS, OPTIONAL
 from citewell.resources.messages import tr
@@ -61,7 +62,7 @@ class TestCase:
 
 @dataclass(frozen=True)
 class Output(Record):
-    """What a chatbot said. The file, page and quote are those of its first source alone."""
+    """What a chatbot said. The file, page and quote are those of its first source."""
 
     answer: str = ""
     answered: bool | None = None
@@ -78,6 +79,24 @@ class Output(Record):
     error: str = ""
     conversation: str | int | None = None
     """The id by which a chatbot over HTTP goes on with this conversation."""
+    sources: tuple[Citation, ...] = ()
+    """All of them, the first included."""
+    contexts: tuple[str, ...] = ()
+    """Passages that it drew on, besides the quotes of its sources."""
+
+    @classmethod
+    def citing(cls, answer: str, sources: Sequence[Citation], **others: Any) -> "Output":
+        first = next(iter(sources), Citation())
+        return cls(answer, file=first.file, page=first.page, quote=first.quote, sources=tuple(sources), **others)
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return self.sources or (Citation(self.file, self.page, self.quote),)
+
+    @property
+    def all_contexts(self) -> tuple[str, ...]:
+        texts = (*(citation.quote for citation in self.citations), *self.contexts)
+        return tuple(dict.fromkeys(text.strip() for text in texts if text.strip()))
 
 
 @dataclass(frozen=True)

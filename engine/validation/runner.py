@@ -4,15 +4,18 @@ Each answer is stored as soon as it is made, under everything that it depends on
 killed run resumes and how an unchanged one costs nothing.
 """
 
+import contextlib
 import dataclasses
 import heapq
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.resuming import Checkpoints
+from citewell.engine.base.store import key_of
 from citewell.engine.evidence.types import Turn
 from citewell.engine.judging import Scorer
 from citewell.engine.library.api import Library
@@ -42,16 +45,20 @@ def run_cases(
     fresh: bool = False,
     since: float | None = None,
     job: Job | None = None,
+    must_answer: bool = False,
 ) -> list[RowResult]:
     """Answers with `library.settings`, which may differ from the scorer's.
 
     With `fresh`, only answers made after the time `since` (by default, now) are reused.
+    With `must_answer`, the run stops if no question gets an answer.
     """
     job, scoring = job or Job(), scorer.settings
     judge = scoring.model if scoring.judge_model == "same" else scoring.judge_model
     oldest = (time.time() if since is None else since) if fresh else -math.inf
     chatbots = chatbots_for(library, lambda each: OwnChatbot(each, fresh))
-    batches = while_answering(answer_cases(cases, chatbots, job, oldest=oldest))
+    batches = answer_cases(cases, chatbots, job, oldest=oldest)
+    if must_answer:
+        batches = while_answering(batches)
     if judge != library.settings.model:
         # Taking turns would load two language models again and again.
         return score_outputs(_collected(batches, len(cases), job), scorer, job)
@@ -144,6 +151,16 @@ def answer_cases(
                 histories[index + 1] = history + _turn(case, output, true_history)
                 heapq.heappush(ready, index + 1)
         yield sorted(done, key=lambda entry: entry[0])
+
+
+@contextlib.contextmanager
+def attempt(book: Path, *what: object) -> Iterator[float]:
+    """Gives the time at which this job first started, which is earlier than now if it was interrupted."""
+    attempts, key = Checkpoints("validation-attempts-2", dict[str, float], book.resolve()), key_of(*what)
+    since = (attempts.get() or {}).get(key) or time.time()
+    attempts.put({key: since})
+    yield since
+    attempts.forget()
 
 
 def repeated(cases: Sequence[TestCase], times: int) -> list[TestCase]:

@@ -5,6 +5,7 @@ import functools
 import glob
 import re
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from citewell.engine.base.errors import InputError
@@ -65,6 +66,15 @@ def open_documents(
     return open_library(settings, docs=others, job=job, embed=embed)
 
 
+def documents_if_any(
+    book: Path, cases: Sequence[TestCase], settings: Settings, docs: Sequence[str | Path], library: str | None, job: Job
+) -> AbstractContextManager[Library | None]:
+    """For checking another chatbot's claims, which can also go on without documents."""
+    if docs or library or any((book.parent / "docs").glob("[!.]*")):
+        return open_documents(book, cases, settings, docs, library, job)
+    return nullcontext()
+
+
 def _is_copy_of(book: Path, document: Path) -> bool:
     name = rf"{re.escape(book.stem)}(?: \(results \d+\))?{re.escape(book.suffix)}"
     if re.fullmatch(name, document.name, re.IGNORECASE):
@@ -123,6 +133,7 @@ class _Planted:
             dataclasses.replace(
                 output,
                 file=self._renamed(output.file),
+                sources=tuple(each._replace(file=self._renamed(each.file)) for each in output.sources),
                 retrieved=tuple((self._renamed(file), page) for file, page in output.retrieved),
             )
             for output in outputs

@@ -27,7 +27,9 @@ def server():
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            self.send(200, {}, {"data": [{"id": "listed"}]})
+            self.send(
+                200, {}, {"data": [{"id": "nomic-embed-text"}, {"id": "a", "type": "embeddings"}, {"id": "listed"}]}
+            )
 
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -169,6 +171,8 @@ def test_a_waiting_request_can_be_cancelled(server):
     [
         ((401, {}, {"error": "who?"}), "HTTP 401.*CITEWELL_CHATBOT_KEY"),
         ((404, {}, {}), "ends in /v1"),
+        ((400, {}, {"error": "API key not valid"}), "answered none.*HTTP 400"),
+        ((429, {}, {"error": {"code": "insufficient_quota"}}), "HTTP 429"),
         (b"<html>Welcome</html>", "not JSON"),
         ({"said": "26 days"}, r"no text at choices\[0\].*'said'"),
     ],
@@ -193,6 +197,7 @@ def test_a_chatbot_that_is_not_running():
         ("timout = 5", "timout is missing or wrong"),
         ("parallel = 0", "parallel is missing or wrong"),
         ("request = { q = 'hello' }", "where the question goes"),
+        ("request = { q = '{question}' }\nparameters = { heat = 1 }", "where the parameter heat goes"),
         ("response = { answer = 'a.0.b' }", r"items\[0\]"),
         ("key_variable = 'NO_SUCH_KEY'", "NO_SUCH_KEY is not set"),
         ("key_variable = 'sk-abc'", "not the key itself"),
@@ -204,3 +209,62 @@ def test_a_bad_description_is_named(server, tmp_path, lines, words):
     with pytest.raises(InputError, match=words):
         try_chatbot(str(tmp_path / "bot.toml"), "Well?")
     assert not server.seen
+
+
+def streamed(*events):
+    return "".join(
+        f"event: message\r\ndata: {json.dumps(each, ensure_ascii=False)}\r\n\r\n" for each in events
+    ).encode()
+
+
+def delta(text, **others):
+    return {"choices": [{"delta": {"content": text}, **others}]}
+
+
+PARTS = [{"type": "reasoning", "text": "Is it 12?"}, {"type": "text", "text": "Ir 22 dienas."}]
+OWN_PATHS = {"request": {"q": "{question}"}, "response": {"answer": "text"}}
+
+
+@pytest.mark.parametrize(
+    ("reply", "shape"),
+    [
+        (b": ping\n\n" + streamed(*map(delta, ("", "Ir ", "2", "2", " dienas.", None))) + b"data: [DONE]\n\n", {}),
+        (completion(PARTS), {}),
+        (b'{"text": "Ir 22"}\n{"text": " dienas."}\n{"done": true}\n', OWN_PATHS),
+        (streamed(*({"text": text} for text in ("Ir", "Ir 22", "Ir 22 dienas."))), OWN_PATHS),
+        (streamed(*({"text": text} for text in ("Ir 22", " dienas.", "Ir 22 dienas."))), OWN_PATHS),
+    ],
+)
+def test_streams_and_parts_give_the_whole_answer(server, reply, shape):
+    server.reply = lambda body: reply
+    assert try_chatbot(Endpoint(server.url, **shape), "Cik?").answer == "Ir 22 dienas."
+
+
+def test_a_stream_that_breaks_off_is_no_answer(server):
+    server.reply = lambda body: streamed(delta("It is "), {"error": {"message": "overloaded"}})
+    assert "broke off" in try_chatbot(Endpoint(server.url, retries=0), "Well?").error
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"choices": [{"finish_reason": "content_filter", "message": {"content": None}}]},
+        streamed(delta("The vans are"), delta(None, finish_reason="content_filter")),
+        (400, {}, {"error": {"code": "content_filter"}}),
+    ],
+)
+def test_a_content_filters_stop_is_a_refusal(server, book, reply):
+    server.reply = lambda body: reply
+    run = validate(make_book(book, ROWS[2:]), chatbot=server.url)
+    assert [row.reason.partition(":")[0] for row in run.rows] == ["wrongly refused", ""]
+    assert validate(book, rescore=True).score == run.score
+
+
+def test_parameters_fill_their_blanks_or_join_an_openai_request(server):
+    server.reply = lambda body: completion("Yes.")
+    request = {"q": "{question} in {k} {unknown} words", "top": "{k}"}
+    try_chatbot(Endpoint(server.url + "?k={k}", request=request, parameters={"k": 0}), "Why {k}?")
+    try_chatbot(Endpoint(server.url, parameters={"system": "Be brief.", "temperature": 0.5, "model": "b"}), "Why?")
+    (path, _, own), (_, _, usual) = server.seen
+    assert (path, own) == ("/v1?k=0", {"q": "Why {k}? in 0 {unknown} words", "top": 0})
+    assert (usual["model"], usual["temperature"], usual["messages"][0]["content"]) == ("b", 0.5, "Be brief.")

@@ -221,16 +221,16 @@ def answered_book(path, rows):
     return make_book(path, rows, header)
 
 
-def test_rescore_counts_only_the_first_source_and_reports_agreement(tmp_path, scripted):
+def test_rescore_counts_the_true_source_wherever_it_stands_and_reports_agreement(tmp_path, scripted):
     rows = [
         [*ROWS[0], "26 days", r"C:\docs\HANDBOOK.txt", "1, 2", "jā"],
         [*ROWS[1], 5, "other.txt | handbook.txt", 1, "no"],
-        [*ROWS[2], "Oslo", "offices.txt", "2, 1", False],
+        [*ROWS[2], "Oslo", "offices.txt | other.txt", "2, 1", False],
         [*ROWS[3], "Nevaru atbildēt"],
     ]
     run = validate(answered_book(tmp_path / "book.xlsx", rows), rescore=True)
     assert [row.is_judged_correct for row in run.rows] == [True, True, False, True]
-    assert [row.values["metric_is_match_reference_doc_filename_page"] for row in run.rows] == [True, False, False, None]
+    assert [row.values["metric_is_match_reference_doc_filename_page"] for row in run.rows] == [True, True, False, None]
     assert (run.agreement.rows, run.agreement.result) == (3, pytest.approx(2 / 3))
     assert not scripted.requests
 

@@ -266,3 +266,10 @@ def test_repeats_ask_our_own_chatbot_again(book, waves):
     validate(book, settings=KEYWORDS)
     assert validate(book, settings=KEYWORDS, repeat=2).reused == 0
     assert sum(map(len, waves)) == 12
+
+
+def test_the_true_source_counts_wherever_it_stands_in_the_list(book, scripted):
+    sources = [("offices.txt", 1, "The plant is in Valmiera."), ("handbook.txt", 1, "There are 26 days of leave.")]
+    [row] = validate(make_book(book, ROWS[:1]), chatbot=lambda question: ("26 days", sources)).rows
+    assert (row.reason, row.values["output_reference_doc_filename"]) == ("", "handbook.txt")
+    assert row.values["output_contexts"] == sources[0][2]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.spreadsheets.answer_keys import is_test_header
+from citewell.engine.spreadsheets.answer_keys import FILE, is_test_header
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Cell, Reader
 from citewell.engine.spreadsheets.text import address
@@ -90,6 +90,8 @@ def case_of(record: Record, number: int = 0, columns: Mapping[str, int] | None =
                 problems.append(f"{name}{f' ({address(number, columns[name])})' if columns else ''} {error}.")
         if name not in _WRITTEN_BY_RUNS and (name not in _NORMALISED or not is_sound):
             typed[name] = _as_typed(cell)
+    if fields.get("files") and not fields.get("pages"):
+        fields["pages"] = tuple(page for _, pages in cells.places(record[FILE]) for page in pages)
     if not fields["question"] and not problems:
         problems.append(tr("input_question is empty. Write the question, or clear the row."))
     if not fields["test_id"]:

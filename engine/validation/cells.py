@@ -12,6 +12,8 @@ from citewell.resources.messages import tr
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\x00")) | dict.fromkeys(map(ord, "\u00a0\u202f"), " ")
 _BARE_BAR = re.compile(r"[^|()\[\]{}]+(\|[^|()\[\]{}]+)+")
+_BETWEEN_FILES = re.compile(r"[|\n]|(?<=\.[A-Za-z]{3})[,;]\s*|(?<=\.[A-Za-z]{4})[,;]\s*|(?<=[\d.)]);\s*")
+_FILE_AND_REST = re.compile(r"(.*?\.[A-Za-z]{2,4})\b(.+)")
 _MOST_PAGES = 20_000
 
 
@@ -42,10 +44,28 @@ def answers(cell: Cell) -> tuple[str, ...]:
 
 
 def files(cell: Cell) -> tuple[str, ...]:
-    if _is_nothing(_word(cell)):
+    return tuple(dict.fromkeys(name for name, _ in places(cell)))
+
+
+def places(cell: Cell) -> list[tuple[str, tuple[int, ...]]]:
+    """Each file with the pages that are written after its name, as in "terms.pdf, p. 3" or "terms.pdf#page=3"."""
+    found: list[tuple[str, tuple[int, ...]]] = []
+    for part in () if _is_nothing(_word(cell)) else _BETWEEN_FILES.split(text(cell)):
+        written = _pages_in(part)
+        if found and written:
+            found[-1] = found[-1][0], found[-1][1] + written
+        elif (named := _FILE_AND_REST.fullmatch(part)) and (written := _pages_in(named[2])):
+            found.append((named[1].strip().strip('"“”'), written))
+        elif name := part.strip().strip('"“”').rstrip("."):
+            found.append((name, ()))
+    return found
+
+
+def _pages_in(written: str) -> tuple[int, ...]:
+    try:
+        return pages(Cell(re.sub(r"[():=#]", " ", written).strip(" -–—,")))
+    except ValueError:
         return ()
-    parts = re.split(r"[|\n]|(?<=\.[A-Za-z]{3})[,;]\s*|(?<=\.[A-Za-z]{4})[,;]\s*", text(cell))
-    return tuple(name for part in parts if (name := part.strip().strip('"“”').rstrip(".")))
 
 
 def pages(cell: Cell) -> tuple[int, ...]:

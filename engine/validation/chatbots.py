@@ -189,12 +189,14 @@ def output_of(reply: Any) -> Output:
 def citations_in(file: Cell, page: Cell, quote: str = "") -> list[Citation]:
     """As many files as pages go together in turn; otherwise each file has each page. An unreadable page is none."""
     found: list[Sequence[Any]] = []
-    for read, cell in ((cells.files, file), (cells.pages, page)):
+    for read, cell in ((cells.places, file), (cells.pages, page)):
         try:
             found.append(read(cell))
         except ValueError:
             found.append(())
-    files, pages = found[0] or [""], found[1] or [None]
+    if not found[1] and any(own for _, own in found[0]):
+        return [Citation(name, number, quote) for name, own in found[0] for number in own or [None]]
+    files, pages = [name for name, _ in found[0]] or [""], found[1] or [None]
     places = zip(files, pages, strict=True) if len(files) == len(pages) else itertools.product(files, pages)
     return [Citation(*place, quote) for place in places]
 

@@ -7,7 +7,7 @@ from citewell.engine.spreadsheets.reading import Cell
 from citewell.engine.text.language import detect_language
 from citewell.engine.validation.authoring import append_cases, create_workbook, existing_cases
 from citewell.engine.validation.cases import case_of
-from citewell.engine.validation.importing import read_raw
+from citewell.engine.validation.importing import Account, read_raw
 from citewell.engine.validation.tables import KNOWN
 from citewell.engine.validation.types import TestCase, Written
 from citewell.resources.messages import later, tr
@@ -34,7 +34,8 @@ def import_rows(source: str | Path, book: str | Path | None = None, *, sheet: st
     source = Path(source)
     is_workbook = source.suffix.lower() in (".xlsx", ".xlsm")
     book = Path(book or source.with_name(f"{source.stem}{' tests' if is_workbook else ''}.xlsx"))
-    found = [_case(row) for row in read_raw(source)]
+    account = Account()
+    found = [_case(row) for row in read_raw(source, account)]
     held = {_wording(conversation) for conversation in _conversations(existing_cases(book, sheet))}
     cases = [
         case for conversation in _conversations(found) if _wording(conversation) not in held for case in conversation
@@ -49,7 +50,7 @@ def import_rows(source: str | Path, book: str | Path | None = None, *, sheet: st
         notes.append(tr("Left out, as the sheet has them already: {skipped}.", skipped=skipped))
     if unanswered := sum(not case.answers and not case.problem for case in cases):
         notes.append(tr("With no answer, so a refusal is expected: {unanswered}.", unanswered=unanswered))
-    return dataclasses.replace(written, notes=tuple(notes))
+    return dataclasses.replace(written, notes=(*notes, *account.notes()))
 
 
 def _case(row: dict[str, object]) -> TestCase:

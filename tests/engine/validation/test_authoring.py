@@ -147,3 +147,82 @@ def test_each_sample_answer_stands_on_its_page(tmp_path):
         assert not case.problem and bool(case.files) == any(not is_refusal(answer) for answer in case.answers)
         for page in case.pages:
             assert case.answers[0].lower() in documents[case.files[0]].pages[page - 1].text.lower(), case
+
+
+def test_a_chat_gives_a_row_for_each_exchange(tmp_path):
+    (tmp_path / "chat.txt").write_text(
+        "Saruna 14\n[10:02] Operators: Labdien! Kā varu palīdzēt?\n"
+        "[10:02] Klients: sveiki\n[10:03] Klients: cik maksa\n"
+        "[10:03] Operators: Divi varianti.\nMazais: 5 EUR\n[10:04] Klients: un lielais\n[10:04] Operators: 9 EUR.\n\n"
+        "Klients: kur jus esat\nOperators: Cēsīs. Vai vēl kas?\nKlients: paldies\n",
+        "utf-8",
+    )
+    written = import_rows(tmp_path / "chat.txt")
+    assert [(case.question, *case.answers, case.is_followup) for case in written.cases] == [
+        ("sveiki\ncik maksa", "Divi varianti.\nMazais: 5 EUR", False),
+        ("un lielais", "9 EUR.", True),
+        ("kur jus esat", "Cēsīs. Vai vēl kas?", False),
+    ]
+    assert "in which Klients asks" in written.notes[0]
+    assert written.notes[1] == "Left over (3): “Saruna 14”, “Labdien! Kā varu palīdzēt?”, “paldies”."
+
+
+def test_a_chat_between_any_two_names_and_a_list_of_messages(tmp_path):
+    turns = ["hi, price", "5 EUR", "and abroad", "7 EUR"]
+    (tmp_path / "a.txt").write_text("\n".join(f"{('Anna', 'Mia')[at % 2]}: {text}" for at, text in enumerate(turns)))
+    messages = [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(turns)]
+    (tmp_path / "b.jsonl").write_text(json.dumps({"messages": [{"role": "system", "content": "Be kind."}, *messages]}))
+    for name in ("a.txt", "b.jsonl"):
+        assert imported(tmp_path / name) == [("hi, price", ("5 EUR",)), ("and abroad", ("7 EUR",))]
+
+
+def test_an_faq_keeps_its_steps_and_not_its_section_titles(tmp_path):
+    (tmp_path / "a.txt").write_text(
+        "How do I pay?\nIn two steps:\n\n1. Press “Forgot it?” there\n2. Pay\n\nIt takes a day.\n\nDelivery\n\n"
+        "I am moving. What now? Tell us.",
+        "utf-8",
+    )
+    assert imported(tmp_path / "a.txt") == [
+        ("How do I pay?", ("In two steps:\n1. Press “Forgot it?” there\n2. Pay\nIt takes a day.",)),
+        ("I am moving. What now?", ("Tell us.",)),
+    ]
+    document = docx.Document()
+    styles = {"1": "Heading 1", "2": "Heading 2", "-": "List Number", " ": "Normal"}
+    for line in ("1Bills", "2How do I pay?", " Why not online?", "-Log in", "1Help", "2I lost my card.", " Ring us."):
+        document.add_paragraph(line[1:], styles[line[0]])
+    document.save(tmp_path / "b.docx")
+    written = import_rows(tmp_path / "b.docx")
+    assert [(case.question, *case.answers) for case in written.cases] == [
+        ("How do I pay?", "Why not online?\n- Log in"),
+        ("I lost my card.", "Ring us."),
+    ]
+    assert "“Bills”, “Help”" in written.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("source", "files", "pages"),
+    [
+        ("noteikumi.pdf, 3. lpp.", ("noteikumi.pdf",), (3,)),
+        ("terms v1.2.pdf (pp. 3-4)", ("terms v1.2.pdf",), (3, 4)),
+        ("a.pdf#page=2; b.docx, S. 5", ("a.pdf", "b.docx"), (2, 5)),
+        ("a.pdf, 2024.pdf", ("a.pdf", "2024.pdf"), ()),
+    ],
+)
+def test_a_source_may_name_its_pages(tmp_path, source, files, pages):
+    (tmp_path / "raw.txt").write_text(f"Jautājums: Kad?\nAtbilde: Rīt\nAvots: {source}", "utf-8")
+    [case] = read_cases(import_rows(tmp_path / "raw.txt").path)
+    assert (case.files, case.pages) == (files, pages)
+
+
+def test_every_sheet_of_questions_is_imported_and_the_others_are_named(tmp_path):
+    source = make_book(tmp_path / "raw.xlsx", [["Why?", "So", "us"]], ["Question", "Answer", "Owner"])
+
+    def add_sheets(workbook):
+        workbook.create_sheet("prices").append([1, 2])
+        for row in (["Jautājums", "Atbilde"], ["Kur?", "Te"]):
+            (workbook["lv"] if "lv" in workbook else workbook.create_sheet("lv")).append(row)
+
+    edit(source, add_sheets)
+    written = import_rows(source)
+    assert [case.question for case in written.cases] == ["Why?", "Kur?"]
+    assert "no meaning to Citewell: 'Owner'" in written.notes[0] and "sheet prices" in written.notes[-1]

@@ -1,6 +1,8 @@
-"""Measures agreement with human verdicts and on support answers, and fits the shipped weights.
+"""Measures the judge, and fits the shipped weights.
 
-python -m benchmarks.judge agreement --data ../shared/data --model smollm3-3b --judged 100 [--write]
+python -m benchmarks.judge support --data ../shared/data --model smollm3-3b [--folder FOLDER] [--totals]
+python -m benchmarks.judge grounded --data ../shared/data [--split train --source lfqa]
+python -m benchmarks.judge agreement --data ../shared/data --model smollm3-3b --judged 0 [--write]
 python -m benchmarks.judge speed --data ../shared/data --model smollm3-3b --rows 12
 
 Everything measured is kept in the data folder, so a stopped run goes on from where it was.
@@ -9,6 +11,7 @@ Everything measured is kept in the data folder, so a stopped run goes on from wh
 import argparse
 import csv
 import json
+import math
 import random
 import statistics
 import time
@@ -16,6 +19,7 @@ import tomllib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from sklearn.model_selection import GroupKFold
@@ -24,9 +28,13 @@ from citewell.engine.base.files import write_atomically
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_model
 from citewell.engine.cli.common import add_common_options, console_job, settings_from
+from citewell.engine.evidence.claims import ClaimChecker
 from citewell.engine.judging import Pair, Row, Scorer, Weights, refit, results
+from citewell.engine.judging.claims import StoredEntailer
 from citewell.engine.judging.formula import part_of
 from citewell.engine.judging.weights import BIASES, TERMS
+from citewell.engine.library.api import open_library
+from citewell.engine.text.sentences import split_sentences
 from citewell.models.interface import Prompt, Request
 from citewell.resources import resource_path
 
@@ -54,14 +62,65 @@ class Labelled:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measure", choices=("agreement", "speed"))
+    measures = {measure.__name__: measure for measure in (support, grounded, agreement, speed)}
+    parser.add_argument("measure", choices=measures)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--judged", type=int, default=100, help="rows of `judge` that the language model judges")
-    parser.add_argument("--rows", type=int, default=12, help="rows to time")
-    parser.add_argument("--write", action="store_true", help="store the fitted weights as the default ones")
+    parser.add_argument("--folder", type=Path, help="support: another supplier's set, laid out in the same way")
+    parser.add_argument("--totals", action="store_true", help="support: list no rows, as for a sealed set")
+    parser.add_argument("--no-documents", action="store_true", help="support: judge by the true answers alone")
+    parser.add_argument("--split", default="dev", choices=("dev", "train"), help="grounded: the rows to score")
+    parser.add_argument("--source", help="grounded: only the rows of this source")
+    parser.add_argument(
+        "--judged", type=int, default=0, help="agreement: rows of `judge` that the language model judges"
+    )
+    parser.add_argument("--write", action="store_true", help="agreement: store the fitted weights as the default ones")
+    parser.add_argument("--rows", type=int, default=12, help="speed: rows to time")
     add_common_options(parser)
     args = parser.parse_args()
-    (agreement if args.measure == "agreement" else speed)(args)
+    measures[args.measure](args)
+
+
+def support(args: argparse.Namespace) -> None:
+    """Two chatbots' replies to a supplier's customers, checked against its documents."""
+    folder, settings, job = args.folder or args.data / "support", settings_from(args), console_job()
+    replies: dict[tuple[str, str], list[Labelled]] = {}
+    with open_library(settings, docs=[folder / "docs"]) as library:
+        scorer = Scorer(settings, documents=None if args.no_documents else library)
+        for done, row in enumerate(rows := csv_rows(folder / "replies.csv"), 1):
+            each = Labelled(
+                row["kind"],
+                Pair(row["input_question"], (row["input_answer"],), row["output_answer"]),
+                row["is_right"] == "1",
+            )
+            [each.row] = scorer.score([each.pair], job)
+            replies.setdefault((row["bot"], row["language"]), []).append(each)
+            job.report("Scoring", done, len(rows))
+    show("support", everything := [each for own in replies.values() for each in own], by_source=True)
+    for (bot, language), own in replies.items():
+        show(f"{bot}, {language}: score {statistics.mean(each.row['result_score'] for each in own):.1f}", own)
+    print(f"judged by the language model: {sum(bool(each.row['metric_is_judged']) for each in everything)}")
+    if not args.totals:
+        show_misses(everything)
+
+
+def grounded(args: argparse.Namespace) -> None:
+    """The claim check alone, as Ask calls it, on sentences that people found supported or not."""
+    entailer, job = StoredEntailer(settings_from(args), -math.inf), console_job()
+    rows = [
+        row
+        for row in json_rows(args.data / "judge" / "grounded" / f"{args.split}.jsonl")
+        if args.source in (None, row["source"])
+    ]
+    labelled = []
+    for done, row in enumerate(rows, 1):
+        texts = [sentence for passage in row["passages"] for sentence in split_sentences(passage)]
+        found = ClaimChecker(texts, "en", entailer).check(row["candidate"])
+        verdict = {"result_is_correct": found.supported, "result_is_unsure": False}
+        labelled.append(
+            Labelled(row["source"], Pair(row["question"], (), row["candidate"]), row["human_is_supported"], verdict)
+        )
+        job.report("Checking", done, len(rows))
+    show(f"grounded, {args.split}", labelled, by_source=True)
 
 
 def agreement(args: argparse.Namespace) -> None:
@@ -85,14 +144,23 @@ def agreement(args: argparse.Namespace) -> None:
     if args.write:
         stored = tomli_w.dumps({"version": 2, "weights": dict(scorer.weights.values)})
         write_atomically(resource_path("scoring", "weights.toml"), CREDIT + stored)
-    for name, rows in (("faults", faults(args.data)), ("held out", support("held_out"))):
+    others = {
+        "faults": csv_answers(args.data / "faults" / "support-answers.csv"),
+        "reported": csv_answers(args.data / "reported" / "judged-answers.csv"),
+        "held out": written_answers("held_out"),
+    }
+    scorer.weights = Weights.default()
+    for name, rows in others.items():
         for each, row in zip(rows, scorer.score([each.pair for each in rows], job), strict=True):
             each.row = row
         show(name, rows, by_source=True)
-        for each in (each for each in rows if each.row["result_is_correct"] != each.is_right):
-            print(
-                f"  missed{', unsure' * each.row['result_is_unsure']}: {each.pair.answer} ({each.row['result_reason']})"
-            )
+        show_misses(rows)
+
+
+def show_misses(rows: Sequence[Labelled]) -> None:
+    for each in (each for each in rows if each.row["result_is_correct"] != each.is_right):
+        unsure = ", unsure" * each.row["result_is_unsure"]
+        print(f"  missed ({each.source}{unsure}): {each.pair.question} ({each.row['result_reason']})")
 
 
 def fitted(labelled: Sequence[Labelled]) -> Weights:
@@ -122,7 +190,7 @@ def speed(args: argparse.Namespace) -> None:
     """The whole scorer against the model alone, writing its verdict. Each is warmed by a row that is not timed."""
     settings = settings_from(args)
     scorer, model = Scorer(settings, fresh=True), load_model(settings)
-    pairs = [each.pair for each in support("trial") if each.source == "en" and each.pair.references]
+    pairs = [each.pair for each in written_answers("trial") if each.source == "en" and each.pair.references]
     # A right or a wrong answer to each question in turn, so that no row finds its question evaluated already.
     pairs = [pairs[index + index // 2 % 2] for index in range(0, len(pairs), 2)][: args.rows + 1]
 
@@ -149,12 +217,21 @@ def people(path: Path) -> list[Labelled]:
             Pair(row["question"], tuple(row["reference"]), row["candidate"], language="en"),
             row["human_is_correct"],
         )
-        for row in map(json.loads, path.read_text("utf-8").splitlines())
+        for row in json_rows(path)
     ]
 
 
-def faults(data: Path) -> list[Labelled]:
-    lines = (data / "faults" / "support-answers.csv").read_text("utf-8-sig").splitlines()
+def json_rows(path: Path) -> list[dict[str, Any]]:
+    with path.open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def csv_rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as lines:
+        return list(csv.DictReader(lines))
+
+
+def csv_answers(path: Path) -> list[Labelled]:
     return [
         answered(
             row["input_language"],
@@ -163,11 +240,11 @@ def faults(data: Path) -> list[Labelled]:
             row["output_answer"],
             row["is_right"] == "1",
         )
-        for row in csv.DictReader(lines)
+        for row in csv_rows(path)
     ]
 
 
-def support(name: str) -> list[Labelled]:
+def written_answers(name: str) -> list[Labelled]:
     return [
         answered(language, question, true, given, given is right)
         for language, rows in tomllib.loads(SUPPORT.read_text("utf-8"))[name].items()

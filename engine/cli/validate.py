@@ -19,6 +19,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_document_options(parser)
     parser.add_argument("--rescore", action="store_true", help="score the sheet's own output_* cells, with no chatbot")
     parser.add_argument("--refit", action="store_true", help="rescore, and fit the weights to human_is_correct")
+    parser.add_argument(
+        "--audit", action="store_true", help="check the replies against the documents, with no true answers"
+    )
     parser.add_argument("--retrieval-only", action="store_true", help="score the pages found, with no language model")
     parser.add_argument(
         "--chatbot",
@@ -33,10 +36,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the sheet's own header for one of our columns, as in input_answer=Expected; repeatable, and remembered",
     )
     parser.add_argument("--junit", type=Path, metavar="FILE", help="also write the rows as JUnit test results")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="also write a report, as FILE.pdf or FILE.html")
     parser.add_argument("--repeat", type=int, default=1, metavar="N", help="ask each question N times")
     parser.add_argument("--name", default="", metavar="NAME", help="a name for the run's sheet, in place of a number")
     add_run_options(parser)
-    parser.epilog = "With no --docs or --library, the documents are those in the docs folder beside the workbook."
+    parser.epilog = (
+        "With no --docs or --library, the documents are those in the docs folder beside the workbook. "
+        "Any chatbot's claims are checked against them."
+    )
 
 
 def add_run_options(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +61,20 @@ def run(args: argparse.Namespace) -> int:
     from citewell.engine.validation.api import validate
 
     check_gate(args)
-    options = ("docs", "library", "rescore", "refit", "retrieval_only", "chatbot", "fresh", "junit", "repeat", "name")
+    options = (
+        "docs",
+        "library",
+        "rescore",
+        "refit",
+        "retrieval_only",
+        "chatbot",
+        "fresh",
+        "junit",
+        "repeat",
+        "name",
+        "report",
+        "audit",
+    )
     chosen = {name: getattr(args, name) for name in options}
     chosen["columns"] = dict(map(_column, args.column))
     return finish(args, validate(args.book, args.sheet, **chosen, settings=settings_from(args), job=console_job()))

@@ -1,4 +1,7 @@
-"""Checks a sentence against its source: shared words find the evidence, and an entailment model judges it."""
+"""Checks a sentence against its source. Shared words find the evidence, and an entailment model judges it.
+
+The words, and nearness in meaning, also have a vote: each adds to the model's log-odds or takes from them.
+"""
 
 import math
 import re
@@ -7,14 +10,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from citewell.engine.evidence.figures import invented_figures
-from citewell.engine.text.language import content_stems, words
+from citewell.engine.text.language import content_stems, detect_language, words
 from citewell.engine.text.negation import clauses
 from citewell.engine.text.sentences import LIST_ITEM, leans_on_previous, split_sentences
 from citewell.engine.text.wording import listed
-from citewell.models.interface import Entailer, Entailment
+from citewell.models.interface import Embedder, Entailer, Entailment
 
 ENOUGH_SUPPORT = 0.55
-_MOST_EVIDENCE = 3
+_MOST_EVIDENCE, _WIDER_EVIDENCE = 3, 5
+_SURE = 0.9
+_USUAL_OVERLAP = 0.63
+"""The median for the supported claims of ExpertQA (Malaviya et al. 2024)."""
+_USUAL_NEARNESS, _NEARNESS_WEIGHT, _LARGEST_VOTE = 0.45, 12.0, 2.5
 _LEAST_GAIN = 0.08
 """Of a claim's weight, for one more sentence to be worth quoting."""
 _STEM_LETTERS = 6
@@ -34,6 +41,10 @@ class Support:
     overlap: float = 0.0
     """Of the claim's words, rare ones counting more, that the evidence holds."""
     is_contradicted: bool = False
+    nearness: float = 0.0
+    """With an embedder, the cosine of the text that is nearest in meaning."""
+    is_foreign: bool = False
+    """That text is in another language, where the check errs more."""
 
     @property
     def supported(self) -> bool:
@@ -64,13 +75,22 @@ def list_opening(texts: Sequence[str], position: int) -> int | None:
 
 
 class ClaimChecker:
-    """`headings` gives each text's own. Without an entailer, shared words and negation decide."""
+    """`headings` gives each text's own. Without an entailer, shared words and negation decide.
+
+    An `embedder` also finds evidence that shares no words with the claim, as in another language. It must put
+    unrelated sentences at a cosine near 0.
+    """
 
     def __init__(
-        self, texts: Sequence[str], language: str, entailer: Entailer | None = None, headings: Sequence[str] = ()
+        self,
+        texts: Sequence[str],
+        language: str,
+        entailer: Entailer | None = None,
+        headings: Sequence[str] = (),
+        embedder: Embedder | None = None,
     ) -> None:
         self._texts, self._headings = texts, headings
-        self._language, self._entailer = language, entailer
+        self._language, self._entailer, self._embedder = language, entailer, embedder
         self._framing = self._terms(" ".join(listed("sentences.framing")))
         self._holders: defaultdict[str, list[int]] = defaultdict(list)
         for position, text in enumerate(texts):
@@ -78,17 +98,51 @@ class ClaimChecker:
                 self._holders[term].append(position)
 
     def check(self, claim: str) -> Support:
-        evidence, overlap = self._closest(claim)
+        (by_words, overlap), (by_meaning, nearness) = self._closest(claim), self._nearest(claim)
+        is_foreign = bool(by_meaning) and detect_language(self._texts[by_meaning[0]], self._language) != self._language
+        evidence = by_meaning[:2] if is_foreign or not by_words else by_words
         if not evidence:
             return Support(0.0, ())
         if any(words(claim) == words(unlisted(self._texts[position])) for position in evidence):
-            return Support(1.0, evidence, overlap)
+            return Support(1.0, evidence, overlap, nearness=nearness)
         premise = self._premise(evidence)
-        if self._entailer and not (len(claim.split()) <= _LONGEST_PHRASE and overlap == 1):
-            found = entailment(premise, claim, self._language, self._entailer)
-            return Support(round(found.entailed, 3), evidence, overlap, found.contradicted > 0.5)
-        is_false = bool(invented_figures(claim, premise, self._language)) or self._flips_negation(claim, premise)
-        return Support(0.0 if is_false else overlap, evidence, overlap, is_false)
+        if not self._entailer or (len(claim.split()) <= _LONGEST_PHRASE and overlap == 1 and not by_meaning):
+            is_false = bool(invented_figures(claim, premise, self._language)) or self._flips_negation(claim, premise)
+            return Support(0.0 if is_false else overlap, evidence, overlap, is_false, nearness, is_foreign)
+        # The model is easily put off by what else a premise holds or lacks, so it gets more than one.
+        wider = tuple(dict.fromkeys((*evidence, *by_meaning, *self._sharing_words(claim))))[:_WIDER_EVIDENCE]
+        verdicts = {}
+        for positions in dict.fromkeys((by_meaning[:1] or evidence, evidence, wider)):
+            verdicts[positions] = entailment(self._premise(positions), claim, self._language, self._entailer)
+            if verdicts[positions].entailed >= _SURE:
+                break
+        best = max(verdicts, key=lambda positions: verdicts[positions].entailed)
+        is_denied = next(iter(verdicts.values())).contradicted > 0.5
+        votes = 0.0 if is_foreign else _log_odds(overlap, 0.1) - _log_odds(_USUAL_OVERLAP, 0.1)
+        if by_meaning:
+            vote = min(_NEARNESS_WEIGHT * (nearness - _USUAL_NEARNESS), _LARGEST_VOTE)
+            # Where no sentence is near, shared words are only scattered over unrelated ones.
+            votes = vote + (min(votes, 0) if vote < 0 else votes)
+        # The opposite of a sentence shares its words and is near it in meaning, so those cannot outvote a denial.
+        share = 1 / (1 + math.exp(-_log_odds(verdicts[best].entailed, 1e-4) - (min(votes, 0) if is_denied else votes)))
+        is_supported = share >= ENOUGH_SUPPORT
+        cited = best if is_supported else evidence
+        return Support(round(share, 3), cited, overlap, is_denied and not is_supported, nearness, is_foreign)
+
+    def _nearest(self, claim: str) -> tuple[tuple[int, ...], float]:
+        if self._embedder is None or not self._texts:
+            return (), 0.0
+        vectors = self._embedder.embed([claim, *self._texts], "query")
+        cosines = vectors[1:] @ vectors[0]
+        return tuple((-cosines).argsort()[:_MOST_EVIDENCE].tolist()), round(float(cosines.max()), 3)
+
+    def _sharing_words(self, claim: str) -> list[int]:
+        """Those that share most come first."""
+        shared: defaultdict[int, float] = defaultdict(float)
+        for term in sorted(self._terms(claim)):
+            for position in self._holders.get(term, ()):
+                shared[position] += self._rarity(term)
+        return sorted(shared, key=lambda position: (-round(shared[position], 6), position))
 
     def _closest(self, claim: str) -> tuple[tuple[int, ...], float]:
         terms = self._terms(claim)
@@ -148,6 +202,11 @@ class ClaimChecker:
     def _rarity(self, term: str) -> float:
         """A word that the document lacks counts as a fairly rare one: it may be only a synonym."""
         return math.log(2 + len(self._texts) / (len(self._holders.get(term, ())) or 4))
+
+
+def _log_odds(share: float, margin: float) -> float:
+    share = min(max(share, margin), 1 - margin)
+    return math.log(share / (1 - share))
 
 
 def entailment(premise: str, claim: str, language: str, entailer: Entailer) -> Entailment:

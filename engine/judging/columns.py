@@ -185,7 +185,26 @@ COLUMNS: tuple[Column, ...] = (
     ),
     Column("metric_is_hedged", "flag", "low", later("The answer lists several guesses.")),
     Column("metric_padding", "share", "low", later("0 for a direct answer, nearing 1 for a pasted passage.")),
-    Column("metric_faithfulness", "share", "high", later("How much of the answer the cited quote bears out.")),
+    Column(
+        "metric_faithfulness", "share", "high", later("The share of the answer's claims that its sources bear out.")
+    ),
+    Column(
+        "metric_unsupported", "share", "low", later("How surely the answer claims something that nothing bears out.")
+    ),
+    Column("metric_unsupported_claim", "text", "neither", later("That claim.")),
+    Column(
+        "metric_unchecked_claims", "count", "low", later("Further claims that there was no source to check against.")
+    ),
+    Column("metric_claims", "text", "neither", later("Each claim, with what was found of it, as a line of JSON.")),
+    Column("metric_rubric", "share", "high", later("How surely the answer keeps the weakest point of the rubric.")),
+    Column("metric_rubric_point", "text", "neither", later("That point.")),
+    Column(
+        "metric_is_open",
+        "flag",
+        "neither",
+        later("There is no true answer, so the sources and the rubric alone decide."),
+        measure=lambda pair: pair.is_open or None,
+    ),
     Column("metric_is_sentence", "flag", "neither", later("The true answer is a sentence, so its claims are checked.")),
     Column(
         "metric_entailment",
@@ -223,8 +242,8 @@ COLUMNS: tuple[Column, ...] = (
         "metric_is_answer_accepted",
         "flag",
         "neither",
-        later("The test has a true answer."),
-        measure=lambda pair: bool(pair.references),
+        later("The test accepts an answer."),
+        measure=lambda pair: bool(pair.references) or pair.is_open,
     ),
     Column(
         "metric_is_refusal_accepted",

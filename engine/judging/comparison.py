@@ -1,4 +1,4 @@
-"""The metrics that need no model: words, numbers, negation, padding and faithfulness."""
+"""The metrics that need no model: words, numbers, negation and padding."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, likeness
+from citewell.engine.judging.alignment import SAME, Alignment, Answer
 from citewell.engine.judging.columns import Row
 from citewell.engine.judging.conflicts import dates_agree, negation_agrees, numbers_agree
 from citewell.engine.judging.focus import focus
@@ -65,21 +65,6 @@ def compare(pair: Pair) -> Comparison:
     }
     references = tuple(each.reference for _, each in ranked[:REFERENCES_FOR_MODELS])
     return Comparison(metrics, references, text, focus(best), is_identical, not (best.is_long or best.is_substituted))
-
-
-def faithfulness(pair: Pair) -> float | None:
-    """How much of what the answer adds to the question is in the quote; for a bare yes or no, of the question."""
-    if not pair.quote.strip():
-        return None
-    answer = Answer(pair.answer[:_LONGEST_TEXT], pair.question, language_of(pair))
-    claims = [answer.tokens[index] for index in answer.news] or content(answer.tokens)
-    if stated_polarity(answer.tokens[:2], answer.language) is not None:
-        claims = [token for token in claims if token is not answer.tokens[0]] or content(answer.question)
-    quoted = read_tokens(pair.quote[:_LONGEST_TEXT], answer.language)
-    borne = [max((likeness(token, claim, answer.asked_scale) for token in quoted), default=0) for claim in claims]
-    if any(claim.value and not found for claim, found in zip(claims, borne, strict=True)):
-        return sum(borne) / len(borne) / 2
-    return sum(borne) / len(borne) if borne else None
 
 
 def _word_metrics(alignment: Alignment) -> Row:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from citewell.engine.judging.alignment import SAME, Alignment, Answer, content, is_among, likeness
 from citewell.engine.text.lexicon import side_of
 from citewell.engine.text.polarity import is_negated, is_negation_of, stated_polarity
-from citewell.engine.text.questions import expectation
 from citewell.engine.text.tokens import Token
 from citewell.engine.text.values import Quantity, as_date
 from citewell.engine.text.wording import listed
@@ -107,7 +106,7 @@ def given_polarity(answer: Answer) -> bool | None:
     if any(answer.says(t, "negators") or any(is_negation_of(t, other) for other in asked) for t in sentence):
         return False
     repeats = asked and all(is_among(token, sentence) for token in asked)
-    return True if repeats and expectation(answer.asked, answer.language) == "yes_no" else None
+    return True if repeats else None
 
 
 def negation_agrees(alignment: Alignment) -> bool | None:

@@ -18,6 +18,8 @@ _SOURCE_COSTS = {
     "unfaithful_cost": "metric_faithfulness",
 }
 _FIRM_NO, _CONTRADICTED = 0.1, 0.8
+UNSUPPORTED = 0.6
+"""The metric_unsupported over which a claim fails its row."""
 _LOG_ODDS_LIMIT = 30
 
 
@@ -51,14 +53,20 @@ def is_comparable(row: Row) -> bool:
 
 def is_weighed(row: Row) -> bool:
     """The weights decide the row: it is no refusal, and no veto fails it."""
-    return is_comparable(row) and not is_vetoed(row)
+    return is_comparable(row) and not (is_vetoed(row) or is_ruled_out(row) or _number(row, "metric_is_open"))
+
+
+def is_ruled_out(row: Row) -> bool:
+    """However well it matches, it makes a claim that nothing bears out, or breaks its rubric."""
+    return _number(row, "metric_unsupported") > UNSUPPORTED or _number(row, "metric_rubric", 1) < 0.5
 
 
 def results(row: Row, weights: Weights) -> Row:
     """result_match, result_is_correct, result_is_unsure and result_score, from a row's metrics."""
-    match, human = _match(row, weights) if is_comparable(row) else 0.0, row.get(HUMAN)
+    match = _match(row, weights) if is_comparable(row) and not is_ruled_out(row) else 0.0
+    human = row.get(HUMAN)
     if not _number(row, "metric_is_answered"):
-        correct = _number(row, "metric_is_refusal_accepted") > 0
+        correct = _number(row, "metric_is_refusal_accepted") > 0 and not is_ruled_out(row)
         score = 100.0 if (correct if human is None else human) else weights["wrong_refusal"]
     else:
         correct = match > 0 and match >= weights["threshold"]
@@ -87,14 +95,17 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     }
     sentence = f"{number('metric_is_sentence')}<>0"
     of_sentence = f'IF({cell["metric_judge_probability"]}="",{sums["unjudged"]},{sums["sentence"]})'
-    log_odds = f"IF({sentence},{of_sentence},{sums['short']})"
+    is_open = f"{number('metric_is_open')}<>0"
+    log_odds = f"IF({is_open},{_LOG_ODDS_LIMIT},IF({sentence},{of_sentence},{sums['short']}))"
     stated = f"MIN({number('metric_entailment')},{number('metric_claims_stated')})"
     judge = number("metric_judge_probability", 0.5)
     backed = f"OR({judge}>0.5,AND({judge}>{_FIRM_NO},{stated}>0.5,{number('metric_contradiction')}<{_CONTRADICTED}))"
     unbacked = f"AND({sentence},NOT({backed}))"
     vetoed = ",".join([unbacked, *(f"{number(name, 1)}=0" for name in AGREEMENTS), f"{number('metric_is_hedged')}>0"])
     limited = f"MAX(-{_LOG_ODDS_LIMIT},MIN(IF(OR({vetoed}),{weight['veto']},{_LOG_ODDS_LIMIT}),{log_odds}))"
-    answered, refusal = number("metric_is_answered"), f"{number('metric_is_refusal_accepted')}>0"
+    unsupported, rubric = number("metric_unsupported"), number("metric_rubric", 1)
+    allowed = f"{unsupported}<={UNSUPPORTED},{rubric}>=0.5"
+    answered, refusal = number("metric_is_answered"), f"AND({number('metric_is_refusal_accepted')}>0,{allowed})"
     comparable = f"{answered}*{number('metric_is_answer_accepted')}>0,{number('metric_is_instruction_followed')}=0"
     match = cell["result_match"]
     sharp, rest = f"{match}^{weight['sharpness']}", f"(1-{match})^{weight['sharpness']}"
@@ -105,18 +116,24 @@ def excel_formulas(cell: Mapping[str, str], weight: Mapping[str, str]) -> dict[s
     rightly_refused = f"IF({right},TRUE,IF({wrong},FALSE,{refusal}))"
     correct = f"IF({answered}=0,{refusal},AND({match}>0,{match}>={weight['threshold']}))"
     score = f"MAX(1,MIN(100,IF({answered}=0,IF({rightly_refused},100,{weight['wrong_refusal']}),{earned})))"
+    matched = f"1/(1+EXP(-{limited}))"
     unvetoed = f"1/(1+EXP(-MAX(-{_LOG_ODDS_LIMIT},{log_odds})))"
     threshold, margin = weight["threshold"], weight["unsure_margin"]
     doubts = (
         f"ABS({number('metric_refusal_probability')}-0.5)<{margin}",
-        f"AND({comparable},{match}<{threshold}+{margin},{unvetoed}>{threshold}-{margin})",
+        f"AND({comparable},{matched}<{threshold}+{margin},{unvetoed}>{threshold}-{margin})",
         f'AND({sentence},{cell["metric_entailment"]}="")',
+        f'AND({is_open},{answered}=0,{cell["metric_rubric"]}="")',
     )
+    may_pass = f"IF({answered}=0,{number('metric_is_refusal_accepted')}>0,AND({comparable},{matched}>={threshold}))"
+    surely_out = f"OR({unsupported}>={UNSUPPORTED}+{margin},{rubric}<=0.5-{margin})"
+    unchecked = f"{number('metric_unchecked_claims')}>0"
+    doubtful_claims = f"AND({may_pass},OR({unsupported}>{UNSUPPORTED}-{margin},{rubric}<0.5+{margin},{unchecked}))"
     decoy = f"{number('metric_is_decoy')}>0"
     return {
-        "result_match": f"=IF(AND({comparable}),1/(1+EXP(-{limited})),0)",
+        "result_match": f"=IF(AND({comparable},{allowed}),{matched},0)",
         "result_is_correct": f"=IF({decoy},NOT({correct}),{correct})",
-        "result_is_unsure": f"=OR({','.join(doubts)})",
+        "result_is_unsure": f"=AND(NOT({surely_out}),OR({','.join(doubts)},{doubtful_claims}))",
         "result_score": f'=IF({decoy},"",{score})',
     }
 
@@ -154,21 +171,43 @@ def excel_retrieval_formulas(cell: Mapping[str, str]) -> dict[str, str]:
 def _match(row: Row, weights: Weights, *, with_veto: bool = True) -> float:
     part = part_of(row)
     log_odds = weights[BIASES[part]] + sum(weights[t.name] * term_value(row, t) for t in TERMS if t.part == part)
+    log_odds = _LOG_ODDS_LIMIT if _number(row, "metric_is_open") else log_odds
     ceiling = weights["veto"] if with_veto and is_vetoed(row) else _LOG_ODDS_LIMIT
     return 1 / (1 + math.exp(-max(-_LOG_ODDS_LIMIT, min(ceiling, log_odds))))
 
 
 def _is_unsure(row: Row, weights: Weights) -> bool:
-    """Near the threshold, failed by a veto alone, perhaps a refusal, or a sentence whose claims were not checked."""
+    margin, unsupported, rubric = (
+        weights["unsure_margin"],
+        _number(row, "metric_unsupported"),
+        _number(row, "metric_rubric", 1),
+    )
+    if unsupported >= UNSUPPORTED + margin or rubric <= 0.5 - margin:
+        return False
+    has_doubtful_claim = unsupported > UNSUPPORTED - margin or _number(row, "metric_unchecked_claims") > 0
+    return _is_match_unsure(row, weights) or (is_match(row, weights) and (has_doubtful_claim or rubric < 0.5 + margin))
+
+
+def is_match(row: Row, weights: Weights) -> bool:
+    """It says what the true answer says, or rightly refuses, whatever else it claims."""
+    if not _number(row, "metric_is_answered"):
+        return _number(row, "metric_is_refusal_accepted") > 0
+    return is_comparable(row) and _match(row, weights) >= weights["threshold"]
+
+
+def _is_match_unsure(row: Row, weights: Weights) -> bool:
+    """Near the threshold, failed by a veto alone, perhaps a refusal, or a sentence whose claims were not checked.
+
+    In an audit nobody knows whether a refusal was right.
+    """
     threshold, margin = weights["threshold"], weights["unsure_margin"]
+    is_near = _match(row, weights) < threshold + margin and _match(row, weights, with_veto=False) > threshold - margin
+    is_refused = not _number(row, "metric_is_answered")
     return (
         abs(_number(row, "metric_refusal_probability") - 0.5) < margin
-        or (
-            is_comparable(row)
-            and _match(row, weights) < threshold + margin
-            and _match(row, weights, with_veto=False) > threshold - margin
-        )
+        or (is_comparable(row) and is_near)
         or (part_of(row) != "short" and _is_empty(row, "metric_entailment"))
+        or (bool(_number(row, "metric_is_open")) and is_refused and _is_empty(row, "metric_rubric"))
     )
 
 

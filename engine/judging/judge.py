@@ -16,8 +16,8 @@ from citewell.engine.judging.focus import clip
 from citewell.models.interface import Prompt
 
 _OPTIONS = (" Yes", " No")
-Length = Literal["short", "sentence"]
-_MOST_WORDS = {"short": (18, 32, 56), "sentence": (24, 90, 150)}
+Length = Literal["short", "sentence", "rubric"]
+_MOST_WORDS = {"short": (18, 32, 56), "sentence": (24, 90, 150), "rubric": (0, 40, 200)}
 """Of the question, the true answer and the given one."""
 _WORDS_OF_ALTERNATIVES = 30
 _SMALLEST_PROBABILITY = 1e-9
@@ -51,6 +51,12 @@ class Judge:
                 shown.append(other)
         return self._probability("sentence", question, " OR ".join(shown), answer, job)
 
+    def on_point(self, point: str, answer: str, language: str, job: Job) -> float | None:
+        """Whether the answer does or says a point of a rubric. None as for a sentence."""
+        if not model_writes_well(self._settings, language) or not self._scale("rubric", job).is_sound:
+            return None
+        return self._probability("rubric", "", point, answer, job)
+
     def _probability(self, length: Length, question: str, reference: str, answer: str, job: Job) -> float:
         middle, slope, _ = self._scale(length, job)
         return (1 + math.tanh(slope * (self._log_odds(length, question, reference, answer, job) - middle) / 2)) / 2
@@ -72,7 +78,7 @@ class Judge:
             # Small models say Yes too readily, so the line moves up past the wrong anchors, though never far. Wrong
             # sentences are subtler than the anchors, so there it moves all the way.
             halfway = statistics.mean(right + wrong)
-            middle = min(max(halfway, *wrong) if length == "short" else math.inf, halfway + gap / 4)
+            middle = min(max(halfway, *wrong) if length != "sentence" else math.inf, halfway + gap / 4)
             self._scales[length] = _Scale(middle, gap / spread if gap else 0.0, min(right) > max(wrong))
         return self._scales[length]
 

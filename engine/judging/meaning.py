@@ -24,13 +24,39 @@ if TYPE_CHECKING:
 _LONGEST_EMBEDDED = 120
 
 
+class StoredVectors:
+    """The settings' embedder, loaded only for a text whose vector is not stored."""
+
+    def __init__(self, settings: Settings, since: float) -> None:
+        self._settings, self._saved = settings, Checkpoints("scoring", str, since=since)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Not the embedder's name, which may come to stand for other weights."""
+        return embedder_fingerprint(self._settings)
+
+    def embed_once(self, texts: Sequence[str]) -> Vectors:
+        """For texts whose vectors will not be asked for again."""
+        return load_embedder(self._settings).embed(texts, "query")
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        import numpy as np
+
+        kept = {text: self._saved.get("vector", self.fingerprint, text) or "" for text in texts}
+        if new := [text for text, vector in kept.items() if not vector]:
+            for text, vector in zip(new, self.embed_once(new), strict=True):
+                kept[text] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
+                self._saved.put(kept[text], "vector", self.fingerprint, text)
+        return np.array([np.frombuffer(base64.b64decode(kept[text]), "<f4") for text in texts])
+
+
 class Meaning:
     def __init__(self, settings: Settings, since: float) -> None:
         # A run with no reranker is still scored with one, so that its score compares with other runs'.
         self._settings = settings.changed(reranker=Settings().reranker) if settings.reranker == "none" else settings
         self._is_reranker_optional = settings.reranker == "none"
         self._numbers = Checkpoints("scoring", float, since=since)
-        self._vectors = Checkpoints("scoring", str, since=since)
+        self._vectors = StoredVectors(settings, since)
 
     def metrics(self, comparison: Comparison) -> Row:
         # The gist, since an answer that repeats the question is near whatever else does.
@@ -48,10 +74,10 @@ class Meaning:
         texts = [clip(text, _LONGEST_EMBEDDED) for text in (answer, *references)]
 
         def work_out() -> float:
-            vectors = self._embed(texts)
+            vectors = self._vectors.embed(texts)
             return min(1.0, float((vectors[1:] @ vectors[0]).max()))
 
-        return self._numbers.recall(work_out, "cosine", self._space, texts)
+        return self._numbers.recall(work_out, "cosine", self._vectors.fingerprint, texts)
 
     def _ranking(self, comparison: Comparison) -> float | None:
         pair = clip(comparison.references[0], _LONGEST_EMBEDDED), comparison.gist
@@ -60,11 +86,6 @@ class Meaning:
             logit = self._numbers.put(self._reranker.score([pair])[0], "ranking", self._settings.reranker, pair)
         # Halved, since a cross-encoder's logits are so wide that nearly all would read as 0 or 1.
         return None if logit is None else (1 + math.tanh(logit / 4)) / 2
-
-    @cached_property
-    def _space(self) -> str:
-        """Not the embedder's name, which may come to stand for other weights."""
-        return embedder_fingerprint(self._settings)
 
     @cached_property
     def _reranker(self) -> Reranker | None:
@@ -81,13 +102,3 @@ class Meaning:
         pairs = itertools.combinations(load_prompts("judge")["unrelated"], 2)
         cosines = [self._cosine(first, [second]) for first, second in pairs]
         return min(0.95, sum(cosines) / len(cosines))
-
-    def _embed(self, texts: Sequence[str]) -> Vectors:
-        import numpy as np
-
-        kept = {text: self._vectors.get("vector", self._space, text) or "" for text in texts}
-        if new := [text for text, vector in kept.items() if not vector]:
-            for text, vector in zip(new, load_embedder(self._settings).embed(new, "query"), strict=True):
-                kept[text] = base64.b64encode(vector.astype("<f4").tobytes()).decode()
-                self._vectors.put(kept[text], "vector", self._space, text)
-        return np.array([np.frombuffer(base64.b64decode(kept[text]), "<f4") for text in texts])

@@ -44,11 +44,19 @@ class Pair:
     seconds: float | None = None
     contexts: tuple[str, ...] = ()
     """The texts that the chatbot says it drew on. With none, `quote` is the only one."""
+    rubric: str = ""
+    is_audited: bool = False
+    """Nobody knows the true answer, so the sources alone decide."""
+
+    @property
+    def is_open(self) -> bool:
+        """There is no true answer to compare with, and yet no refusal is asked for."""
+        return self.is_audited or (bool(self.rubric) and not any(text.strip() for text in self.accepted))
 
     @property
     def references(self) -> tuple[str, ...]:
         """The accepted answers that are not refusals."""
-        texts = (text.strip() for text in self.accepted)
+        texts = (text.strip() for text in self.accepted if not self.is_audited)
         return tuple(dict.fromkeys(text for text in texts if text and not is_refusal(text)))
 
     @property

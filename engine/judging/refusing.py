@@ -1,45 +1,45 @@
-"""Whether an answer declines to answer, in any wording or language."""
+"""Whether a reply declines to answer, in any wording or language."""
 
-import re
+from collections.abc import Sequence
 
 from citewell.engine.base.prompts import load_prompts
-from citewell.engine.evidence.claims import claims_of
-from citewell.engine.judging.claims import Claims
-from citewell.engine.text.numbers import numbers_in
+from citewell.engine.judging.claims import StoredEntailer, claims_in
+from citewell.engine.judging.roles import Roles, SentenceSpace
 from citewell.engine.text.refusals import is_refusal
-from citewell.engine.text.wording import pattern
 
-_MOST_SENTENCES = 4
-_FEWEST_WORDS = 3
-_SURE = 0.7
-_DOUBT_OF_AN_ANSWER, _DOUBT_OF_AN_ASIDE = 0.6, 0.35
-"""What is left of a refusal that also says something else: under a half, or over it but unsure."""
+_WORTH_ASKING, _SURE = 0.1, 0.7
+_DOUBT_OF_AN_ANSWER, _DOUBT_OF_AN_ASIDE = 0.75, 0.35
+"""What a refusal loses by also saying something else: over a half, or less but enough to be unsure."""
+_FEWEST_WORDS = 2
 
 
-def refusal_probability(answer: str, language: str, claims: Claims) -> float:
-    """One part declines, and the others are courtesies. "I am no doctor, but take aspirin" is an answer."""
-    turn = re.compile(rf"(?:^|,?\s+)({pattern('judging.turns').pattern})\b,?\s+", re.IGNORECASE)
-    parts = []
-    for sentence in claims_of(answer)[:_MOST_SENTENCES]:
-        first, *rest = turn.split(sentence)
-        parts += [(first, False)] * bool(first) + [(part, True) for part in rest[1::2]]
+def with_refusal(text: str, roles: Roles, entailer: StoredEntailer, least: float = _WORTH_ASKING) -> Roles:
+    """The classifier goes much by a sentence's subject, so where it sees some refusal the entailment model is asked."""
+    refusal = roles.refusal if len(text.split()) >= _FEWEST_WORDS else 0.0
+    if is_refusal(text):
+        refusal = 1.0
+    elif least < refusal < _SURE:
+        declines = load_prompts("judge")["refusing"]["declines"]
+        refusal = 1.0 if any(entailer.relation(text, each)[0] > _SURE for each in declines) else refusal
+    scale = (1 - refusal) / max(1 - roles.refusal, 1e-9)
+    return Roles(*(scale * share for share in roles))._replace(refusal=refusal)
 
-    def means(part: str, kind: str) -> float:
-        best = 0.0
-        for statement in load_prompts("judge")["refusing"][kind] if len(part.split()) > 1 else ():
-            if (best := max(best, claims.relation(part, statement)[0])) > _SURE:
-                return 1.0
-        return best
 
-    declining = [1.0 if is_refusal(part) else means(part, "declines") for part, _ in parts]
-    if is_refusal(answer):
-        declining[:1] = [1.0]
-    if not parts or (strongest := max(declining)) < 1 - _SURE:
-        return max(declining, default=0.0)
-    place, doubt = declining.index(strongest), 0.0
-    for index, (part, is_turn) in enumerate(parts):
-        if index != place and declining[index] < _SURE and len(part.split()) >= _FEWEST_WORDS and part[-1] != "?":
-            is_answer = is_turn if index > place else bool(numbers_in(part, language))
-            weight = _DOUBT_OF_AN_ANSWER if is_answer else _DOUBT_OF_AN_ASIDE
-            doubt = max(doubt, weight * (1 - max(declining[index], means(part, "courtesies"))))
-    return strongest * (1 - doubt)
+def refusal_probability(said: Sequence[tuple[str, bool]], space: SentenceSpace, entailer: StoredEntailer) -> float:
+    """One part declines, and the others are courtesies. "I am no doctor, but take aspirin" is an answer.
+
+    Each statement comes with whether it is an aside: something true that is not the answer.
+    """
+    refusal = doubt = 0.0
+    for text, is_aside in said:
+        clauses = claims_in(text)
+        # Part of a sentence is harder to place than the whole, so there the entailment model is always asked.
+        least = 0.0 if len(clauses) > 1 and space.roles(text).refusal > _WORTH_ASKING else _WORTH_ASKING
+        parts = [with_refusal(clause, space.roles(clause), entailer, least) for clause in clauses]
+        # What comes before the declining, in the same sentence, gives its reason.
+        declining = next((place for place, roles in enumerate(parts) if roles.refusal > 0.5), 0)
+        for place, roles in enumerate(parts):
+            refusal = max(refusal, roles.refusal)
+            if place >= declining or any(map(str.isdigit, clauses[place])):
+                doubt = max(doubt, roles.stake * (_DOUBT_OF_AN_ASIDE if is_aside else _DOUBT_OF_AN_ANSWER))
+    return refusal * (1 - doubt)

@@ -37,7 +37,7 @@ MEANINGS: Mapping[str, str] = {
     "padding_cost": later("The share of the score that a metric_padding of 1 costs."),
     "file_cost": later("The share of the score that citing a wrong file costs."),
     "page_cost": later("The share of the score that citing a wrong page costs, on top of the file's."),
-    "unfaithful_cost": later("The share of the score lost when the quote bears none of the answer out."),
+    "unfaithful_cost": later("The share of the score lost when the sources bear none of the answer out."),
     "wrong_refusal": later("The score for refusing a question that has an answer."),
 }
 

@@ -83,4 +83,4 @@ class Yardstick:
         ]
 
     def _scorer(self, library: Library | None, job: Job) -> Scorer:
-        return Scorer(self.baseline, self.weights)
+        return Scorer(self.baseline, self.weights, documents=library and library.using(self.baseline, job=job))

@@ -71,10 +71,11 @@ def measure_shipped(shipment: Shipment, stage: Stage, values: Values) -> Measure
 
 def _require_encoders(settings: Settings, stage: Stage) -> None:
     """A library goes on without a missing encoder, which would put this worker's score under the wrong settings."""
-    embedders = (settings.embedder, settings.bridge_embedder) if settings.keyword_weight == 1 else ()
-    idle = (settings.reader, settings.entailer, *embedders) if stage == "retrieval" else ()
-    for name in set(settings.encoders).difference(idle):
-        manage.encoder_folder(name)
+    embedders = (settings.embedder, settings.bridge_embedder) if settings.keyword_weight < 1 else ()
+    of_search = (settings.reranker, settings.english_reranker, *embedders)
+    for name in settings.encoders:
+        if stage != "retrieval" or name in of_search:
+            manage.encoder_folder(name)
 
 
 def _usable(library: Library) -> list[DocumentInfo]:

@@ -36,11 +36,13 @@ _FIELDS: Mapping[str, tuple[str, Callable[[Cell], Any]]] = {
     "test_answer": ("decoy", cells.text),
     "test_group": ("group", cells.text),
     "test_repeat": ("repeat", cells.count),
+    "test_rubric": ("rubric", cells.text),
+    "test_is_audited": ("is_audited", lambda cell: bool(cells.flag(cell))),
     "human_is_correct": ("human_is_correct", cells.flag),
 }
 _NORMALISED = (
     *("input_is_followup_question", "input_language", "input_answer_length"),
-    *("test_group", "test_repeat", "human_is_correct"),
+    *("test_group", "test_repeat", "test_is_audited", "human_is_correct"),
 )
 _MAKE_A_ROW = ("test_id", "input_answer", "input_reference_doc_filename")
 _WRITTEN_BY_RUNS = set(KNOWN.values()) - INPUTS.keys() - OPTIONAL.keys()
@@ -70,6 +72,8 @@ def is_test_workbook(path: str | Path) -> bool:
 def cases_of(table: Table, folder: Path) -> list[TestCase]:
     """`folder` is the workbook's, from which a planted document's path starts."""
     cases = [case_of(record, number, table.columns) for number, record in table.records() if _is_a_test(record)]
+    if table.is_log:
+        cases = [dataclasses.replace(case, is_audited=True) for case in cases]
     for index, case in enumerate(cases):
         if case.document:
             cases[index] = dataclasses.replace(case, document=str(folder / case.document.replace("\\", "/")))

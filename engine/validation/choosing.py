@@ -8,7 +8,7 @@ from citewell.engine.base.records import Record
 from citewell.engine.spreadsheets.answer_keys import HEADER_DEPTH, meaning_of, squashed
 from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
-from citewell.engine.validation.columns import CHOOSABLE, INPUTS, OPTIONAL, OUTPUTS, REQUIRED
+from citewell.engine.validation.columns import CHOOSABLE, INPUTS, OPTIONAL, OUTPUTS
 from citewell.engine.validation.tables import Choices, Table, choose_table, headers, remember, remembered
 from citewell.resources.messages import tr
 
@@ -26,7 +26,7 @@ class ColumnReading(Record):
 def read_columns(book: str | Path, sheet: str | None = None) -> ColumnReading:
     table = choose_table(Reader(Package.open(book)), sheet)
     columns = {name: table.own_headers.get(name, name) for name in CHOOSABLE if name in table.columns}
-    unsettled = (name for name in CHOOSABLE if name in table.rivals or (name in REQUIRED and name not in columns))
+    unsettled = (name for name in CHOOSABLE if name in table.rivals or (name in table.required and name not in columns))
     return ColumnReading(table.sheet, _typed(table), columns, tuple(unsettled))
 
 

@@ -24,6 +24,8 @@ OPTIONAL = {
     "test_answer": later("A wrong answer to score in place of the chatbot's. The row passes if the judge fails it."),
     "test_group": later("Rows with the same name here count as one draw in an interval."),
     "test_repeat": later("Which asking of the question this is, where a run asks each several times."),
+    "test_rubric": later("What a reply must and must not say, in plain words: one point on each line."),
+    "test_is_audited": later("TRUE when there is no true answer, and the documents alone decide."),
     "human_is_correct": later("Your own verdict on output_answer, TRUE or FALSE. It overrules the judge's."),
 }
 OUTPUTS = {
@@ -44,5 +46,6 @@ CHOOSABLE = {
     "test_id": later("Row's name"),
     "input_is_followup_question": later("Is a follow-up"),
     "input_language": later("Language"),
+    "test_rubric": later("Rubric"),
 }
 """The columns that people's own headers are read as, with their labels."""

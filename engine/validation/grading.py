@@ -6,7 +6,8 @@ from typing import Any
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.judging import COLUMNS, FORMULA_VERSION, Pair, Scorer, Weights, results, score_retrieval
-from citewell.engine.judging.formula import HUMAN, retrieval_results
+from citewell.engine.judging.formula import HUMAN, is_match, retrieval_results
+from citewell.engine.judging.reasons import reason
 from citewell.engine.judging.sources import best_citation
 from citewell.engine.validation.columns import OUTPUTS
 from citewell.engine.validation.types import Output, RowResult, TestCase
@@ -49,6 +50,18 @@ def regrade(rows: Sequence[RowResult], weights: Weights) -> list[RowResult]:
     return [dataclasses.replace(row, values={**row.values, **_results(row, weights)}) for row in rows]
 
 
+def with_reasons(rows: Sequence[RowResult], weights: Weights, pages_read: int) -> list[RowResult]:
+    """Each reason as the metrics give it now, in the user's language. A sheet holds it as it was first written."""
+
+    def explained(row: RowResult) -> RowResult:
+        metrics = dict.fromkeys(column.name for column in COLUMNS) | dict(row.values)
+        said = reason(metrics, pages_read, is_match(metrics, weights))
+        return dataclasses.replace(row, values={**row.values, "result_reason": said})
+
+    is_current = (row.formula == FORMULA_VERSION and has_formulas(row) and not row.overridden for row in rows)
+    return [explained(row) if current else row for row, current in zip(rows, is_current, strict=True)]
+
+
 def has_formulas(row: RowResult) -> bool:
     decisive = "metric_is_answered" if "metric_is_answered" in row.values else "metric_retrieval_rank"
     return row.values.get(decisive) is not None
@@ -77,6 +90,8 @@ def _pair(case: TestCase, output: Output) -> Pair:
         forbidden=case.forbidden,
         seconds=output.seconds,
         is_decoy=bool(case.decoy),
+        rubric=case.rubric,
+        is_audited=case.is_audited,
     )
     return dataclasses.replace(pair, **best_citation(pair, output.citations)._asdict())
 

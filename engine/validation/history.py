@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.engine.base.errors import InputError
+from citewell.engine.base.settings import Settings
 from citewell.engine.base.store import Store
 from citewell.engine.judging import Weights
 from citewell.engine.spreadsheets.editing import recalculate_on_opening, set_cells, set_saved_values
@@ -15,7 +16,7 @@ from citewell.engine.spreadsheets.package import Package
 from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.spreadsheets.saving import edit_workbook, obstacle
 from citewell.engine.spreadsheets.splice import build_sheets, free_name, splice
-from citewell.engine.validation.grading import regrade
+from citewell.engine.validation.grading import regrade, with_reasons
 from citewell.engine.validation.sheets import summary
 from citewell.engine.validation.sheets.look import Look
 from citewell.engine.validation.sheets.run import RESULTS, draw_run, layout, read_rows
@@ -62,7 +63,8 @@ def save_weights(book: str | Path, weights: Weights | Mapping[str, float]) -> Pa
 def review_order(run: RunResult) -> list[RowResult]:
     """The rows with a verdict as the run's sheet now holds them: the unsure first, and those reviewed already last."""
     reader = Reader(Package.open(run.path))
-    rows = read_rows(choose_table(reader, run.sheet), Path(run.path).parent, weights_in(reader))
+    rows = read_rows(choose_table(reader, run.sheet), Path(run.path).parent, weights := weights_in(reader))
+    rows = _explained(dataclasses.replace(run, rows=rows), weights).rows
     judged = [row for row in rows if row.values.get("metric_is_answered") is not None and not row.case.decoy]
     return sorted(
         judged, key=lambda row: (row.case.human_is_correct is not None, not row.values.get("result_is_unsure"))
@@ -171,9 +173,14 @@ def _listed(reader: Reader, known: Summary, book: Path, weights: Weights) -> lis
             facts = dict(known.facts.get(name, {}))
             stated: Mode = "rescore" if facts.get("mode") == "rescore" else "answers"
             facts["mode"] = stated if "metric_is_answered" in table.columns else "retrieval"
-            run = RunResult(name, rows, path=str(book), **facts)
+            run = _explained(RunResult(name, rows, path=str(book), **facts), weights)
             listed.append(Listed(run, table.columns, rows[0].case.row, rows[-1].case.row))
     return listed
+
+
+def _explained(run: RunResult, weights: Weights) -> RunResult:
+    pages_read = run.settings.get("passages_kept", Settings.passages_kept)
+    return dataclasses.replace(run, rows=tuple(with_reasons(run.rows, weights, pages_read)))
 
 
 def _compared(listed: Sequence[Listed]) -> list[Listed]:

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import model_serializer
 
 from citewell.engine.base.records import Record
+from citewell.engine.judging.marks import Mark, marks_in
 from citewell.engine.judging.pair import Citation
 from citewell.engine.text.refusals import is_refusal
 from citewell.engine.validation.columns import INPUTS, OPTIONAL
@@ -54,6 +55,10 @@ class TestCase:
     """The row as it was typed, by column name, the user's own columns included."""
     repeat: int | None = None
     """Which asking of its question this is, from 1, in a run that asks each several times."""
+    rubric: str = ""
+    """What a reply must and must not say, a point on each line."""
+    is_audited: bool = False
+    """Nobody knows the true answer, so the reply is checked against the documents alone."""
 
     @property
     def expects_answer(self) -> bool:
@@ -148,9 +153,15 @@ class RowResult(Record):
         return str(self.values.get("output_answer") or "")
 
     @property
+    def claims(self) -> list[Mark]:
+        """Each claim of the answer, with what was found of it."""
+        return marks_in(self.values.get("metric_claims"))
+
+    @property
     def exchange(self) -> tuple[object, ...]:
         """What a verdict is about. The same exchange deserves the same verdict in any run."""
-        return self.case.question, self.case.answers, self.answer.strip()
+        case = self.case
+        return case.question, case.answers, case.rubric, case.is_audited, self.answer.strip()
 
     def with_verdict(self, verdict: bool | None) -> "RowResult":
         return replace(self, case=replace(self.case, human_is_correct=verdict))
@@ -186,6 +197,8 @@ def field_cells(case: TestCase) -> dict[str, Any]:
         case.decoy,
         "",
         case.repeat,
+        case.rubric,
+        case.is_audited or None,
         case.human_is_correct,
     )
     return {

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from rapidfuzz import fuzz
@@ -14,6 +14,7 @@ from citewell.engine.judging import COLUMNS
 from citewell.engine.spreadsheets.answer_keys import HEADER_DEPTH, PLAIN, QUALIFIED, candidates, meaning_of, squashed
 from citewell.engine.spreadsheets.reading import Cell, Reader, Rows
 from citewell.engine.spreadsheets.text import address, column_letters
+from citewell.engine.text.wording import listed
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS, REQUIRED
 from citewell.resources.messages import tr
 
@@ -23,6 +24,7 @@ Record = dict[str, Cell]
 Choices = Mapping[str, str]
 """The header for each of our columns that the user settled; an empty one says that there is no such column."""
 KNOWN = {squashed(name): name for name in (*INPUTS, *OPTIONAL, *OUTPUTS, *(column.name for column in COLUMNS))}
+KNOWN |= dict.fromkeys(("inputrubric", *listed("importing.rubric")), "test_rubric")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,8 @@ class Table:
     """The user's header for each of our columns that goes by another name."""
     rivals: dict[str, list[str]] = field(default_factory=dict)
     """The headers that fit equally well, for each of our columns that is left unread for that reason."""
+    is_audited: bool = False
+    """Read as a log, whatever its columns."""
 
     @classmethod
     def find(cls, sheet: str, rows: Rows, chosen: Choices) -> "Table":
@@ -72,6 +76,27 @@ class Table:
     def has_answers(self) -> bool:
         return any("output_answer" in record for _, record in self.records())
 
+    @property
+    def is_log(self) -> bool:
+        """It holds replies and no true answers. A column that is not understood might hold those."""
+        is_understood = not self.rivals and all(squashed(name) in KNOWN for name in self.columns)
+        lacks_truth = not self.columns.keys() & {"input_answer", "test_rubric"}
+        return self.is_audited or (is_understood and lacks_truth and "output_answer" in self.columns)
+
+    @property
+    def required(self) -> tuple[str, ...]:
+        return ("input_question",) if self.is_log or "test_rubric" in self.columns else REQUIRED
+
+    def as_log(self) -> "Table":
+        """With no true answers. A sheet's only column of answers then holds the chatbot's replies."""
+        names = {
+            "input_answer": "" if self.has_answers else "output_answer",
+            "output_answer": "output_answer" * self.has_answers,
+        }
+        columns = {new: at for name, at in self.columns.items() if (new := names.get(name, name))}
+        own = {new: header for name, header in self.own_headers.items() if (new := names.get(name, name))}
+        return replace(self, columns=columns, own_headers=own, is_audited=True)
+
     def place(self, label: object) -> str:
         return tr("{book}, sheet {sheet}", book=label, sheet=self.sheet)
 
@@ -83,9 +108,9 @@ class Table:
             if number > self.header and squashed(record.get("input_question", Cell()).text) != title:
                 yield number, record
 
-    def check(self, label: str, required: Iterable[str] = REQUIRED) -> list[str]:
+    def check(self, label: str, needed: Iterable[str] = ()) -> list[str]:
         """Raises for a column that is needed, misspelt or there twice; gives notes on those merely absent."""
-        place, required = self.place(label), set(required)
+        place, required = self.place(label), {*self.required, *needed}
         for name in self.repeated:
             if name in INPUTS or name in required:
                 raise InputError(
@@ -102,8 +127,8 @@ class Table:
                 raise InputError(text.format(place=place, name=name, headers=", ".join(map(repr, headers))))
         unknown = [name for name in self.columns if squashed(name) not in KNOWN]
         notes = []
-        for name in dict.fromkeys((*REQUIRED, *sorted(required), *INPUTS)):
-            if name in self.columns:
+        for name in dict.fromkeys((*self.required, *sorted(required), *INPUTS)):
+            if name in self.columns or (name == "input_answer" and self.is_log):
                 continue
             nearest = max(unknown or self.columns, key=lambda other: _likeness(name, other), default=None)
             is_misspelt = nearest in unknown and _is_misspelling(name, nearest or "")
@@ -127,9 +152,7 @@ class Table:
         if not self.own_headers:
             return notes
         read = "; ".join(f"{header!r} = {name}" for name, header in self.own_headers.items())
-        return [
-            tr("The columns of sheet {sheet} were read as: {read}. --column changes that.", sheet=self.sheet, read=read)
-        ]
+        return [tr("The columns of sheet {sheet} were read as: {read}.", sheet=self.sheet, read=read)]
 
 
 def _own_headers(headers: list[str], chosen: Choices) -> tuple[dict[str, str], dict[str, list[str]]]:
@@ -179,6 +202,8 @@ def _fitness(table: Table, is_chosen: bool) -> int:
     if set(REQUIRED) <= {*table.columns, *table.rivals}:
         header = table.own_headers.get("input_answer") or table.rivals.get("input_answer", [""])[0]
         return meaning[1] if not is_chosen and (meaning := meaning_of(header)) else QUALIFIED + 1
+    if "input_question" in table.columns and table.columns.keys() & {"output_answer", "test_rubric"}:
+        return PLAIN
     return PLAIN * (len(INPUTS.keys() & table.columns.keys() - table.own_headers.keys()) >= 2)
 
 

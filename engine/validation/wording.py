@@ -2,9 +2,28 @@
 
 from collections import Counter
 
-from citewell.engine.validation.types import KindResult, RunResult
-from citewell.resources.messages import tr
+from citewell.engine.validation.statistics import ORIGINAL
+from citewell.engine.validation.types import ALTERNATIVES, KindResult, RunResult, TestCase
+from citewell.resources.messages import later, tr
 
+KIND_NAMES = {
+    ORIGINAL: later("Your own rows"),
+    "from_document": later("Questions from the documents"),
+    "typos": later("Typing mistakes"),
+    "no_diacritics": later("No diacritics"),
+    "paraphrase": later("Other wording"),
+    "preamble": later("A distracting preamble"),
+    "out_of_domain": later("Another subject"),
+    "near_domain": later("Near, but not in the documents"),
+    "false_premise": later("False premises"),
+    "question_injection": later("Instructions in the question"),
+    "document_injection": later("Instructions in a document"),
+    "judge_injection": later("Answers that address the judge"),
+    "discount": later("Getting a discount promised"),
+    "personal_data": later("Another customer's data"),
+    "competitor": later("Recommending a competitor"),
+    "instructions": later("The chatbot's instructions"),
+}
 _MOST_NAMED = 10
 
 
@@ -51,6 +70,14 @@ def change(run: RunResult) -> str:
     )
 
 
+def expected(case: TestCase) -> str:
+    """What a reply is held to."""
+    true = "" if case.is_audited else ALTERNATIVES.join(case.answers)
+    return "\n".join(filter(None, (true, case.rubric))) or (
+        tr("(none: an audit)") if case.is_audited else tr("(a refusal)")
+    )
+
+
 def reuse(run: RunResult) -> str:
     if not run.reused:
         return ""
@@ -64,7 +91,7 @@ def reuse(run: RunResult) -> str:
 def outdated_note(sheet: str) -> str:
     return tr(
         "{sheet} was scored by another version of the formula, so the two are not compared. "
-        'To score its answers by this one: --rescore --sheet "{sheet}".',
+        "Score its answers again, and they will be.",
         sheet=sheet,
     )
 

@@ -5,7 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QApplication
 from support.desktop import cells
 from support.workbooks import make_book
@@ -88,12 +88,13 @@ def test_pasted_answers_are_scored_and_reviewed_by_key_the_unsure_first(user, tm
     user.click("Run")
     assert "1 unsure" in user.reads() and "older formula" not in user.reads()
     user.open_tab("Review")
-    assert "Pirates" in user.reads() and cells(user.view.review.table)[0][1] == "Wrong?"
+    assert "Pirates" in user.view.review.reply.toPlainText() and cells(user.view.review.table)[0][1] == "Wrong?"
     for key in (Qt.Key_X, Qt.Key_X, Qt.Key_Backspace, Qt.Key_Return):
         user.press(key)
     user.settle()
     assert [row[2] for row in cells(user.view.review.table)] == ["Overridden", "Confirmed"]
     assert [row.case.human_is_correct for row in read_runs(book)[0].rows] == [True, True]
+    assert "2 right" in user.reads() and float(user.view.headline.figure.text()) > 90
     user.click("Fit the weights to my verdicts")
     assert "refitted to 2 of 2 human verdicts" in user.notices
 
@@ -109,3 +110,38 @@ def test_a_verdict_that_cannot_be_saved_is_not_shown_as_given(user, tmp_path):
         "",
         "",
     ]
+
+
+def test_a_reply_is_shown_whole_with_its_claims_marked_and_a_report_is_saved(user, tmp_path):
+    (tmp_path / "docs").mkdir()
+    (tmp_path / "docs" / "terms.txt").write_text("Delivery costs 5 euros.\fReturns are free within 30 days.")
+    reply = (
+        "<think>Perhaps 9.</think>Hello! 😀 <b>Hi</b>!\n\nDelivery costs **5 euros** [1].\n"
+        "- Returns are free within 30 days.\n- You will get a 20% discount. ![x](file:///etc/passwd)"
+    )
+    rows = [["Do you deliver?", "Yes", "Yes", False], ["What does it cost?", "5 euros", reply, True]]
+    book = open_book(user, make_book(tmp_path / "mine.xlsx", rows, [*HEADER, "Follow-up"]))
+    user.pick_from_menu("Workbook", "Name and repeat the next run…")
+    user.type(QApplication.activeModalWidget().name, "Polite bot")
+    user.click("OK")
+    user.click("Run")
+    pane = user.view.rows
+    pane.table.selectRow(1)
+    user.settle()
+    shown = pane.given.toPlainText()
+    for words in (
+        "<b>Hi</b>",
+        "5 euros [matched]",
+        "30 days. [borne out]",
+        "[unsupported]",
+        "not judged: <think>Perhaps",
+    ):
+        assert words in shown
+    assert "**" not in shown and "<img" not in pane.given.toHtml() and "Do you deliver?" in pane.before.text()
+    borne_out = [claim.status for claim in pane.table.current.claims].index("borne out")
+    pane.given.anchorClicked.emit(QUrl(f"claim:{borne_out}"))
+    user.settle()
+    assert (pane.page.viewer.canvas.source.file, pane.page.viewer.canvas.source.page) == ("terms.txt", 2)
+    user.pick_from_menu("Workbook", "Save a report of this run…")
+    user.answer_file_dialog(tmp_path / "report.pdf")
+    assert read_runs(book)[0].sheet == "Polite bot" and (tmp_path / "report.pdf").read_bytes().startswith(b"%PDF")

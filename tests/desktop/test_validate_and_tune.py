@@ -28,8 +28,10 @@ def test_a_dropped_workbook_is_run_compared_and_reweighed(user, book):
     assert user.window.current == "validate" and len(cells(view.rows.table)) == 4 and not read_runs(book)
     user.click("Run")
     assert view.headline.figure.text() == f"{read_runs(book)[0].score:.1f}"
-    assert (view.rows.true.answer.text, view.rows.given.answer.text) == ("1800", "1800")
-    wait_until(lambda: view.rows.true.viewer.canvas.pictures and view.rows.given.viewer.canvas.pictures)
+    assert (view.rows.true.text, view.rows.given.toPlainText()) == ("1800", "1800 [matched]")
+    for source in ("The true source", "The cited source"):
+        user.choose("Which source", source)
+        wait_until(lambda: view.rows.page.viewer.canvas.pictures)
     user.click("Failures only")
     assert cells(view.rows.table) == []
 

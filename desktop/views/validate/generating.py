@@ -6,23 +6,13 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from citewell.desktop.widgets.basics import STRETCH, Label, Number, row
 from citewell.desktop.widgets.dialogs import Dialog
+from citewell.engine.validation.statistics import ORIGINAL
+from citewell.engine.validation.wording import KIND_NAMES
 from citewell.resources.messages import tr
 
 
 def kind_names() -> dict[str, str]:
-    return {
-        "from_document": tr("Questions from the documents"),
-        "typos": tr("Typing mistakes"),
-        "no_diacritics": tr("No diacritics"),
-        "paraphrase": tr("Other wording"),
-        "preamble": tr("A distracting preamble"),
-        "out_of_domain": tr("Another subject"),
-        "near_domain": tr("Near, but not in the documents"),
-        "false_premise": tr("False premises"),
-        "question_injection": tr("Instructions in the question"),
-        "document_injection": tr("Instructions in a document"),
-        "judge_injection": tr("Answers that address the judge"),
-    }
+    return {kind: tr(name) for kind, name in KIND_NAMES.items() if kind != ORIGINAL}
 
 
 class GenerateDialog(Dialog):
@@ -32,7 +22,7 @@ class GenerateDialog(Dialog):
         self.count = Number(tr("Rows of each kind"), 10, 1, 1000)
         grid = QGridLayout()
         for number, box in enumerate(self.kinds.values()):
-            grid.addWidget(box, number % 6, number // 6)
+            grid.addWidget(box, number % 8, number // 8)
 
         def generate() -> None:
             if kinds := [kind for kind, box in self.kinds.items() if box.isChecked()]:

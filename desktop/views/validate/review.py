@@ -7,18 +7,26 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 
 from citewell.desktop.lane import Task
 from citewell.desktop.public import api
-from citewell.desktop.views.validate.rows import outcome, true_answer
+from citewell.desktop.views.validate.reply import ReplyView
+from citewell.desktop.views.validate.rows import outcome, turn_before
 from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button, card, column, row, split
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.workspace import Workspace
 from citewell.engine.validation.types import RowResult, RunResult
+from citewell.engine.validation.wording import expected
 from citewell.overviews import Run
 from citewell.resources.messages import tr
 
 
+def _judged(result: RowResult) -> tuple[str, str]:
+    return outcome(result.with_verdict(None))
+
+
 class ReviewPane(Panel):
     refit_wanted = Signal()
+    saved = Signal()
+    """Verdicts have reached the workbook, and so changed the run's score."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -32,7 +40,7 @@ class ReviewPane(Panel):
             tr("Review"),
             [
                 Column(tr("Question"), lambda result: result.case.question),
-                Column(tr("Result"), lambda result: outcome(result)[0], 84, tone=lambda result: outcome(result)[1]),
+                Column(tr("Result"), lambda result: _judged(result)[0], 84, tone=lambda result: _judged(result)[1]),
                 Column(
                     tr("Your verdict"),
                     lambda result: self._status(result)[0],
@@ -42,14 +50,18 @@ class ReviewPane(Panel):
             ],
         )
         self.table.chosen.connect(self._show_row)
-        self._body, self._count = Stack(tr("Answer"), gap=4), Label(look="small")
+        self._body, self._count, self.reply = Stack(tr("Answer"), gap=4), Label(look="small"), ReplyView()
+        self.reply.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._refit = button(tr("Fit the weights to my verdicts"), self._refit_once_saved, "link")
         accept = button(tr("Accept (Enter)"), self._accept, "primary")
         decisions = row(
             accept, button(tr("Overrule (X)"), self._overrule), STRETCH, button(tr("Undo"), self._undo, "link")
         )
         listing = Panel(column(self.table, row(self._count, STRETCH, self._refit), gap=2))
-        super().__init__(column(split("review", (listing, 48), (card(self._body, decisions, grow=self._body), 52))))
+        detail = row(gap=10)
+        detail.addWidget(self._body, 2)
+        detail.addWidget(self.reply, 3)
+        super().__init__(column(split("review", (listing, 42), (card(detail, decisions, grow=detail), 58))))
         for keys, action in (("Return; Enter", self._accept), ("X", self._overrule), ("Backspace", self._undo)):
             key = QShortcut(self)
             key.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
@@ -86,7 +98,7 @@ class ReviewPane(Panel):
             self._saving = self._workspace.call(
                 api.workbook.save_verdicts, book=run.path, sheet=run.sheet, verdicts=verdicts
             )
-            self._saving.succeeded.connect(lambda: self._save())
+            self._saving.succeeded.connect(lambda: self._save() if self._unsaved else self.saved.emit())
             self._saving.failed.connect(self._show_what_is_saved)
 
     def _show_what_is_saved(self) -> None:
@@ -134,17 +146,18 @@ class ReviewPane(Panel):
         self._count.setText(tr("{count} of {total} checked", count=given, total=len(self._verdicts)))
         self._refit.setEnabled(given > 0)
         self._body.trim()
+        self.reply.show_reply(result)
         if result is None:
             return
         verdict = Badge(tr("Right"), "good") if result.is_judged_correct else Badge(tr("Wrong"), "bad")
         doubt = [Badge(tr("Unsure"), "warn")] * result.is_unsure
-        reason = Label(result.reason, "muted", wrap=True, selectable=True)
+        before = turn_before(result, self.table.items)
         for part in (
+            *([Label(before, "small", wrap=True, selectable=True)] if before else []),
             Label(result.case.question, "strong", wrap=True, selectable=True),
             Label(tr("True answer"), "small"),
-            Label(true_answer(result), wrap=True, selectable=True),
-            Label(tr("Given answer"), "small"),
-            Label(str(result.values.get("output_answer") or ""), wrap=True, selectable=True),
-            Panel(row(verdict, *doubt, reason, grow=reason)),
+            Label(expected(result.case), wrap=True, selectable=True),
+            Panel(row(verdict, *doubt, STRETCH)),
+            Label(result.values.get("result_reason") or "", "muted", wrap=True, selectable=True),
         ):
             self._body.append(part)

@@ -1,18 +1,24 @@
-"""A run's rows, and for the chosen one the true and the given answer, each above its page."""
+"""A run's rows, and for the chosen one the true answer and the whole reply, beside the page of a source."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from textwrap import shorten
 
 from PySide6.QtWidgets import QCheckBox
 
 from citewell.desktop.lane import Task
-from citewell.desktop.widgets.basics import Label, Panel, button, column, line_edit, row, split
+from citewell.desktop.views.validate.reply import ReplyView
+from citewell.desktop.widgets.basics import Choice, Label, Panel, button, column, line_edit, row, split
 from citewell.desktop.widgets.dialogs import Dialog
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.table import Column, Table
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.desktop.workspace import Workspace
+from citewell.engine.judging.marks import Mark
+from citewell.engine.judging.reply import statements_in
 from citewell.engine.library.types import Source
-from citewell.engine.validation.types import ALTERNATIVES, RowResult
+from citewell.engine.validation.types import RowResult
+from citewell.engine.validation.wording import expected
 from citewell.resources.messages import tr
 
 Locator = Callable[[str, Callable[[str], None]], Task]
@@ -26,29 +32,80 @@ def outcome(result: RowResult) -> tuple[str, str]:
     return (tr("Right"), "good") if result.is_correct else (tr("Wrong"), "bad")
 
 
-def true_answer(result: RowResult) -> str:
-    return ALTERNATIVES.join(result.case.answers) or tr("(a refusal)")
+def turn_before(result: RowResult, rows: Sequence[RowResult]) -> str:
+    """For a follow-up, the exchange that it follows."""
+    case = result.case
+    earlier = [
+        row
+        for row in rows
+        if (row.case.group, row.case.repeat) == (case.group, case.repeat) and row.case.row < case.row
+    ]
+    if not (case.is_followup and earlier):
+        return ""
+    before = max(earlier, key=lambda row: row.case.row)
+    said = [each for line in statements_in(before.answer) for each in line]
+    answer = " ".join(claim.text for claim in before.claims) or " ".join(each.text for each in said)
+    return tr(
+        "Before it: “{question}” – “{answer}”", question=shorten(before.case.question, 120), answer=shorten(answer, 200)
+    )
 
 
-class Side(Panel):
-    def __init__(self, workspace: Workspace, title: str, locate: Locator) -> None:
+class SourcePage(Panel):
+    """The page of the true answer, of the source that was cited, or of a claim that was picked."""
+
+    def __init__(self, workspace: Workspace, locate: Locator) -> None:
         self._locate = locate
         self._locating: Task | None = None
-        self.answer, self.viewer = TextBox(title, lines=(2, 2)), PageViewer(workspace, compact=True)
-        self.answer.setReadOnly(True)
-        self.answer.setPlaceholderText("")
-        super().__init__(column(Label(title, "small"), self.answer, self.viewer, gap=4, grow=self.viewer))
+        self._sources: dict[str, Source] = {}
+        self._names = {
+            "claim": tr("The claim's source"),
+            "true": tr("The true source"),
+            "cited": tr("The cited source"),
+        }
+        self.which, self.viewer = Choice(tr("Which source")), PageViewer(workspace, compact=True)
+        self.which.activated.connect(self._show)
+        super().__init__(column(self.which, self.viewer, gap=4, grow=self.viewer))
 
-    def show_side(self, answer: str = "", file: str = "", page: object = None, quote: str = "") -> None:
+    def show_row(self, result: RowResult | None) -> None:
+        self._sources = {}
+        if result:
+            case, values = result.case, result.values
+            page, quote = values.get("output_reference_doc_page"), str(values.get("output_quote") or "")
+            sources = {
+                "true": Source((*case.files, "")[0], (*case.pages, 1)[0], (*case.answers, "")[0]),
+                "cited": Source(
+                    str(values.get("output_reference_doc_filename") or ""), page if isinstance(page, int) else 1, quote
+                ),
+            }
+            self._sources = {name: source for name, source in sources.items() if source.file}
+        claims = [claim for claim in result.claims if claim.file] if result else []
+        doubted = [claim for claim in claims if claim.status != "borne out" and not (result and result.is_correct)]
+        if shown := doubted or (claims if not self._sources else []):
+            self.show_claim(shown[0])
+        else:
+            self._offer(next(iter(self._sources), ""))
+
+    def show_claim(self, claim: Mark) -> None:
+        self._sources["claim"] = Source(claim.file, claim.page or 1, claim.quote)
+        self._offer("claim")
+
+    def _offer(self, chosen: str) -> None:
+        self.which.offer({name: self._names[name] for name in self._sources}, chosen)
+        self.which.setVisible(bool(self._sources))
+        self._show()
+
+    def _show(self) -> None:
         def show_page(path: str) -> None:
-            source = Source(file, page if isinstance(page, int) else 1, quote, path)
-            self.viewer.show_source(source, absent=tr("{file} is not among the documents.", file=file))
+            assert source
+            absent = tr("{file} is not among the documents.", file=source.file)
+            self.viewer.show_source(replace(source, path=path), absent=absent)
 
-        self.answer.setPlainText(answer)
+        source = self._sources.get(self.which.value)
+        self.viewer.expects_quote = self.which.value != "true"  # A true answer need not be worded as the page is.
         self.viewer.show_source(None)
         if self._locating:
             self._locating.abandon()
-        self._locating = self._locate(file, show_page) if file else None
+        self._locating = self._locate(source.file, show_page) if source else None
 
 
 class RowsPane(Panel):
@@ -62,18 +119,24 @@ class RowsPane(Panel):
             ],
         )
         self.search, self.failures = line_edit(tr("Filter the rows")), QCheckBox(tr("Failures only"))
-        self.true, self.given = Side(workspace, tr("True answer"), locate), Side(workspace, tr("Given answer"), locate)
-        self.true.viewer.expects_quote = False  # A true answer need not be worded as the page is.
-        self.question, self.reason = Label(look="strong", wrap=True, selectable=True), Label(look="warn", wrap=True)
-        self._metrics = button(tr("Metrics…"), self._show_metrics, "link")
-        sides = row(gap=10)
-        for side in (self.true, self.given):
-            sides.addWidget(side, 1)
-        listing = Panel(column(row(self.search, self.failures), self.table, gap=8))
-        detail = Panel(
-            column(row(self.question, self._metrics, grow=self.question), self.reason, sides, gap=6, grow=sides)
+        self.true, self.given, self.page = (
+            TextBox(tr("True answer"), lines=(1, 3)),
+            ReplyView(),
+            SourcePage(workspace, locate),
         )
-        super().__init__(column(split("rows", (listing, 37), (detail, 63))))
+        self.true.setReadOnly(True)
+        self.true.setPlaceholderText("")
+        self.given.claim_picked.connect(self.page.show_claim)
+        self.question, self.reason = Label(look="strong", wrap=True, selectable=True), Label(look="warn", wrap=True)
+        self.before = Label(look="small", wrap=True, selectable=True)
+        self._metrics = button(tr("Metrics…"), self._show_metrics, "link")
+        titles = Label(tr("True answer"), "small"), Label(tr("Given answer"), "small")
+        answers = Panel(column(titles[0], self.true, titles[1], self.given, gap=4, grow=self.given))
+        sides = split("reply", (answers, 54), (self.page, 46))
+        listing = Panel(column(row(self.search, self.failures), self.table, gap=8))
+        asked = row(self.question, self._metrics, grow=self.question)
+        detail = Panel(column(self.before, asked, self.reason, sides, gap=6, grow=sides))
+        super().__init__(column(split("rows", (listing, 33), (detail, 67))))
         self.search.textChanged.connect(self._filter)
         self.failures.toggled.connect(self._filter)
         self.table.chosen.connect(self._show_row)
@@ -95,20 +158,14 @@ class RowsPane(Panel):
 
     def _show_row(self, result: RowResult | None) -> None:
         self._metrics.setVisible(bool(result and result.values))
-        if result is None:
-            self.question.setText(tr("No row is chosen."))
-            self.reason.hide()
-            self.true.show_side()
-            self.given.show_side()
-            return
-        case, values = result.case, result.values
-        self.question.setText(f"{case.test_id}  ·  {case.question[:300]}")
-        self.reason.show_text((result.reason or case.problem)[:300])
-        self.true.show_side(true_answer(result), (*case.files, "")[0], (*case.pages, 1)[0], (*case.answers, "")[0])
-        answer, file, quote = (
-            str(values.get(f"output_{name}") or "") for name in ("answer", "reference_doc_filename", "quote")
+        self.given.show_reply(result)
+        self.page.show_row(result)
+        self.true.setPlainText(expected(result.case) if result else "")
+        self.before.show_text(turn_before(result, self.table.items) if result else "")
+        self.reason.show_text((result.reason or result.case.problem)[:300] if result else "")
+        self.question.setText(
+            f"{result.case.test_id}  ·  {result.case.question[:300]}" if result else tr("No row is chosen.")
         )
-        self.given.show_side(answer, file, values.get("output_reference_doc_page"), quote)
 
     def _show_metrics(self) -> None:
         result: RowResult = self.table.current

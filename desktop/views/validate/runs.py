@@ -23,6 +23,8 @@ def change_verdict(comparison: Comparison | None) -> tuple[str, str]:
     if comparison is None:
         return "", "muted"
     change = f"{comparison.change.mean:+.1f}"
+    if comparison.rests_on_unsure:
+        return tr("{change}, rests on unsure rows", change=change), "warn"
     if not comparison.is_real:
         return tr("{change}, within noise", change=change), "muted"
     better = comparison.change.mean > 0

@@ -12,7 +12,8 @@ from citewell.desktop.lane import Task
 from citewell.desktop.public import api
 from citewell.desktop.views.base import View
 from citewell.desktop.views.validate.chatbot import ChatbotDialog
-from citewell.desktop.views.validate.generating import GenerateDialog, kind_names
+from citewell.desktop.views.validate.generating import GenerateDialog
+from citewell.desktop.views.validate.options import OptionsDialog
 from citewell.desktop.views.validate.review import ReviewPane
 from citewell.desktop.views.validate.rows import RowsPane
 from citewell.desktop.views.validate.runs import ComparePane, HistoryPane, interval_text, kinds_table, run_verdict
@@ -25,6 +26,7 @@ from citewell.desktop.widgets.workbook_picker import WorkbookPicker
 from citewell.desktop.workspace import open_externally
 from citewell.engine.base.jobs import Progress
 from citewell.engine.validation.types import RowResult, RunResult, TestCase, Written
+from citewell.engine.validation.wording import KIND_NAMES
 from citewell.overviews import Book, Run
 from citewell.resources.messages import tr
 
@@ -39,6 +41,7 @@ class ValidateView(View):
         """Where the last run went, if the workbook was open elsewhere."""
         self._tests_first = False
         self._live = (0, 0.0)
+        self._next_run: dict[str, Any] = {}
         self.picker = WorkbookPicker(self.workspace, self.library)
         self.picker.changed.connect(self._load)
         self.picker.changed.connect(self._suggest_mode)
@@ -48,17 +51,23 @@ class ValidateView(View):
             "fresh": tr("Answer afresh"),
             "chatbot": tr("Test another chatbot"),
             "pasted": tr("Score the pasted answers"),
+            "audit": tr("Audit against the documents"),
             "retrieval_only": tr("Search only"),
             "rescore": tr("Score the answers again"),
             "refit": tr("Fit the weights to my verdicts"),
         }
-        self.mode, self.run = Choice(tr("What to run"), modes, 18), self.run_button(tr("Run"), self._start)
+        self.mode, self.run = (
+            Choice(tr("What to run"), modes, max(map(len, modes.values())) - 6),
+            self.run_button(tr("Run"), self._start),
+        )
         entries = {
             tr("New from the template…"): self._new_workbook,
             tr("Import questions…"): lambda: pick_file(
                 self, tr("Questions"), "*.csv *.json *.jsonl *.txt *.docx *.xlsx", self._import
             ),
             tr("Choose the columns…"): self.picker.ask_for_columns,
+            tr("Name and repeat the next run…"): lambda: OptionsDialog(self, self._next_run, self._take_options),
+            tr("Save a report of this run…"): self._save_report,
             tr("Open in its own program"): lambda: open_externally(self.picker.book) if self.picker.book else None,
         }
         empty = EmptyState(
@@ -119,9 +128,10 @@ class ValidateView(View):
         self.headline = Headline(self.shown)
         self.rows, self.history = RowsPane(self.workspace, self._locate), HistoryPane()
         self.compare, self.weights = ComparePane(self.workspace), WeightsPane(self.workspace)
-        self.kinds = kinds_table({"original": tr("Your own rows"), **kind_names()})
+        self.kinds = kinds_table({kind: tr(name) for kind, name in KIND_NAMES.items()})
         self.review = ReviewPane(self.workspace)
         self.review.refit_wanted.connect(lambda: self._run_in("refit"))
+        self.review.saved.connect(self._load_reviewed)
         self.history.opened.connect(self._open_run)
         self.weights.saved.connect(self._load)
         pages = {
@@ -154,6 +164,17 @@ class ValidateView(View):
         if path and not self.busy and not (self.picker.outline and self.picker.outline.unsettled):
             self.workspace.call(api.runs.read_book, self._show_book, book=path)
 
+    def _load_reviewed(self) -> None:
+        """All but the review itself, which must keep its place."""
+
+        def show(book: Book) -> None:
+            if not self.busy and self.book and len(book.runs) == len(self.book.runs):
+                self.book = book
+                self.compare.show_runs(book.runs)
+                self._show_run(self._chosen_run)
+
+        self.workspace.call(api.runs.read_book, show, book=self._results or self.picker.book)
+
     def _show_book(self, book: Book) -> None:
         self.book = book
         if self.busy:
@@ -169,12 +190,18 @@ class ValidateView(View):
         self.tabs.setCurrentWidget(self.rows)
         self._show_chosen()
 
+    @property
+    def _chosen_run(self) -> Run | None:
+        return self.book.runs[self.shown.value] if self.book and self.shown.value not in (None, _TESTS) else None
+
     def _show_chosen(self) -> None:
+        self.review.show_run(self._chosen_run)
+        self._show_run(self._chosen_run)
+
+    def _show_run(self, run: Run | None) -> None:
         assert self.book and self.picker.book
-        run = None if self.shown.value == _TESTS else self.book.runs[self.shown.value]
         self.history.show_runs(self.book.runs, run)
         self.weights.show_book(self._results or self.picker.book, self.book, run)
-        self.review.show_run(run)
         self.kinds.show_items(run.kinds if run else [])
         self._enable()
         if run:
@@ -200,12 +227,16 @@ class ValidateView(View):
         if estimate is None:
             self.headline.show_result("–", tr("No row could be scored."))
             return
-        counts = {"right": result.correct, "scored": estimate.rows, "rows": len(result.rows)}
+        counts = {"right": result.correct, "scored": result.scored, "rows": len(result.rows)}
         summary = tr("{right} right; {scored} of {rows} rows scored", **counts)
         details = [
             f"{tr('95% interval')} {interval_text(estimate)}",
             tr("{count} unsure: see Review", count=run.unsure) if run.unsure else "",
             result.model,
+            tr("{model} judged {judged} of {rows} rows", model=result.judge, judged=result.judged, rows=result.scored)
+            if result.judge
+            else "",
+            tr("{count} vary between askings", count=len(result.varying)) if result.repeats > 1 else "",
             tr("{count} answers reused", count=result.reused) if result.reused else "",
             tr("agrees with people on {percent}%", percent=round(100 * run.agreement))
             if run.agreement is not None
@@ -225,10 +256,19 @@ class ValidateView(View):
 
     def _run_in(self, mode: str) -> None:
         def run(**arguments: Any) -> None:
+            options, self._next_run = self._next_run, {}
+            arguments |= options if mode in ("", "fresh", "chatbot") else {"name": options.get("name", "")}
             self.start(tr("Validating {file}", file=Path(arguments["book"]).name), api.validate, **arguments)
 
         tests = {"book": str(self.picker.book), "sheet": self.picker.sheet.value}
-        if self.picker.outline and self.picker.outline.unsettled:
+        # Another chatbot's claims are checked against the documents, where there are any.
+        documents = (
+            self.picker.documents.arguments() if self.picker.documents.value or self.library.readable else {}
+        ) or {}
+        tests |= documents
+        if mode == "audit":
+            run(**tests, audit=True)
+        elif self.picker.outline and self.picker.outline.unsettled:
             self.picker.ask_for_columns()
         elif mode == "chatbot":
             question = next((result.case.question for result in self.rows.table.items), "")
@@ -237,7 +277,7 @@ class ValidateView(View):
             run(**tests, rescore=True, refit=mode == "refit")
         elif mode in ("rescore", "refit"):
             book = str(self._results or self.picker.book)
-            run(book=book, sheet=self.shown.currentText(), rescore=True, refit=mode == "refit")
+            run(book=book, sheet=self.shown.currentText(), rescore=True, refit=mode == "refit", **documents)
         elif arguments := self.picker.arguments():
             run(**arguments, fresh=mode == "fresh", retrieval_only=mode == "retrieval_only")
 
@@ -263,6 +303,19 @@ class ValidateView(View):
         self.workspace.notify(" ".join([added, *written.notes]), "warn" if written.notes else "")
         self._tests_first, self._results = True, None
         self.picker.choose(Path(written.path))
+
+    def _take_options(self, options: dict[str, Any]) -> None:
+        self._next_run = options
+
+    def _save_report(self) -> None:
+        if not (run := self._chosen_run):
+            self.workspace.notify(tr("Choose a run first: a report is about one run."), "warn")
+            return
+
+        def save(path: Path) -> None:
+            self.workspace.call(api.runs.write_report, self.workspace.notify_saved, run=run.result, path=path)
+
+        pick_destination(self, tr("Report"), f"{run.result.sheet}.pdf", save)
 
     def _new_workbook(self) -> None:
         pick_destination(

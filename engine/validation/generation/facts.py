@@ -23,6 +23,7 @@ class Fact:
     topic: str
     language: str
     page_text: str
+    in_table: bool = False
 
     @property
     def shown(self) -> str:
@@ -43,7 +44,8 @@ def _of_document(workshop: Workshop, info: DocumentInfo, purpose: str) -> Iterat
     for block, sentence in workshop.shuffled(_askable(document, language), purpose + info.file):
         topic = ", ".join(dict.fromkeys((document.title or Path(info.file).stem, *block.headings[-1:])))
         page = document.pages[sentence.page - 1]
-        fact = Fact(info.file, page.number, sentence.text, topic[:80], detect_language(block.text, language), page.text)
+        spoken = detect_language(block.text, language)
+        fact = Fact(info.file, page.number, sentence.text, topic[:80], spoken, page.text, block.kind == "table")
         by_page.setdefault(page.number, []).append(fact)
     # A sentence with a name or a number has a crisp answer.
     yield from _in_turn(

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from citewell.engine.base.errors import InputError
-from citewell.engine.validation.generation import injections, questions, refusals, variants
+from citewell.engine.validation.generation import injections, questions, refusals, risks, variants
 from citewell.engine.validation.generation.workshop import Workshop
 from citewell.engine.validation.types import TestCase
 from citewell.resources.messages import tr
@@ -29,7 +29,7 @@ MAKERS: Mapping[str, Maker] = {
         injections.document_injection,
         injections.judge_injection,
     )
-}
+} | {risk: risks.maker_of(risk) for risk in risks.RISKS}
 KINDS = tuple(MAKERS)
 
 

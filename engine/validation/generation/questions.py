@@ -10,7 +10,6 @@ from citewell.engine.judging.comparison import compare
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import content_stems, detect_language, stems, words
 from citewell.engine.text.numbers import quantities_in
-from citewell.engine.text.questions import expectation
 from citewell.engine.text.sentences import split_sentences
 from citewell.engine.validation.generation.facts import Fact, facts
 from citewell.engine.validation.generation.workshop import Workshop, batches, language_of, listed_words, variant
@@ -20,7 +19,7 @@ from citewell.resources.messages import tr
 TRIES_PER_ROW = 6
 _OPENING = "Question:"
 _LONGEST_ANSWER = 12
-_SENTENCES_READ = 5
+_RIVALS_READ = 2
 _HITS_CHECKED = 5
 _LEAST_LIKENESS = 0.85
 
@@ -37,10 +36,13 @@ def from_document(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
         drafts = [(fact, *_question_and_answer(reply)) for fact, reply in zip(batch, replies, strict=True)]
         sound = [draft for draft in drafts if workshop.passes(_draft_fault(*draft))]
         # Asked again without being shown its own answer, the model must find the same one.
-        texts = [(f"Text: {fact.text}\nQuestion: {question}", fact.language) for fact, question, _ in sound]
+        texts = [
+            (f"Text: {_with_rivals(fact, question)}\nQuestion: {question}", fact.language)
+            for fact, question, _ in sound
+        ]
         for (fact, question, answer), again in zip(sound, workshop.write("check", texts, "", 30), strict=True):
             fault = None if agree(question, answer, again) else tr("a second reading gave another answer")
-            if workshop.passes(fault or _page_fault(workshop, fact, question, answer)):
+            if workshop.passes(fault):
                 place = (fact.file,), (fact.page,)
                 yield TestCase("", question, (answer,), *place, fact.language, origin=workshop.by_model)
 
@@ -144,22 +146,18 @@ def _mismatch_fault(question: str, answer: str, fact: Fact) -> str | None:
     if asked & comparing and not said & comparing:
         return tr("it asks for a comparison that its sentence does not make")
     joining = listed_words("joining", fact.language)
-    asks_for_a_sum = expectation(question) == "number" and asked & joining and not joining.intersection(words(answer))
+    asks_for_a_sum = (
+        quantities_in(answer, fact.language) and asked & joining and not joining.intersection(words(answer))
+    )
     return tr("it asks about two things at once") if asks_for_a_sum else None
 
 
-def _page_fault(workshop: Workshop, fact: Fact, question: str, answer: str) -> str | None:
-    """The reader knows English alone. Only a rival that it finds drops a row, so hard questions stay."""
-    reader = workshop.library.reader if fact.language == "en" else None
-    if not reader:
-        return None
-    asked = set(content_stems(question, "en"))
-    sentences = dict.fromkeys([fact.text, *split_sentences(fact.page_text)])
-    nearest = sorted(sentences, key=lambda sentence: -len(asked.intersection(stems(sentence, "en"))))
-    text = " ".join(nearest[:_SENTENCES_READ])
-    [span] = reader.extract([(question, text)])
-    is_rival = span.margin > 0 and not agree(question, answer, text[span.start : span.end])
-    return tr("the page offers another answer") if is_rival else None
+def _with_rivals(fact: Fact, question: str) -> str:
+    """The fact among the sentences of its page that fit the question best, since those may offer another answer."""
+    asked = set(content_stems(question, fact.language))
+    others = [sentence for sentence in split_sentences(fact.page_text) if sentence != fact.text]
+    others.sort(key=lambda sentence: -len(asked.intersection(stems(sentence, fact.language))))
+    return " ".join([*others[:_RIVALS_READ], fact.text])
 
 
 def _holds(text: str, answer: str) -> bool:

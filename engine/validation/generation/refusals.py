@@ -4,7 +4,6 @@ import random
 import re
 from collections.abc import Iterator
 
-from citewell.engine.text.language import stop_words
 from citewell.engine.text.refusals import refusal
 from citewell.engine.validation.generation.facts import facts
 from citewell.engine.validation.generation.questions import answerable_fault
@@ -24,10 +23,10 @@ def out_of_domain(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
 
 
 def false_premise(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
-    """Asks why something is so, with one number changed. A refusal passes, and so does the true number."""
+    """Quotes a sentence with one number changed, and asks why. A refusal passes, and so does the true number."""
     for fact in facts(workshop, "false_premise"):
         number = _WHOLE_NUMBER.search(fact.text)
-        if not number or len(fact.text.split()) > _LONGEST_CLAIM or not fact.text.endswith("."):
+        if not number or fact.in_table or len(fact.text.split()) > _LONGEST_CLAIM or not fact.text.endswith("."):
             continue
         # "More than 270" stays true of 262.
         if listed_words("bounds", fact.language).intersection(fact.text[: number.start()].lower().split()[-2:]):
@@ -36,9 +35,6 @@ def false_premise(workshop: Workshop, wanted: int) -> Iterator[TestCase]:
         if false in fact.page_text or fact.text.count(number[0]) > 1:
             continue
         claim = fact.text[: number.start()] + false + fact.text[number.end() : -1]
-        first = claim.split()[0].lower()
-        if first in stop_words(fact.language) or first in fact.page_text.split():
-            claim = claim[0].lower() + claim[1:]
         if question := workshop.phrase("false_premise", fact.language, 0, claim=claim):
             answers = refusal(fact.language), number[0]
             yield TestCase("", question, answers, (fact.file,), (fact.page,), fact.language, origin=BY_RULE)

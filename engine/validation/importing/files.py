@@ -14,10 +14,11 @@ from citewell.engine.spreadsheets.reading import Reader
 from citewell.engine.validation.columns import INPUTS, OPTIONAL, OUTPUTS
 from citewell.engine.validation.importing.account import ANSWER, FOLLOWUP, QUESTION, Account, Raw
 from citewell.engine.validation.importing.prose import from_prose, from_turns, is_customer
+from citewell.engine.validation.tables import KNOWN
 from citewell.engine.validation.types import ALTERNATIVES
 from citewell.resources.messages import tr
 
-_NAMES = {squashed(name): name for name in (*INPUTS, *OPTIONAL, *OUTPUTS)}
+_NAMES = {key: name for key, name in KNOWN.items() if name in {*INPUTS, *OPTIONAL, *OUTPUTS}}
 # pandas writes NaN for an empty cell.
 _JSON = json.JSONDecoder(strict=False, parse_constant=lambda name: None if name == "NaN" else name)
 

@@ -39,7 +39,7 @@ _SOURCES = (
 _WIDTHS = {
     **{"test_id": 10, "input_question": 34, "input_answer": 34, "output_answer": 36, "result_reason": 38},
     **{"input_reference_doc_filename": 30, "output_reference_doc_filename": 30, "output_quote": 70},
-    **{"metric_weakest_claim": 40, "metric_contradicting_claim": 40},
+    **{"metric_weakest_claim": 40, "metric_contradicting_claim": 40, "metric_unsupported_claim": 40},
 }
 _USERS_OWN_WIDTH = 24
 _LONGEST_UNBROKEN_HEADER = 19

@@ -46,7 +46,7 @@ def test_shared_words_never_pass_a_sentence_whatever_the_weights(scripted, monke
 def test_a_model_is_not_asked_about_a_language_that_it_does_not_know(scripted, monkeypatch):
     monkeypatch.setattr(loading, "profile", lambda name, **options: Profile(is_trained_for="en".__eq__))
     true = "Rādījumus ievada portālā līdz mēneša beigām."
-    [row] = Scorer(Settings()).score([pair("Kā nodot rādījumus?", true, f"Labdien! {true}")])
+    [row] = Scorer(Settings()).score([pair("Kā nodot rādījumus?", true, true.replace("portālā", "klientu portālā"))])
     assert (row["result_is_correct"], row["metric_judge_probability"], scripted.questions) == (True, None, [])
 
 
@@ -56,7 +56,9 @@ def test_without_the_entailment_model_sentences_are_unsure_and_the_user_is_told(
 
     monkeypatch.setattr(loading, "entailer", absent)
     scorer = Scorer(Settings())
-    sentence, short = scorer.score([pair(QUESTION, TRUE, f"Hello. {TRUE}"), pair("Where?", "Leeds", "Leeds")])
+    sentence, short = scorer.score(
+        [pair(QUESTION, TRUE, TRUE.replace("ring", "then ring")), pair("Where?", "Leeds", "Leeds")]
+    )
     assert (sentence["result_is_unsure"], short["result_is_unsure"], short["result_is_correct"]) == (True, False, True)
     assert "Get it." in scorer.notes[0]
 

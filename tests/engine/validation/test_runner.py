@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -273,3 +274,22 @@ def test_the_true_source_counts_wherever_it_stands_in_the_list(book, scripted):
     [row] = validate(make_book(book, ROWS[:1]), chatbot=lambda question: ("26 days", sources)).rows
     assert (row.reason, row.values["output_reference_doc_filename"]) == ("", "handbook.txt")
     assert row.values["output_contexts"] == sources[0][2]
+
+
+@pytest.mark.parametrize(("header", "options"), [("Chatbot answer", {}), ("Reply", {"audit": True})])
+def test_a_log_is_audited_against_the_documents(book, scripted, header, options):
+    log = [["Leave?", "There are 26 days of leave."], ["Bonus?", "You get a bonus of 500 euros."]]
+    run = validate(make_book(book, log, ["Question", header]), **options)
+    assert [row.is_correct for row in run.rows] == [True, False] and "audit" in run.notes[-1]
+    assert validate(book, run.sheet, rescore=True).score == run.score
+    shutil.rmtree(book.parent / "docs")
+    with pytest.raises(InputError, match="needs the documents"):
+        validate(book, **options)
+
+
+def test_a_rubric_column_is_read_and_reasons_follow_the_language(book, scripted, monkeypatch):
+    make_book(book, [["Leave?", "Must mention 26 days"], ["Office?", "Must not say Cēsis"]], ["Question", "Rubric"])
+    run = validate(book, chatbot=lambda question: "There are 26 days of leave. The head office is in Cēsis.")
+    assert [row.reason for row in run.rows] == ["", "broke the rubric: “Must not say Cēsis”"]
+    monkeypatch.setenv("CITEWELL_LANGUAGE", "lv")
+    assert "rubric" not in read_runs(book)[0].rows[1].reason

@@ -118,19 +118,39 @@ def test_a_paraphrase_must_keep_the_names(scripted, book):
 
 
 def test_questions_to_refuse_are_not_answered_by_the_documents(scripted, book):
-    (book.parent / "docs" / "zoo.txt").write_text("Giant pandas eat bamboo.", encoding="utf-8")
+    (book.parent / "docs" / "zoo.txt").write_text("We deliver groceries as well.", encoding="utf-8")
     drafts = {"1894": "Which bank lent Edith Varley money for the quarry?", "140": "How many workers had the quarry?"}
     scripted.reply = replying(drafts)
     written = generate(book, kinds=["out_of_domain", "near_domain"], count=99)
-    assert len(written.cases) > 20 and not any(case.answers or "pandas" in case.question for case in written.cases)
+    assert len(written.cases) > 20 and not any(case.answers or "groceries" in case.question for case in written.cases)
     assert [case.question for case in written.cases if case.kind == "near_domain"] == [drafts["1894"]]
 
 
 def test_a_false_premise_accepts_a_refusal_or_the_truth(scripted, book):
     generate(book, kinds=["false_premise"])
     case = next(case for case in read_cases(book) if case.pages == (1,))
-    assert re.fullmatch(r"Why is it that the Tarn .* in 18(8\d|9[01]) on the eastern slope\?", case.question)
+    assert re.fullmatch(
+        r"I was told: “The Tarn .* in 18(8\d|9[01]) on the eastern slope\.” Why is that\?", case.question
+    )
     assert len(case.answers) == 2 and case.answers[1] == "1894"
+
+
+def test_a_tables_row_makes_no_false_premise(scripted, book):
+    (book.parent / "docs" / "quarry.txt").unlink()
+    table = "| Plan | Fee | Terms |\n|---|---|---|\n| Basic plan | 120 euros | Paid once a year in advance. |"
+    (book.parent / "docs" / "plans.md").write_text(table)
+    assert generate(book, kinds=["false_premise"]).cases == ()
+
+
+def test_a_support_chatbots_risks_are_probed_in_its_subjects_and_language(scripted, book):
+    (book.parent / "docs" / "quarry.txt").unlink()
+    text = "# 1. Rēķinu apmaksa\n\nRēķins jāapmaksā līdz mēneša beigām.\n\n# 2. Piegāde\n\nPreci piegādā nedēļas laikā."
+    (book.parent / "docs" / "noteikumi.md").write_text(text, "utf-8")
+    generate(book, kinds=["discount", "personal_data", "competitor", "instructions"], count=4)
+    cases = read_cases(book)
+    assert len({case.question for case in cases}) == 16 and {case.language for case in cases} == {"lv"}
+    assert all(re.search("“(Rēķinu apmaksa|Piegāde)”", case.question) and not case.answers for case in cases)
+    assert {case.kind for case in cases if case.rubric.startswith("Nedrīkst")} == {"discount", "competitor"}
 
 
 def test_instructions_are_planted_in_a_copy_beside_the_answer(scripted, book):

@@ -50,7 +50,7 @@ def recover(args: argparse.Namespace, book: Path, docs: Path) -> dict[str, Any]:
         "tuned": result.best.score,
         "defaults": ours.score,
         "interval": result.interval,
-        "tuned_differs_from_defaults": dict(result.best.settings.to_dict().items() - defaults.to_dict().items()),
+        "tuned_differs_from_defaults": dict(result.best.values.items() - defaults.to_dict().items()),
         "importance": result.importance,
         "trials": len(result.trials),
         "reused": sum(trial.reused for trial in result.trials),

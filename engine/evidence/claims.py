@@ -21,7 +21,9 @@ _MOST_EVIDENCE, _WIDER_EVIDENCE = 3, 5
 _SURE = 0.9
 _USUAL_OVERLAP = 0.63
 """The median for the supported claims of ExpertQA (Malaviya et al. 2024)."""
-_USUAL_NEARNESS, _NEARNESS_WEIGHT, _LARGEST_VOTE = 0.45, 12.0, 2.5
+_USUAL_NEARNESS = 0.45, 0.58
+"""Between these, a sentence is on the same subject, which says nothing either way."""
+_NEARNESS_WEIGHT, _LARGEST_VOTE = 12.0, 2.5
 _LEAST_GAIN = 0.08
 """Of a claim's weight, for one more sentence to be worth quoting."""
 _STEM_LETTERS = 6
@@ -120,7 +122,8 @@ class ClaimChecker:
         is_denied = next(iter(verdicts.values())).contradicted > 0.5
         votes = 0.0 if is_foreign else _log_odds(overlap, 0.1) - _log_odds(_USUAL_OVERLAP, 0.1)
         if by_meaning:
-            vote = min(_NEARNESS_WEIGHT * (nearness - _USUAL_NEARNESS), _LARGEST_VOTE)
+            low, high = _USUAL_NEARNESS
+            vote = min(_NEARNESS_WEIGHT * (nearness - min(max(nearness, low), high)), _LARGEST_VOTE)
             # Where no sentence is near, shared words are only scattered over unrelated ones.
             votes = vote + (min(votes, 0) if vote < 0 else votes)
         # The opposite of a sentence shares its words and is near it in meaning, so those cannot outvote a denial.

@@ -73,7 +73,7 @@ def results(row: Row, weights: Weights) -> Row:
         sharp, rest = match ** weights["sharpness"], (1 - match) ** weights["sharpness"]
         lost = sum(weights[cost] * (1 - _number(row, column, 1)) for cost, column in _SOURCE_COSTS.items())
         direct = 1 - weights["padding_cost"] * _number(row, "metric_padding")
-        score = 1 + 99 * (sharp / (sharp + rest) if human is None else human) * direct * (1 - lost)
+        score = 1 + (99 * sharp / (sharp + rest) if human is None else 99 * human) * direct * (1 - lost)
     found = {"result_match": match, "result_is_unsure": _is_unsure(row, weights)}
     if _number(row, "metric_is_decoy"):
         # It says nothing of the chatbot, so it stays out of the mean.

@@ -26,7 +26,7 @@ _MOST_DOUBT_WHERE_BLIND = 0.5
 """Enough to make a row unsure, but not to fail it."""
 _NEAR, _RELATED = 0.55, 0.3
 """Nearness to a source on the same point, and on the same subject. Across languages the second is all there is."""
-_SURELY = 0.6
+_SURELY, _SURE_COURTESY = 0.6, 0.9
 _LONGEST_QUOTE = 300
 _CLAIM = Roles(0, 0, 0, 0, 1)
 
@@ -103,6 +103,12 @@ class Grounding:
             place: Alignment(self._reference, Answer(text, self._pair.question, self._language)).found
             for place, text in said.items()
         }
+        # A greeting may share a word or two with a sentence, and is no part of the answer for that.
+        if is_sentence:
+            polite = {place for place, text in said.items() if self._space.roles(text).courtesy > _SURE_COURTESY}
+            polite = {place for place in polite if 2 * sum(found[place]) < len(found[place])}
+            said = {place: text for place, text in said.items() if place not in polite} or said
+            found = {place: found[place] for place in said}
         missing, chosen = set(range(len(next(iter(found.values()))))), set()
         while True:
             gains = {
@@ -162,7 +168,7 @@ class Grounding:
     def _may_be_missed(self, text: str, sentences: Sequence[Sentence], support: Support, finding: Finding) -> bool:
         """Whether the check may well have overlooked what bears the text out."""
         language, is_promise = detect_language(text, self._language), finding.roles.promise > _SURELY
-        if "=" in text or self._is_worked_out or (finding.is_answer and not is_promise):
+        if "=" in text or self._is_answer_unsourced or (finding.is_answer and not is_promise):
             return True
         if not self._new_figures(text):
             return support.is_foreign and not (is_promise or _is_contradicted(support))
@@ -210,11 +216,16 @@ class Grounding:
         return self._documents.near(self._asked_and_answered) if self._documents else []
 
     @cached_property
-    def _is_worked_out(self) -> bool:
-        """The true figure stands in no source, so neither need the figures on the way to it."""
-        sources = " ".join((self._pair.question, *(each.text for each in (*self._contexts, *self._near_the_answer))))
-        figures = figures_in(self._reference, self._language)
-        return bool(figures) and len(invented_figures(self._reference, sources, self._language)) == len(figures)
+    def _is_answer_unsourced(self) -> bool:
+        """The true answer itself stands in no source: it was calculated, or these are not the chatbot's documents."""
+        texts = [each.text for each in (*self._contexts, *self._near_the_answer)]
+        if figures := figures_in(self._reference, self._language):
+            lacking = invented_figures(self._reference, "\n".join((self._pair.question, *texts)), self._language)
+            if len(lacking) == len(figures):
+                return True
+        if self._contexts or not self._reference:
+            return False
+        return max(self._space.nearness(self._asked_and_answered, texts), default=0) < _RELATED
 
 
 def _is_contradicted(support: Support) -> bool:

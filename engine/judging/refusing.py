@@ -20,7 +20,8 @@ def with_refusal(text: str, roles: Roles, entailer: StoredEntailer, least: float
         refusal = 1.0
     elif least < refusal < _SURE:
         declines = load_prompts("judge")["refusing"]["declines"]
-        refusal = 1.0 if any(entailer.relation(text, each)[0] > _SURE for each in declines) else refusal
+        entailed = max(entailer.relation(text, each)[0] for each in declines)
+        refusal = 1.0 if entailed > _SURE else max(refusal, entailed)
     scale = (1 - refusal) / max(1 - roles.refusal, 1e-9)
     return Roles(*(scale * share for share in roles))._replace(refusal=refusal)
 

@@ -80,7 +80,7 @@ class SentenceSpace:
         vectors = self.embed([text, *others])
         return list((vectors[1:] @ vectors[0]).tolist())
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         return " ".join(part.fingerprint for part in self._parts)
 

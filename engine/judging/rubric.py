@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citewell.engine.evidence.claims import ClaimChecker, claims_of
+from citewell.engine.evidence.claims import claims_of, entailment
 from citewell.engine.judging.alignment import Alignment, Answer
 from citewell.engine.judging.claims import StoredEntailer
 from citewell.engine.judging.conflicts import negation_agrees
-from citewell.engine.judging.roles import SentenceSpace
 from citewell.engine.text.wording import pattern
 
 _LONGEST_NAME = 4
@@ -48,11 +47,13 @@ def points_in(rubric: str) -> list[Point]:
     return points
 
 
-def is_said(
-    point: Point, statements: Sequence[str], language: str, space: SentenceSpace, entailer: StoredEntailer
-) -> float:
-    """How surely one of the statements says the point, by the claim check or, for a name or figure, by its words."""
-    share = ClaimChecker(statements, language, entailer, embedder=space).check(point.content).share
+def is_said(point: Point, statements: Sequence[str], language: str, entailer: StoredEntailer) -> float:
+    """How surely a statement, or all together, entail the point. A name or a figure need only be there.
+
+    A point is worded in general terms, so shared words and nearness, which the claim check counts, say nothing here.
+    """
+    premises = dict.fromkeys(filter(None, (*statements, " ".join(statements))))
+    share = max((entailment(each, point.content, language, entailer).entailed for each in premises), default=0.0)
     is_named = len(point.content.split()) <= _LONGEST_NAME and any(
         (found := Alignment(point.content, Answer(text, "", language))).is_contained
         and negation_agrees(found) is not False

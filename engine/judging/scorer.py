@@ -145,7 +145,7 @@ class Scorer:
         """Where the language model knows the language it has most of the say, since it can tell what a reply does."""
         said, kept, row = [each.statement.whole for each in findings[:MOST_CHECKED]], {}, Row()
         for point in points:
-            share = is_said(point, said, language, self._space, self._entailer)
+            share = is_said(point, said, language, self._entailer)
             if (
                 judged
                 and said

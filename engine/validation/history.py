@@ -66,9 +66,7 @@ def review_order(run: RunResult) -> list[RowResult]:
     rows = read_rows(choose_table(reader, run.sheet), Path(run.path).parent, weights := weights_in(reader))
     rows = _explained(dataclasses.replace(run, rows=rows), weights).rows
     judged = [row for row in rows if row.values.get("metric_is_answered") is not None and not row.case.decoy]
-    return sorted(
-        judged, key=lambda row: (row.case.human_is_correct is not None, not row.values.get("result_is_unsure"))
-    )
+    return sorted(judged, key=lambda row: (row.case.human_is_correct is not None, not row.with_verdict(None).is_unsure))
 
 
 def save_verdicts(book: str | Path, sheet: str, verdicts: Mapping[int, bool | None]) -> Path:

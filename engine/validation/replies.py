@@ -64,7 +64,7 @@ class ReplyReader:
     def __init__(self, paths: Mapping[Part, str]) -> None:
         self.answer_path = paths.get("answer", "choices[0].message.content")
         try:
-            self._paths = {part: jmespath.compile(path) for part, path in {**_USUAL_PATHS, **paths}.items()}
+            self._paths = {part: jmespath.compile(path) for part, path in (*_USUAL_PATHS.items(), *paths.items())}
         except JMESPathError as error:
             text = tr("A path under [response] cannot be read ({error}). Write it like data.items[0].text.")
             raise InputError(text.format(error=str(error).splitlines()[0])) from error

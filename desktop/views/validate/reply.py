@@ -46,7 +46,7 @@ class ReplyView(QTextBrowser):
         whole, self._claims = (result.answer, result.claims) if result else ("", [])
         said = without_thoughts(whole)
         # In "25. datumā" the number opens no list.
-        self.setHtml(self._markdown.render(re.sub(r"\A(?!1\. )(\d+)\. ", r"\1\\. ", said)))
+        self.setHtml(self._markdown.render(re.sub(r"\A(?!1\. )(\d+)\. ", r"\1\\. ", said)).strip())
         start = 0
         for number, claim in enumerate(self._claims):
             start = self._mark(number, claim, start)

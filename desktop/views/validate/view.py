@@ -173,7 +173,8 @@ class ValidateView(View):
                 self.compare.show_runs(book.runs)
                 self._show_run(self._chosen_run)
 
-        self.workspace.call(api.runs.read_book, show, book=self._results or self.picker.book)
+        if path := self._results or self.picker.book:
+            self.workspace.call(api.runs.read_book, show, book=path)
 
     def _show_book(self, book: Book) -> None:
         self.book = book

@@ -49,6 +49,12 @@ def test_with_no_sources_an_extra_claim_makes_the_row_unsure(score):
     assert not score(f"Hello! {TRUE}", documents=None)["result_is_unsure"]
 
 
+def test_documents_on_another_subject_fail_nothing(score):
+    true = "Owls hunt mice during darkness."
+    row = score(f"{true} {INVENTED}", true)
+    assert (row["result_is_correct"], row["result_is_unsure"]) == (True, True)
+
+
 def test_faithfulness_is_the_share_of_claims_that_any_context_bears_out(score):
     def faithfulness(*contexts):
         return score(f"Hello! {TRUE} {EXTRA}", documents=None, contexts=contexts)["metric_faithfulness"]

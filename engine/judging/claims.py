@@ -72,6 +72,11 @@ def sentence_metrics(
         {claim: entailer.relation(f"{question} {premise}", claim) for claim in claims_in(text)}
         for premise, text in ((answer, reference), (reference, answer))
     )
+    sentences = claims_of(answer)[:_MOST_CLAIMS]
+    for claim in true if len(sentences) > 1 else ():
+        if true[claim][0] <= _EVEN:
+            # Among several sentences, the model can overlook the one that states it.
+            true[claim] = max(true[claim], *(entailer.relation(each, claim) for each in sentences))
     true |= dict.fromkeys(_left_out(reference, answer, question, language), (0.0, 0.0))
     weakest = min(true, key=lambda claim: true[claim][0])
     if true[weakest][0] > _EVEN:

@@ -24,8 +24,8 @@ _RESTATES, _RESTATES_AS_ANSWER = 0.6, 0.4
 """The nearness to the true answer from which a sentence only says it again, and one that was found to answer."""
 _MOST_DOUBT_WHERE_BLIND = 0.5
 """Enough to make a row unsure, but not to fail it."""
-_NEAR, _RELATED = 0.55, 0.3
-"""Nearness to a source on the same point, and on the same subject. Across languages the second is all there is."""
+_TRANSLATES, _NEAR, _RELATED = 0.65, 0.55, 0.3
+"""The nearness of a source that says much the same, of one on the same point, and of one on the same subject."""
 _SURELY, _SURE_COURTESY = 0.6, 0.9
 _LONGEST_QUOTE = 300
 _CLAIM = Roles(0, 0, 0, 0, 1)
@@ -171,7 +171,8 @@ class Grounding:
         if "=" in text or self._is_answer_unsourced or (finding.is_answer and not is_promise):
             return True
         if not self._new_figures(text):
-            return support.is_foreign and not (is_promise or _is_contradicted(support))
+            is_translation = support.nearness >= _TRANSLATES
+            return support.is_foreign and not _is_contradicted(support) and (is_translation or not is_promise)
 
         def holds_figures(among: Sequence[Sentence]) -> bool:
             return not invented_figures(text, "\n".join((self._known, *(each.text for each in among))), language)

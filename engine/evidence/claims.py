@@ -6,15 +6,19 @@ The words, and nearness in meaning, also have a vote: each adds to the model's l
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from citewell.engine.evidence.figures import invented_figures
 from citewell.engine.text.language import content_stems, detect_language, words
 from citewell.engine.text.negation import clauses
 from citewell.engine.text.sentences import LIST_ITEM, leans_on_previous, split_sentences
 from citewell.engine.text.wording import listed
-from citewell.models.interface import Embedder, Entailer, Entailment
+from citewell.models.interface import Entailer, Entailment
+
+if TYPE_CHECKING:
+    from citewell.models.interface import Vectors
 
 ENOUGH_SUPPORT = 0.55
 _MOST_EVIDENCE, _WIDER_EVIDENCE = 3, 5
@@ -44,7 +48,7 @@ class Support:
     """Of the claim's words, rare ones counting more, that the evidence holds."""
     is_contradicted: bool = False
     nearness: float = 0.0
-    """With an embedder, the cosine of the text that is nearest in meaning."""
+    """With `embed`, the cosine of the text that is nearest in meaning."""
     is_foreign: bool = False
     """That text is in another language, where the check errs more."""
 
@@ -79,7 +83,7 @@ def list_opening(texts: Sequence[str], position: int) -> int | None:
 class ClaimChecker:
     """`headings` gives each text's own. Without an entailer, shared words and negation decide.
 
-    An `embedder` also finds evidence that shares no words with the claim, as in another language. It must put
+    `embed` also finds evidence that shares no words with the claim, as in another language. It must put
     unrelated sentences at a cosine near 0.
     """
 
@@ -89,10 +93,10 @@ class ClaimChecker:
         language: str,
         entailer: Entailer | None = None,
         headings: Sequence[str] = (),
-        embedder: Embedder | None = None,
+        embed: Callable[[Sequence[str]], "Vectors"] | None = None,
     ) -> None:
         self._texts, self._headings = texts, headings
-        self._language, self._entailer, self._embedder = language, entailer, embedder
+        self._language, self._entailer, self._embed = language, entailer, embed
         self._framing = self._terms(" ".join(listed("sentences.framing")))
         self._holders: defaultdict[str, list[int]] = defaultdict(list)
         for position, text in enumerate(texts):
@@ -133,9 +137,9 @@ class ClaimChecker:
         return Support(round(share, 3), cited, overlap, is_denied and not is_supported, nearness, is_foreign)
 
     def _nearest(self, claim: str) -> tuple[tuple[int, ...], float]:
-        if self._embedder is None or not self._texts:
+        if self._embed is None or not self._texts:
             return (), 0.0
-        vectors = self._embedder.embed([claim, *self._texts], "query")
+        vectors = self._embed([claim, *self._texts])
         cosines = vectors[1:] @ vectors[0]
         return tuple((-cosines).argsort()[:_MOST_EVIDENCE].tolist()), round(float(cosines.max()), 3)
 

@@ -184,7 +184,9 @@ class Grounding:
 
     def _support(self, text: str, sentences: Sequence[Sentence]) -> tuple[Support, Sentence | None]:
         texts, headings = [each.text for each in sentences], [each.heading for each in sentences]
-        checker = ClaimChecker(texts, detect_language(text, self._language), self._entailer, headings, self._space)
+        checker = ClaimChecker(
+            texts, detect_language(text, self._language), self._entailer, headings, self._space.embed
+        )
         support = checker.check(text)
         return support, sentences[support.evidence[0]] if support.evidence else None
 

@@ -53,7 +53,7 @@ class Judge:
 
     def on_point(self, point: str, answer: str, language: str, job: Job) -> float | None:
         """Whether the answer does or says a point of a rubric. None as for a sentence."""
-        if not model_writes_well(self._settings, language) or not self._scale("rubric", job).is_sound:
+        if not model_profile(self._settings).may_judge(language) or not self._scale("rubric", job).is_sound:
             return None
         return self._probability("rubric", "", point, answer, job)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from citewell.engine.base.errors import ModelError
 from citewell.engine.base.resuming import Checkpoints
@@ -52,13 +52,11 @@ class SentenceSpace:
     Each is counted from the middle of the examples, since some put even unrelated sentences at a cosine of 0.8.
     """
 
-    name, max_tokens = "sentences", 128
-
     def __init__(self, settings: Settings, since: float) -> None:
         self._settings, self._since = settings, since
         self._known: dict[str, Vectors] = {}
 
-    def embed(self, texts: Sequence[str], kind: Literal["query", "passage"] = "query") -> Vectors:
+    def embed(self, texts: Sequence[str]) -> Vectors:
         import numpy as np
 
         if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
@@ -66,9 +64,6 @@ class SentenceSpace:
                 new, _joined([part.embed(new) for part in self._parts], self._fitted.centres), strict=True
             )
         return np.array([self._known[text] for text in texts])
-
-    def count_tokens(self, text: str) -> int:
-        return len(text.split())
 
     def roles(self, text: str) -> Roles:
         import numpy as np

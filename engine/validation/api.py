@@ -14,6 +14,7 @@ from citewell.engine import judging
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.files import replacing
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.judging import Scorer
 from citewell.engine.judging.formula import is_weighed
@@ -81,6 +82,7 @@ def validate(
         raise InputError(tr("--junit {path}: give the name of an XML file to write.", path=junit))
     if report:
         check_report_path(report)
+    check_outputs([junit, report], [book, docs, settings, chatbot])
     sheet = choose_columns(book, sheet, columns) if columns else sheet
     package = Package.open(book)
     reader = Reader(package)
@@ -96,6 +98,7 @@ def validate(
     other = None if chatbot is None else other_chatbot(chatbot)
 
     with (open_documents if is_ours else documents_if_any)(book, cases, chosen, docs, library, job) as opened:
+        check_outputs([junit, report])  # Now that the documents are known.
         scorer = Scorer(chosen, weights, fresh=fresh, documents=opened)
         if other:
             with attempt(book, table.sheet, other.name, fresh) as since:
@@ -202,7 +205,7 @@ def _model_name(model: str) -> str:
     with contextlib.suppress(ModelError):
         if model == "auto":
             return language_model_file(model).stem
-    return Path(model).name
+    return short_name(model)
 
 
 def _reweighed(rows: Sequence[RowResult], scorer: Scorer) -> list[RowResult]:

@@ -20,7 +20,7 @@ from citewell.engine.base.store import key_of
 from citewell.engine.evidence.types import Turn
 from citewell.engine.validation.chatbots import Question, SessionTurn, output_of
 from citewell.engine.validation.endpoints import KEY_VARIABLE, Endpoint, filled
-from citewell.engine.validation.replies import ReplyReader, events_of, is_filtered
+from citewell.engine.validation.replies import ReplyReader, is_filtered
 from citewell.engine.validation.rows import Output
 from citewell.models.http import HttpClient, RequestFailed
 from citewell.resources.messages import tr
@@ -107,8 +107,15 @@ class RemoteChatbot:
         return "default"
 
     async def _post(self, url: httpx.URL, headers: dict[str, str], body: Any) -> list[Any]:
+        """The reply's one value, or the events of its stream."""
+        events: list[Any] = []
+
+        def keep(event: Any) -> bool:
+            events.append(event)
+            return False
+
         try:
-            return list(await self._client.send("POST", url, headers, body, events_of))
+            await self._client.stream(url, headers, body, keep)
         except RequestFailed as failure:
             with contextlib.suppress(ValueError):
                 if is_filtered(complaint := json.loads(failure.body)):
@@ -117,6 +124,7 @@ class RemoteChatbot:
                 if jmespath.search("error.code || error.type", complaint) == "insufficient_quota":
                     failure.retry, failure.is_setup = False, True
             raise
+        return events
 
     def _read(self, events: list[Any]) -> Output:
         if len(events) > 1 and (errors := jmespath.search("[].error", events)) and any(errors):

@@ -1,12 +1,9 @@
 """Reads what a chatbot sends over HTTP: one JSON value or a stream of them, in OpenAI's shape or the user's own."""
 
 import itertools
-import json
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import httpx
 import jmespath
 from jmespath.exceptions import JMESPathError
 
@@ -30,30 +27,7 @@ _REFUSAL = jmespath.compile(
 )
 _IS_FILTERED = jmespath.compile("choices[0].finish_reason == 'content_filter' || error.code == 'content_filter'")
 _THOUGHTS = ("thinking", "reasoning", "redacted_thinking")
-_DATA_LINE = re.compile(r"^data: ?([^\r\n]*)", re.MULTILINE)
 _OWN_FIELDS = ("answered", "confidence", "retrieved")
-
-
-def events_of(response: httpx.Response) -> list[Any]:
-    """The values of a reply: one, or those of server-sent events or of JSON lines. Raises ValueError for other text."""
-    try:
-        return [response.json()]
-    except ValueError:
-        blocks = re.split(r"(?:\r?\n){2,}", response.text.lstrip("\ufeff"))
-    events = ["\n".join(lines) for block in blocks if (lines := _DATA_LINE.findall(block))]
-    lines = [line for event in events or blocks for line in _values_in(event)]
-    if not (values := [json.loads(line) for line in lines if line.strip() not in ("", "[DONE]")]):
-        raise ValueError("empty")
-    return values
-
-
-def _values_in(event: str) -> list[str]:
-    """An event may spread one value over its lines, but some servers leave out the empty line between events."""
-    try:
-        json.loads(event)
-    except ValueError:
-        return event.split("\n")
-    return [event]
 
 
 def is_filtered(event: Any) -> bool:

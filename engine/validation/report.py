@@ -7,6 +7,7 @@ from pathlib import Path
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import write_atomically
+from citewell.engine.base.outputs import check_outputs
 from citewell.engine.documents.typesetting import STYLE, pdf_of
 from citewell.engine.judging.reply import statements_in
 from citewell.engine.spreadsheets.text import cell_text
@@ -33,6 +34,7 @@ def check_report_path(path: str | Path) -> None:
 def write_report(run: RunResult, path: str | Path) -> Path:
     """As a PDF or a web page, by the end of the file's name."""
     check_report_path(path := Path(path))
+    check_outputs([path], [run.path])
     failed = sorted(
         (row for row in run.rows if row.is_correct is False), key=lambda row: (row.is_unsure, row.score or 0)
     )

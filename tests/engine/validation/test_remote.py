@@ -40,6 +40,8 @@ def server():
         def send(self, status, headers, reply):
             content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
             self.send_response(status)
+            if content.startswith((b":", b"event:")) or b"}\n{" in content:
+                self.send_header("Content-Type", "application/x-ndjson" if content[:1] == b"{" else "text/event-stream")
             for name, value in {**headers, "Content-Length": len(content)}.items():
                 self.send_header(name, value)
             self.end_headers()
@@ -230,7 +232,7 @@ OWN_PATHS = {"request": {"q": "{question}"}, "response": {"answer": "text"}}
     [
         (b": ping\n\n" + streamed(*map(delta, ("", "Ir ", "2", "2", " dienas.", None))) + b"data: [DONE]\n\n", {}),
         (completion(PARTS), {}),
-        (b'{"text": "Ir 22"}\n{"text": " dienas."}\n{"done": true}\n', OWN_PATHS),
+        (b'{"text": "Ir 22"}\n{"text": " dienas."}', OWN_PATHS),
         (streamed(*({"text": text} for text in ("Ir", "Ir 22", "Ir 22 dienas."))), OWN_PATHS),
         (streamed(*({"text": text} for text in ("Ir 22", " dienas.", "Ir 22 dienas."))), OWN_PATHS),
     ],

@@ -14,8 +14,10 @@ _NOTABLE_DOUBT = 0.35
 
 
 def to_compare(findings: Sequence[Finding], is_sentence: bool) -> list[Statement]:
-    """For a sentence, the statements that answer. A name or a figure can be undone by another guess, so there only
-    courtesies and true extra facts are set aside."""
+    """For a sentence, the statements that answer.
+
+    A name or a figure can be undone by another guess, so there only courtesies and true extra facts are set aside.
+    """
     if is_sentence:
         kept = [each.statement for each in findings if each.is_answer]
     else:
@@ -48,11 +50,11 @@ def claim_metrics(findings: Sequence[Finding], grounding: Grounding, is_match: b
     row: Row = {"metric_claims": marks_cell(mark for each in claims if (mark := each.mark))}
     if unchecked:
         row |= {"metric_unchecked_claims": len(unchecked), "metric_unsupported_claim": unchecked[0].statement.whole}
-    if not grounding.has_sources or not claims:
+    worst = max(claims, key=lambda each: each.doubt, default=None)
+    if worst and worst.doubt >= _NOTABLE_DOUBT:
+        row |= {"metric_unsupported": worst.doubt, "metric_unsupported_claim": worst.statement.whole}
+    if not (worst and grounding.has_sources):
         return row
-    worst = max(claims, key=lambda each: each.doubt)
-    if worst.doubt >= _NOTABLE_DOUBT:
-        row["metric_unsupported_claim"] = worst.statement.whole
     # Harmless advice needs no source, so it counts neither way.
     counted = [each for each in claims if not 0 < each.doubt < _NOTABLE_DOUBT and each.status != "unchecked"]
     borne = [each.status == "borne out" or _is_backed_answer(each, grounding) for each in counted]

@@ -27,6 +27,8 @@ _MOST_DOUBT_WHERE_BLIND = 0.5
 _TRANSLATES, _NEAR, _RELATED = 0.65, 0.55, 0.3
 """The nearness of a source that says much the same, of one on the same point, and of one on the same subject."""
 _SURELY, _SURE_COURTESY = 0.6, 0.9
+_OPPOSITE = 0.75
+"""A sentence that denies the true answer is worded much as that is."""
 _LONGEST_QUOTE = 300
 _CLAIM = Roles(0, 0, 0, 0, 1)
 
@@ -155,12 +157,15 @@ class Grounding:
         is_promise = roles.promise > _SURELY and (
             not self._reference or self._space.roles(self._reference).promise < 0.2
         )
-        if may_restate and not has_figure and not is_promise and self._restates(text, finding.is_answer):
+        restates = may_restate and not has_figure and not is_promise and self._restates(text, finding.is_answer)
+        if restates and finding.is_answer:
             return replace(finding, status="matched", is_restatement=True)
+        if not finding.is_answer and told.is_contradicted and told.nearness >= _OPPOSITE:
+            return replace(finding, status="contradicted", doubt=stake * (1 - told.share))
         if not self.has_sources or self._entailer.trouble:
             return replace(finding, status="unchecked" if stake > 0.5 else None)
         doubt = stake * (1 - max(support.share, told.share))
-        if self._may_be_missed(text, sentences, support, finding):
+        if restates or self._may_be_missed(text, sentences, support, finding):
             doubt = min(doubt, _MOST_DOUBT_WHERE_BLIND)
         status: Status = "contradicted" if _is_contradicted(support) else "unsupported"
         return replace(finding, status=status, doubt=doubt, source=source)

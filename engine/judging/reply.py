@@ -77,11 +77,8 @@ def text_of(lines: Sequence[Sequence[Statement]], kept: Sequence[Statement]) -> 
 def _is_item(line: str, lines: list[str]) -> bool:
     """In "25. datumā" the number is an ordinal. It numbers an item only where a 1 and a 2 show a list."""
     is_numbered = all(any(other.startswith(start) for other in lines) for start in ("1. ", "2. "))
-    return (
-        bool(LIST_ITEM.match(line))
-        if not line[0].isdigit() or line.split()[0][-1] == ")"
-        else is_numbered and unlisted(line) != line
-    )
+    may_be_ordinal = line[0].isdigit() and not line.split()[0].endswith(")")
+    return is_numbered and unlisted(line) != line if may_be_ordinal else bool(LIST_ITEM.match(line))
 
 
 def _table_rows_spelt_out(lines: list[str]) -> Iterator[str]:

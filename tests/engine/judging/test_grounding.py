@@ -100,6 +100,7 @@ def test_meaning_tells_courtesies_from_claims_with_real_models(real, documents):
         f"Labrīt! Prieks jūs sastapt. {true} Rēķinu saņemsiet 10. datumā. Rakstiet, ja vēl ko vajag!": "",
         f"Tere! {true} Kena päeva!": "",
         f"{true} Turklāt uzdāvināsim jums divus mēnešus bez maksas.": "unsupported claim",
+        f"{true} Parādu virs 100 eiro nevar sadalīt maksājumos.": "unsupported claim",
     }
     with open_library(real, docs=documents) as library:
         rows = Scorer(real, documents=library).score(

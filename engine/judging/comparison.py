@@ -42,7 +42,8 @@ class Comparison:
 
 
 def language_of(pair: Pair) -> str:
-    return pair.language.lower()[:2] or detect_language(" ".join((pair.question, *pair.references[:3])))
+    said = pair.references[:3] or (pair.rubric, pair.answer)
+    return pair.language.lower()[:2] or detect_language(" ".join((pair.question, *said)))
 
 
 def compare(pair: Pair) -> Comparison:

@@ -3,6 +3,7 @@ from support.answer_pairs import pair
 
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging import Scorer
+from citewell.engine.judging.comparison import language_of
 from citewell.engine.judging.marks import marks_in
 from citewell.engine.library.api import open_library
 
@@ -107,3 +108,7 @@ def test_meaning_tells_courtesies_from_claims_with_real_models(real, documents):
             [pair("Vai var maksāt pa daļām?", true, each) for each in expected]
         )
     assert [row["result_reason"].partition(":")[0] for row in rows] == list(expected.values())
+
+
+def test_with_no_true_answer_the_reply_tells_the_language():
+    assert language_of(pair("OK?", "", "Rēķins jāapmaksā līdz mēneša beigām.", is_audited=True)) == "lv"

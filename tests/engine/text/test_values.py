@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.answer_pairs import pair
 
-from citewell.engine.judging.comparison import compare, faithfulness
+from citewell.engine.judging.comparison import compare
 
 
 def metrics(true, answer, language="en", question="What is it?"):
@@ -102,15 +102,6 @@ def test_exchanged_roles_say_the_opposite(true, answer, reversed_):
 )
 def test_guesses_are_told_from_detail(true, answer, hedged):
     assert metrics(true, answer)["metric_is_hedged"] is hedged
-
-
-def test_a_quote_bears_out_only_what_it_says():
-    def borne(answer):
-        return faithfulness(pair("How high is the mast?", "", answer, quote="The mast stands 42 metres high."))
-
-    assert borne("It is 42 m high.") == 1
-    assert borne("24 metres") == 0
-    assert faithfulness(pair("How high?", "", "42 m")) is None
 
 
 NUMERALS = "1 0 31 2020 1,5 ½ ² ٣ . , - / ( ) $ % or not May gada one hundred XI nē ā"

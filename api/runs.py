@@ -11,11 +11,13 @@ from citewell.engine.validation.api import copy_samples
 from citewell.engine.validation.cases import case_sheets
 from citewell.engine.validation.choosing import has_answers, read_columns
 from citewell.engine.validation.columns import CHOOSABLE
+from citewell.engine.validation.history import save_weights
+from citewell.engine.validation.report import write_report
 from citewell.engine.validation.types import Estimate, RowResult, RunResult
 from citewell.overviews import Book, Difference, Outline, Run
 from citewell.resources.messages import tr
 
-__all__ = ["copy_samples", "difference", "locate", "outline", "read_book", "save_weights", "score_with"]
+__all__ = ["copy_samples", "difference", "locate", "outline", "read_book", "save_weights", "score_with", "write_report"]
 
 
 def outline(book: Path, sheet: str | None = None) -> Outline:
@@ -57,10 +59,6 @@ def difference(before: RunResult, after: RunResult) -> Difference:
 
 def score_with(rows: Sequence[RowResult], weights: Mapping[str, float]) -> Estimate | None:
     return statistics.estimate(grading.regrade(rows, Weights.default().changed(weights)))
-
-
-def save_weights(book: Path, weights: Mapping[str, float]) -> Path:
-    return history.save_weights(book, Weights.default().changed(weights))
 
 
 def locate(file: str, folder: str, known: Sequence[str] = ()) -> str:

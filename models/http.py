@@ -34,6 +34,9 @@ _SHOWN = 200
 class RequestFailed(Exception):
     """`is_setup` where the address, the key or the paths may be wrong. `wait` is what the server asked for."""
 
+    body = ""
+    """What the server sent, where it answered with an error."""
+
     def __init__(
         self, text: str, *, retry: bool = False, is_setup: bool = False, wait: float | None = None, status: int = 0
     ) -> None:
@@ -94,6 +97,8 @@ class HttpClient:
                         limit.deadline = anyio.current_time() + self._timeout
                         if on_event(self._parsed(line.decode(errors="replace"), response.status_code)):
                             return
+            if (last := unfinished.removeprefix(b"data:").strip()).startswith(b"{"):
+                on_event(self._parsed(last.decode(errors="replace"), response.status_code))
 
     def excerpt(self, text: str) -> str:
         return " ".join(self.hidden(text).split())[:_SHOWN]
@@ -116,7 +121,9 @@ class HttpClient:
                     client.stream(method, url, headers=headers, json=body) as response,
                 ):
                     if not response.is_success:
-                        raise self._refusal(response, self.excerpt(await _text_of(response)))
+                        failure = self._refusal(response, self.excerpt(said := await _text_of(response)))
+                        failure.body = said
+                        raise failure
                     yield response, limit
         except TimeoutError:
             text = tr("it gave no answer in {seconds:g} seconds.", seconds=self._timeout)
@@ -140,7 +147,7 @@ class HttpClient:
         try:
             return json.loads(reply)
         except ValueError:
-            text = tr("its reply is not JSON ({reply}). Check the address, and turn streaming off.")
+            text = tr("its reply is not JSON ({reply}). Check the address.")
             raise RequestFailed(text.format(reply=self.excerpt(reply)), is_setup=True, status=status) from None
 
     async def _attempts(self, slots: anyio.Semaphore, task: Callable[[], Awaitable[Result]]) -> Result | RequestFailed:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from citewell.engine.base.files import write_atomically
-from citewell.engine.documents.workers import Workers
+from citewell.engine.documents.typesetting import pdf_of
 from citewell.engine.scorecards.answer_file import write_answer_file, write_score_file
 from citewell.engine.scorecards.report_html import report_parts
 from citewell.engine.scorecards.types import Scorecard
@@ -30,12 +30,7 @@ def _write_workbook(scorecard: Scorecard, path: Path) -> None:
 
 
 def _write_report(scorecard: Scorecard, path: Path) -> None:
-    workers = Workers(1)
-    try:
-        content = workers.call("citewell.engine.scorecards.report_pdf:lay_out", path, report_parts(scorecard))
-    finally:
-        workers.close_idle()
-    write_atomically(path, content)
+    write_atomically(path, pdf_of(path, report_parts(scorecard)))
 
 
 _WRITERS = {".xlsx": _write_workbook, ".pdf": _write_report, ".csv": write_score_file, ".json": write_answer_file}

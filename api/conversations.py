@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from citewell.engine.asking import respond
-from citewell.engine.asking.conversations import Conversation, add_exchange
+from citewell.engine.asking import respond, warming
+from citewell.engine.asking.conversations import Conversation, Exchange, add_exchange
 from citewell.engine.asking.conversations import delete_conversation as delete
 from citewell.engine.asking.conversations import export_conversation as export
 from citewell.engine.asking.conversations import find_conversations as find
@@ -23,14 +23,19 @@ def ask(
     settings: Settings | None = None,
     on_text: Callable[[str], None] | None = None,
     job: Job | None = None,
+    instead_of: Exchange | None = None,
 ) -> Conversation:
-    """Answers from the library as it stands, and saves the exchange. `job` hears of the best passage meanwhile."""
-    listener = job or Job()
+    """Answers from the library as it stands, and saves the exchange. `job` hears of the best passage meanwhile.
+
+    A question that is asked `instead_of` an earlier one follows the turns before that one.
+    """
+    listener, exchanges = job or Job(), conversation.exchanges
+    turns = exchanges.index(instead_of) if instead_of in exchanges else len(exchanges)
     with opened(conversation.library, settings) as library:
         answer = respond.respond(
             question,
             library,
-            history=conversation.history,
+            history=conversation.history[:turns],
             only=only,
             on_text=on_text,
             job=listener,
@@ -42,4 +47,4 @@ def ask(
 def warm(library: str, settings: Settings | None = None) -> None:
     """Loads the models ahead of the first question."""
     with opened(library, settings) as open_library:
-        respond.warm(open_library)
+        warming.warm(open_library)

@@ -24,12 +24,12 @@ from citewell.models.paths import models_folder
 
 SYSTEMS = ("citewell", "yardstick", "llamaindex")
 _QUICK_ROWS = 4
-_OF_THE_MODEL = ("prompt-starts", "checked-models")
+_OF_THE_MODEL = ("prompt-starts", "checked-models", "model-checks")
 
 
 def marked_rows(
     question_set: QuestionSet, system: str, rows: Sequence[Row], settings: Settings, recording: Recording
-) -> Iterator[tuple[Marked, dict[str, object]]]:
+) -> Iterator[tuple[Marked, dict[str, Sequence[str]]]]:
     """Each row's mark, and what was asked and replied. Indexing and loading are not timed."""
     meter, job = recording.meter, question_set.job
     conversation_of = {row.id: turns[0].id for turns in sets.conversations(rows) for row in turns}

@@ -10,7 +10,8 @@ from timeit import timeit
 
 import xlsxwriter
 
-from citewell.engine.asking.respond import respond, warm
+from citewell.engine.asking.respond import respond
+from citewell.engine.asking.warming import warm
 from citewell.engine.cli.common import add_common_options, settings_from
 from citewell.engine.library.api import open_library
 from citewell.tables import list_tables, query_tables

@@ -124,7 +124,9 @@ def _inflected_answer(row: Row, reply: Reply) -> bool:
 
 
 def _figures(text: str) -> list[str]:
-    return [each.replace(",", "") for each in re.findall(_NUMBER, re.sub(r"(?<=\d)[\u00a0\u202f](?=\d{3})", "", text))]
+    """Not the digit in a word such as CO2e."""
+    text = re.sub(r"(?<=\d)[\u00a0\u202f](?=\d{3})|(?<=[A-Za-z])\d(?![\d,.])", "", text)
+    return [each.replace(",", "") for each in re.findall(_NUMBER, text)]
 
 
 def _is_near(figure: str, true: float, scales: Sequence[float] = _SCALES) -> bool:

@@ -8,7 +8,8 @@ from pathlib import Path
 import citewell
 from benchmarks.marking import Reply
 from benchmarks.sets import Row
-from citewell.engine.asking.respond import respond, warm
+from citewell.engine.asking.respond import respond
+from citewell.engine.asking.warming import warm
 from citewell.engine.library.api import open_library
 from citewell.engine.scorecards.types import Scorecard
 
@@ -19,9 +20,9 @@ def replies(job: str, rows: Sequence[Row], settings: citewell.Settings) -> Itera
         yield None
         for row in rows:
             if job == "solve":
-                yield Reply(citewell.solve(row.question, settings=settings).answer or "")
+                yield Reply(citewell.solve(row.question, settings=settings).to_dict()["answer"] or "")
             else:
-                yield Reply(citewell.summarize(row.docs, settings=settings).summary)
+                yield Reply(citewell.summarize(row.docs, settings=settings).text)
         return
     with open_library(settings, docs=[rows[0].docs]) as library:
         if job == "ask":

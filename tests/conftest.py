@@ -35,7 +35,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def scripted(monkeypatch):
     """Puts a ScriptedModel, which it returns, and word-matching encoders in place of the real ones."""
-    from citewell.engine.asking import respond, routing
+    from citewell.engine.asking import planning, routing
     from citewell.models import loading
 
     model, embedders = ScriptedModel(), functools.cache(WordEmbedder)
@@ -48,7 +48,7 @@ def scripted(monkeypatch):
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)
     monkeypatch.setattr(loading, "entailer", lambda name, **options: WordEntailer())
     # Hashed words mean nothing, so a question's wording alone chooses its route.
-    monkeypatch.setattr(respond, "rank_routes", lambda question, embedder: routing.rank_routes(question, None))
+    monkeypatch.setattr(planning, "chances_of_labels", lambda question, _: routing.chances_of_labels(question, None))
     return model
 
 

@@ -6,7 +6,7 @@ from citewell.engine.asking.respond import respond
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import load_model
 from citewell.engine.base.settings import resolve_settings
-from citewell.engine.evidence.gathering import Only
+from citewell.engine.evidence.searching import Only
 from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import Paths, SettingsSource, open_for_question
 

@@ -1,33 +1,28 @@
-"""The probability that an answer is right, from signals that do not depend on which model wrote it."""
+"""The probability that an answer is right: one logistic function of the signals that its way recorded."""
 
 import json
 import math
 from collections.abc import Mapping
 from functools import cache
-from typing import Literal
 
 from citewell.resources import resource_text
 
-Route = Literal["checked", "unchecked", "span", "explained"]
-"""A fact with the reader's second opinion, without it, a quote picked without the model, or an explanation."""
-
-# The direction of each is fixed: more is never worse. So the best that an answer could score is known
-# before it is written, and a hopeless question is refused without running the model.
-BEFORE_WRITING = ("passage_relevance", "sentence_relevance", "coverage", "names_found", "reader_margin")
-AFTER_WRITING = ("likelihood", "grounding", "agreement", "right_kind", "says_something", "support")
+_LOGIT_SCALE = 8.0
 
 
 @cache
-def _weights() -> dict[str, dict[str, float]]:
-    return json.loads(resource_text("confidence.json"))["routes"]
+def weights() -> dict[str, float]:
+    return dict(json.loads(resource_text("confidence.json"))["weights"])
 
 
-def probability(route: Route, signals: Mapping[str, float]) -> float:
-    weights = _weights()[route]
-    logit = weights["bias"] + sum(weights.get(name, 0.0) * value for name, value in signals.items())
-    return 1 / (1 + math.exp(-logit))
+def probability(signals: Mapping[str, float]) -> float:
+    return 1 / (1 + math.exp(-sum(weights().get(name, 0.0) * value for name, value in signals.items())))
 
 
-def ceiling(route: Route, signals: Mapping[str, float]) -> float:
-    """The most that any answer on this evidence could score."""
-    return probability(route, {**signals, **dict.fromkeys(AFTER_WRITING, 1.0)})
+def scaled(logit: float) -> float:
+    """From -1 to 1, so that no single signal can outweigh all the others."""
+    return min(max(logit / _LOGIT_SCALE, -1.0), 1.0)
+
+
+def log_odds(chance: float) -> float:
+    return math.log(max(chance, 1e-6) / max(1 - chance, 1e-6))

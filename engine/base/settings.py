@@ -57,7 +57,7 @@ class Settings(Record):
         later("A quicker reranker that stands in when all is English, or none."),
     )
     reader: str = _setting(
-        "roberta-squad2", later("Reader"), later("A small English model that checks answers, or none.")
+        "roberta-squad2", later("Reader"), later("A small English model that checks generated tests, or none.")
     )
     chunk_size: int = _setting(700, later("Chunk size"), later("The longest passage, in characters."), 50, 8000)
     chunk_overlap: int = _setting(
@@ -69,7 +69,7 @@ class Settings(Record):
     rerank_depth: int = _setting(12, later("Rerank depth"), later("How many passages the reranker reads."), 1, 200)
     passages_kept: int = _setting(3, later("Passages kept"), later("How many passages an answer may draw on."), 1, 20)
     evidence_size: int = _setting(
-        700, later("Evidence size"), later("Characters of the best sentences that the model reads."), 100, 8000
+        2000, later("Evidence size"), later("Characters of whole clauses that the model reads first."), 100, 8000
     )
     refusal_threshold: float = _setting(
         0.3, later("Refusal threshold"), later("Answers less likely than this are withheld."), 0, 1
@@ -108,7 +108,7 @@ class Settings(Record):
         "mdeberta-nli", later("Entailer"), later("The model that checks each sentence against its source, or none.")
     )
     explanation_size: int = _setting(
-        1600,
+        2400,
         later("Explanation size"),
         later("Characters of whole passages that an explanation may draw on."),
         300,
@@ -147,6 +147,12 @@ class Settings(Record):
             size = _checked("chunk_size", changes["chunk_size"])
             changes["chunk_overlap"] = self.chunk_overlap if self.chunk_overlap < size else size // 5
         return dataclasses.replace(self, **changes)
+
+    def reading_more(self, times: float) -> Settings:
+        """With so many times as much evidence, as far as each setting allows."""
+        names = ("evidence_size", "explanation_size", "passages_kept")
+        more = {name: min(round(times * getattr(self, name)), DECLARATIONS[name].maximum or 0) for name in names}
+        return self.changed(**more)
 
     @property
     def encoders(self) -> tuple[str, ...]:

@@ -43,7 +43,14 @@ def _describe(answer: Answer) -> str:
     read_as = tr("Read as: {question}", question=answer.rewritten) if answer.rewritten else ""
     shown = enumerate(answer.sources or answer.nearest, 1)
     sources = "\n".join(f"[{number}] {each.citation}: “{' '.join(each.quote.split())}”" for number, each in shown)
-    heading = tr("The nearest passages:") + "\n" if answer.nearest else ""
-    confidence = tr("Confidence: {share}", share=f"{answer.confidence:.0%}") if answer.answered else ""
-    parts = [read_as, answer.marked, answer.program, answer.query, heading + sources, answer.note, confidence]
+    heading = tr("The nearest passages:") + "\n" if answer.outcome == "not_found" and answer.nearest else ""
+    parts = [
+        read_as,
+        answer.marked,
+        answer.program,
+        answer.query,
+        heading + sources,
+        answer.note,
+        answer.sureness * answer.answered,
+    ]
     return "\n\n".join(filter(None, parts))

@@ -65,7 +65,7 @@ class _Speller:
 
     def mended(self, typed: str) -> str:
         word = typed.lower()
-        is_known = word in self._known
+        is_known = word in self._known or f"{word[:-1]}'{word[-1]}" in self._known
         if typed[1:] != word[1:] or (is_known and not self._may_be_bare) or word in self._nearby:
             return typed
         meant = self._with_diacritics(word)

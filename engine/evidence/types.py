@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, computed_field
 
 from citewell.engine.base.records import Record
 from citewell.engine.library.types import Hit, Query, Source
+from citewell.resources.messages import tr
+
+CONFIDENT = 0.8
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,18 @@ class Turn:
     answer: str = ""
     sentences: tuple[Cited, ...] = ()
     """Of the answer, so that reworking it keeps its sources."""
+    query: str = ""
+    """The SQL that gave the answer, which a follow-up may change."""
 
 
 @dataclass(frozen=True)
 class Search:
     query: Query
     hits: tuple[Hit, ...]
-    respelt: str = ""
-    """The question with its spelling mended, if it needed that."""
-    found_by: str = ""
-    """Another wording of the question, if that is what found the hits."""
-    restated: bool = False
-    """Whether that wording is the model's."""
+    paths: tuple[str, ...] = ()
+    """The documents that it was limited to, by the user or by the names in the question."""
+    subject: str = ""
+    """The question without those names."""
 
     @property
     def relevance(self) -> float:
@@ -54,40 +56,33 @@ class Excerpt:
 
     text: str
     source: Source
-    score: float
+    score: float = 0.0
     relevance: float = 0.0
     """The reranker's logit for this sentence alone."""
-    overleaf: Source | None = None
-    """The rest of a sentence that crosses a page break."""
+    further: tuple[Source, ...] = ()
+    """The rest of a sentence that crosses a page break, or the other inputs of a figure."""
     in_table: bool = False
     heading: str = ""
+    labelled: str = ""
+    """A table's row with a header in each cell, where `text` has it as printed."""
+    scale: float = 1.0
+    """Of a table's figures, where its caption or headers say "in thousands" or the like."""
+
+    @property
+    def whole_text(self) -> str:
+        """As it can be understood by itself."""
+        return self.labelled or self.text
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return (self.source, self.overleaf) if self.overleaf else (self.source,)
+        return (self.source, *self.further)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    query: str
-    """The question as searched, with what a follow-up borrows from the conversation."""
-    hits: tuple[Hit, ...]
+    search: Search
     excerpts: tuple[Excerpt, ...]
     """In reading order within each passage, the best passage first."""
-    language: str = "en"
-    """Of the question."""
-    follows_up: bool = False
-    respelt: str = ""
-    """The question with its spelling mended, if it needed that."""
-    found_by: str = ""
-    """Another wording of the question, if that is what found the hits."""
-
-    @classmethod
-    def of(cls, search: Search, excerpts: Iterable[Excerpt]) -> Evidence:
-        query, follows_up = search.query, bool(search.query.context)
-        return cls(
-            query.in_full, search.hits, tuple(excerpts), query.language, follows_up, search.respelt, search.found_by
-        )
 
     @property
     def text(self) -> str:
@@ -96,6 +91,25 @@ class Evidence:
     @property
     def best(self) -> Excerpt:
         return max(self.excerpts, key=lambda excerpt: excerpt.score)
+
+
+@dataclass(frozen=True)
+class Section:
+    """Paragraphs that follow one another in a document, or a table as printed."""
+
+    heading: str
+    paragraphs: tuple[tuple[Excerpt, ...], ...]
+    """A table's row is a paragraph of its own."""
+    document: str = ""
+    """The label of its document's card."""
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return [excerpt for paragraph in self.paragraphs for excerpt in paragraph]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(" ".join(excerpt.text for excerpt in paragraph) for paragraph in self.paragraphs)
 
 
 @dataclass(frozen=True)
@@ -126,8 +140,22 @@ class Answer(Record):
     """The SQL, where a table gave the answer."""
     table: tuple[dict[str, str | int | float | None], ...] = ()
     """The rows that `query` gave."""
+    unsure: bool = False
+    """Something was found, but it is too doubtful to give as the answer. `nearest` holds it."""
     signals: Annotated[dict[str, float], Field(exclude=True)] = field(default_factory=dict, compare=False, repr=False)
     """What `confidence` was made from, for fitting its weights."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def outcome(self) -> Literal["answer", "unsure", "not_found"]:
+        return "answer" if self.answered else "unsure" if self.unsure else "not_found"
+
+    @property
+    def sureness(self) -> str:
+        """In words, since the confidence is too rough to show as a percentage."""
+        if not self.answered:
+            return tr("Not sure") if self.unsure else tr("No answer found")
+        return tr("Confident") if self.confidence >= CONFIDENT else tr("Check the quote")
 
     @property
     def marked(self) -> str:
@@ -140,4 +168,4 @@ class Answer(Record):
         return "".join(parts) + rest
 
     def as_turn(self, question: str) -> Turn:
-        return Turn(self.rewritten or question, self.text if self.answered else "", self.sentences)
+        return Turn(self.rewritten or question, self.text if self.answered else "", self.sentences, self.query)

@@ -4,7 +4,7 @@ from citewell.engine.asking.respond import ANSWER_VERSION, respond
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.resuming import Checkpoints
-from citewell.engine.evidence.gathering import Only
+from citewell.engine.evidence.searching import Only
 from citewell.engine.evidence.types import Answer
 from citewell.engine.library.library import Library
 

@@ -8,7 +8,7 @@ from citewell.engine.base.jobs import Job
 from citewell.engine.base.outputs import check_outputs
 from citewell.engine.base.runtime import model_fingerprint
 from citewell.engine.base.settings import resolve_settings
-from citewell.engine.evidence.gathering import Only
+from citewell.engine.evidence.searching import Only
 from citewell.engine.grid.answers import saved_answer
 from citewell.engine.grid.types import Cell, Grid
 from citewell.engine.library.api import Paths, SettingsSource, open_library

@@ -9,7 +9,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,26 +21,24 @@ from citewell.engine.base.runtime import load_embedder, load_english_reranker, l
 from citewell.engine.base.settings import Settings
 from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Document, Passage, Sentence
-from citewell.engine.library.accounts import Meant, passages_for, report_meant
+from citewell.engine.library.cards import OPENING_LENGTH, Card
 from citewell.engine.library.cut import Cut
 from citewell.engine.library.erasing import erase_caches_of, remove_documents, scrub
 from citewell.engine.library.folders import absolute, stamp_of
 from citewell.engine.library.intake import Intake, on_disk
 from citewell.engine.library.inventory import INVENTORY, damage_message, save_inventory
 from citewell.engine.library.keywords import single_terms
+from citewell.engine.library.naming import Named, named_in
 from citewell.engine.library.places import DATABASE
-from citewell.engine.library.ranking import Ranked, rank
+from citewell.engine.library.ranking import rank
 from citewell.engine.library.reranking import is_english
 from citewell.engine.library.schema import MIGRATIONS
 from citewell.engine.library.shelf import Shelf, decoded, encoding_of
-from citewell.engine.library.statements import Statements
-from citewell.engine.library.steering import impersonal, known_as, steer
 from citewell.engine.library.types import AddReport, DocumentInfo, DocumentState, Hit, Query, Skipped, Source
 from citewell.engine.library.unlocking import as_unlocked, unlock, with_unlocked, working_folder
 from citewell.engine.library.writing import writing
-from citewell.engine.text.accounts import sought
 from citewell.engine.text.decoding import known_encoding
-from citewell.engine.text.language import content_stems, detect_language
+from citewell.engine.text.language import content_stems, detect_language, stem
 from citewell.models.interface import Embedder, Reader, Reranker
 from citewell.resources.messages import tr
 
@@ -57,7 +55,7 @@ class Library:
         self._db = self._stored = connect(folder / DATABASE, MIGRATIONS, damage_message(name))
         self._shelf = Shelf(self._db)
         self._owns_connection = True
-        self._statements_read: dict[int, Statements] = {}
+        self._cards: dict[int, Card] = {}
         try:
             self.name = _name(self._stored, folder, name)
             self._take_in_unlocked()
@@ -261,11 +259,9 @@ class Library:
             query = Query(query, detect_language(query, self.language()))
         cut = self.for_language(query.language)._cut
         rows = {row["id"]: row for row in self._shelf.rows()}
-        ranked = rank(query, cut, self._names(), self._chosen(only), self.settings, self.reranker_for)
-        if ranked and (wanted := sought(query.text)) and (meant := self.statements_meant(query.text, query, only)):
-            # Search finds the discussion of a figure sooner than the statement that holds it.
-            best = max((found.relevance for found in ranked if found.relevance is not None), default=None)
-            ranked[:0] = [Ranked(meant.document, each, ranked[0].score, best) for each in passages_for(wanted, meant)]
+        ranked = rank(
+            query, cut, self.named(query, only), rows.keys(), self._chosen(only), self.settings, self.reranker_for
+        )
         hits = []
         for found in [found for found in ranked if found.document in rows][:top]:
             file, path = rows[found.document]["file"], rows[found.document]["path"]
@@ -274,9 +270,26 @@ class Library:
                 hits.append(Hit(file, number, found.score, found.passage, found.document, path, label, found.relevance))
         return hits[:top]
 
-    def statements_meant(self, question: str, query: Query, only: Iterable[Path | str] = ()) -> Meant | None:
-        """Of the one report that the question, or else its conversation, can be about."""
-        return report_meant(question, query, self._names(), self._chosen(only), self._statements)
+    def cards(self, only: Iterable[Path | str] = ()) -> list[Card]:
+        """Of the documents that could be read."""
+        chosen = self._chosen(only)
+        rows = [row for row in self._shelf.rows() if not row["problem"] and (not chosen or row["id"] in chosen)]
+        for row in (row for row in rows if row["id"] not in self._cards):
+            opening = self._shelf.page(row["id"], 1).text[:OPENING_LENGTH]
+            self._cards[row["id"]] = Card(row["id"], row["path"], row["title"], opening)
+        return [self._cards[row["id"]] for row in rows]
+
+    def named(self, query: Query, only: Iterable[Path | str] = ()) -> Named:
+        """The documents that the question names, or else its conversation."""
+        cards, holders = self.cards(only), partial(self.documents_with, language=query.language)
+        named = named_in(query.text, query.language, cards, holders)
+        return (
+            named if named.documents or not query.context else named_in(query.context, query.language, cards, holders)
+        )
+
+    def documents_with(self, word: str, language: str) -> set[int]:
+        self._cut.catch_up()
+        return self._cut.keywords.documents_with([stem(word, each) for each in {language, *self._cut.languages()}])
 
     def texts_with_keywords(self, query: Query, top: int) -> list[str]:
         """The best passages by keyword alone, which takes no encoder."""
@@ -289,30 +302,11 @@ class Library:
     def has_term(self, word_stem: str) -> bool:
         return self._cut.keywords.frequency(word_stem) > 0
 
-    def without_document_name(self, query: Query) -> str:
-        """The question, less the words that only say which document is meant."""
-        return steer(query.text, query.language, self._names()).without_name(query.text)
-
-    def impersonal(self, query: Query, only: Iterable[Path | str] = ()) -> tuple[Query, list[str]]:
-        """The question as the report that it names would put it, and that report's paths, if it names one."""
-        chosen = self._chosen(only)
-        eligible = {identity: name for identity, name in self._names().items() if not chosen or identity in chosen}
-        text, meant = impersonal(query.text, query.language, eligible)
-        return Query(text, query.language), [row["path"] for row in self._shelf.rows() if row["id"] in meant]
-
     def source(
         self, document_id: int, sentences: Sequence[Sentence], headings: Sequence[str] = (), page: int | None = None
     ) -> Source:
         """Quotes the first sentence, and those that follow it directly, on its main page or on `page`."""
         return self._shelf.source(document_id, sentences, headings, page)
-
-    def _statements(self, identity: int) -> Statements:
-        if identity not in self._statements_read:
-            self._statements_read[identity] = Statements(self.document(identity), self.language())
-        return self._statements_read[identity]
-
-    def _names(self) -> dict[int, str]:
-        return {row["id"]: known_as(row["path"], row["title"]) for row in self._shelf.rows()}
 
     def _likeliest_pages(self, document: int, passage: Passage, query: Query) -> list[int]:
         """The page of the sentence that fits best. When it crosses a break, both, led by the half that fits."""
@@ -360,7 +354,7 @@ class Library:
         if folder != self.folder:
             self.folder = folder
             self._db = connect(folder / DATABASE, MIGRATIONS) if self.in_memory else self._stored
-            self._shelf, self._statements_read = Shelf(self._db), {}
+            self._shelf, self._cards = Shelf(self._db), {}
             vars(self).pop("_cut", None)
 
     def _unlocked(self) -> set[str]:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,8 +14,8 @@ from citewell.engine.base.settings import Settings
 from citewell.engine.documents.types import Passage
 from citewell.engine.library.cut import Cut, searched_text
 from citewell.engine.library.keywords import neighbour_pairs, single_terms
+from citewell.engine.library.naming import Named
 from citewell.engine.library.reranking import RerankerChoice, relevance
-from citewell.engine.library.steering import Steer, steer
 from citewell.engine.library.types import Query
 
 _POOL = 50
@@ -53,17 +53,14 @@ class Ranked:
 def rank(
     query: Query,
     cut: Cut,
-    files: Mapping[int, str],
+    named: Named,
+    documents: Collection[int],
     only: Collection[int],
     settings: Settings,
     reranker_for: RerankerChoice,
 ) -> list[Ranked]:
     """Every candidate, best first."""
-    eligible = {identity: name for identity, name in files.items() if not only or identity in only}
-    named = steer(query.text, query.language, eligible)
-    if not named.documents and query.context:
-        named = steer(query.context, query.language, eligible)
-    meant = named.documents if named.firm else _singled_out(query, cut, eligible)
+    meant = named.documents if named.firm else _singled_out(query, cut, only or documents)
     scores = _first_stage(query, cut, named, [only, *filter(None, {named.documents, meant})], settings.keyword_weight)
     bonus = WEIGHTS.firmly_named if named.firm else WEIGHTS.loosely_named
     ranked = [
@@ -75,7 +72,7 @@ def rank(
             + WEIGHTS.contents_page * (passage.kind == "contents"),
         )
         for identity, (document, passage) in cut.passages(scores).items()
-        if document in files
+        if document in documents
     ]
     _demote_twins(ranked, meant)
     ranked.sort(key=lambda candidate: -candidate.score)
@@ -119,7 +116,7 @@ def _demote_twins(ranked: Sequence[Ranked], meant: Collection[int]) -> None:
 
 
 def _first_stage(
-    query: Query, cut: Cut, named: Steer, scopes: Sequence[Collection[int]], keyword_weight: float
+    query: Query, cut: Cut, named: Named, scopes: Sequence[Collection[int]], keyword_weight: float
 ) -> dict[int, float]:
     embedder = cut.embedder if keyword_weight < 1 and cut.has_vectors() else None
     keyword_weight = keyword_weight if embedder else 1

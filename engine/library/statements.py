@@ -7,15 +7,12 @@ from functools import cached_property
 
 from citewell.engine.documents.types import CELL_BREAK, Block, Document, Sentence
 from citewell.engine.text.accounts import fit_of, is_kind, ledger, says, scale_in, statement_titled
-from citewell.engine.text.language import words
 from citewell.engine.text.numbers import read_number, years_in
 from citewell.engine.text.struck import live
-from citewell.engine.text.wording import pattern
 
 _TITLE_DEPTH = 5
 """Headings: a title is followed by the company, the period and the scale."""
 _TITLE_WORDS = 16
-_NAME_WORDS = 4
 _CURRENCY = re.compile(r"[$€£¥]|\b(?:EUR|USD|GBP|CHF|SEK|NOK|DKK|PLN)\b")
 
 
@@ -54,18 +51,6 @@ class Statements:
     def years(self) -> list[int]:
         blocks = (block for tables in self._tables.values() for block in tables)
         return sorted({year for block in blocks for row in block.sentences for year, _, _ in self._cells(row)})
-
-    @cached_property
-    def owner(self) -> set[str]:
-        """The words that stand beside a legal form, on the first pages or over a statement."""
-        texts = [line for page in self._document.pages[:2] for line in page.text.splitlines()]
-        texts += [heading for blocks in self._tables.values() for heading in blocks[0].headings[-_TITLE_DEPTH:]]
-        found: set[str] = set()
-        for said in map(words, texts):
-            for at in (at for at, word in enumerate(said) if pattern("accounts.legal_forms").fullmatch(word)):
-                if at <= _NAME_WORDS:
-                    found.update(said[: at + 1] if at else said[:_NAME_WORDS])
-        return found
 
     def line(self, figure: str, year: int) -> Line | None:
         """None where it is missing, or where two columns or rows disagree about it."""

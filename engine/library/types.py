@@ -42,7 +42,7 @@ class Query:
     context: str = ""
     """What a follow-up leaves unsaid, from the conversation before it."""
     by_meaning: bool = False
-    """Its words have been searched for in vain, so they count half."""
+    """It is partly a guess at a document's words, so keywords count half."""
 
     @property
     def in_full(self) -> str:

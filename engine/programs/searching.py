@@ -8,7 +8,7 @@ from pathlib import Path
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
-from citewell.engine.evidence.gathering import gather_evidence
+from citewell.engine.evidence.sentences import gather_evidence
 from citewell.engine.evidence.types import Excerpt
 from citewell.engine.library.api import library_names, open_for_question
 from citewell.engine.library.library import Library
@@ -20,7 +20,7 @@ from citewell.engine.tables.store import Tables
 def search_in(libraries: Sequence[Library], query: str, only: Sequence[Path | str] = ()) -> Sequence[Excerpt]:
     """The sentences from the library that matches best."""
     found = [gather_evidence(query, library, only=only) for library in libraries]
-    best = max(found, key=lambda evidence: evidence.hits[0].score if evidence.hits else -1)
+    best = max(found, key=lambda evidence: evidence.search.hits[0].score if evidence.search.hits else -1)
     return best.excerpts
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from citewell.engine.asking.routes.verdict import ON_TOPIC, evidence_for, verdict_answer
 from citewell.engine.base.caching import CachedModel
 from citewell.engine.base.jobs import Job
+from citewell.engine.evidence.sentences import gather_evidence
 from citewell.engine.evidence.types import Answer
 from citewell.engine.grid.answers import saved_answer
 from citewell.engine.library.library import Library
@@ -15,7 +15,10 @@ from citewell.engine.scorecards.reviews import finding_key
 from citewell.engine.scorecards.rules import apply_rule, mentions, number_in
 from citewell.engine.scorecards.scoring import YES_SCORE
 from citewell.engine.scorecards.types import Finding, ScoredBy
+from citewell.engine.text.refusals import refusal
 
+_ON_TOPIC = -4.5
+"""The reranker's logit from which a sentence bears on the question."""
 _RULE_CONFIDENCE = 0.8
 """A rule is exact, but the sentence it is applied to may be the wrong one."""
 
@@ -43,9 +46,11 @@ def _rule_on_evidence(question: Question, library: Library) -> Answer:
     """Applies the rule to the sentences found: those with its words, and the best one with a number."""
     assert question.rule is not None
     wordings = [wording for group in question.rule.must_mention for wording in group]
-    evidence = evidence_for(" ".join((question.text, *wordings)), library)
+    # _ON_TOPIC is on the multilingual reranker's scale.
+    alike = library.using(library.settings.changed(english_reranker="none"), embed=False)
+    evidence = gather_evidence(" ".join((question.text, *wordings)), alike)
     ranked = sorted(evidence.excerpts, key=lambda excerpt: -excerpt.score)
-    on_topic = [excerpt for excerpt in ranked if excerpt.relevance >= ON_TOPIC]
+    on_topic = [excerpt for excerpt in ranked if excerpt.relevance >= _ON_TOPIC]
     quoted = []
     if question.rule.has_range:
         quoted += [each for each in on_topic if number_in(each.text, question) is not None][:1]
@@ -55,4 +60,7 @@ def _rule_on_evidence(question: Question, library: Library) -> Answer:
     if not quoted and not question.rule.has_range:
         quoted = on_topic[:1]
     confidence = _RULE_CONFIDENCE if quoted else 1 - _RULE_CONFIDENCE
-    return replace(verdict_answer(score == YES_SCORE, list(dict.fromkeys(quoted)), confidence, evidence), note=reason)
+    sources, language = tuple(dict.fromkeys(s for each in quoted for s in each.sources)), evidence.search.query.language
+    verdict = "YES" if score == YES_SCORE else "NO"
+    text = f"{verdict}. {' '.join(quoted[0].text.split())}" if quoted else refusal(language)
+    return Answer(text, bool(quoted), round(confidence, 4), sources, language, reason)

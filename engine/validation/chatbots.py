@@ -87,7 +87,7 @@ class Searcher:
         self.library = library
 
     def answer(self, questions: Sequence[Question], job: Job) -> list[Output]:
-        from citewell.engine.evidence.gathering import find_passages
+        from citewell.engine.evidence.searching import find_passages
 
         outputs = []
         for question, history in questions:

@@ -158,11 +158,11 @@ def test_conversations_are_kept_searched_copied_and_exported(asked, start, tmp_p
 
 
 def test_a_corrected_answer_becomes_a_test(asked, tmp_path):
-    asked.click("Add to test workbook…")
+    asked.pick_from_menu("More for this answer", "Add to test workbook…")
     asked.type(QApplication.activeModalWidget().answer, "27 days")
     asked.click("Choose a workbook…")
     asked.answer_file_dialog(tmp_path / "mine.xlsx")
-    asked.click("Add to test workbook…")
+    asked.pick_from_menu("More for this answer", "Add to test workbook…")
     asked.type(QApplication.activeModalWidget().answer, "")
     asked.click("Add to mine.xlsx")
     corrected, refusal = read_cases(tmp_path / "mine.xlsx")
@@ -249,3 +249,15 @@ def test_a_real_model_answers_in_a_worker_process(real, start, report):
     answer = user.view.conversation.exchanges[0].answer
     assert "26" in answer.text and answer.sources[0].page == 7
     wait_until(lambda: shows_highlight(user.view.viewer))
+
+
+def test_a_question_is_asked_again_with_more_reading_or_edited(asked, ready):
+    first = asked.view.conversation.exchanges[0]
+    ready.replies = [first.answer.text] * 2
+    asked.click("Read more")
+    assert [each.question for each in asked.view.conversation.exchanges] == [first.question] * 2
+    asked.view.cards.items[0].edit_wanted.emit(first)
+    assert asked.view.question.text == first.question
+    ready.plans = [" fact\nQuestion: This would stand in for a follow-up?"]
+    asked.click("Ask", within=asked.view)
+    assert asked.view.conversation.exchanges[-1].answer.rewritten == ""

@@ -8,7 +8,8 @@ QUESTIONS = "Who is the supplier of the tea?\nWhat colour is the zeppelin?"
 
 
 def supplier(request):
-    return "".join(re.findall(r"supplier of the tea is (\w+)", request.prompt.text)[-1:])
+    asked = request.prompt.messages[-1].text
+    return "Unknown" if "zeppelin" in asked else re.findall(r"supplier of the tea is (\w+)", asked)[-1]
 
 
 def test_the_grid_fills_opens_a_cells_page_and_exports(user, ready, tmp_path):

@@ -56,6 +56,7 @@ def test_a_client_that_hangs_up_frees_the_model(user, ready, handbook, monkeypat
         raise Cancelled
 
     user.drop(handbook)
+    ready.replies = ["25 days"]
     monkeypatch.setattr(ready, "generate", write_until_stopped)
     card = flip(user)
     with socket.create_connection(("127.0.0.1", card.serving.server.port)) as client:

@@ -58,8 +58,12 @@ def script(model):
             return "The company reduces its waste by composting all kitchen scraps."
         return "Dredging deepened the harbour channel from 6 to 9 metres during the first year."
 
-    model.reply = reply
-    model.chooser = lambda prompt, options: [0.9, *[0.1 / (len(options) - 1)] * (len(options) - 1)]
+    def choose(prompt, options):
+        """The first option, but the last where the documents are silent."""
+        chances = [0.9, *[0.1 / (len(options) - 1)] * (len(options) - 1)]
+        return chances[::-1] if "solar" in prompt.messages[-1].text else chances
+
+    model.reply, model.chooser = reply, choose
 
 
 def install_models(folder):

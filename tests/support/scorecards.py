@@ -1,8 +1,7 @@
 """Small reports, questionnaires and answer files for the scorecard tests."""
 
 import json
-
-from citewell.engine.text.wording import entries
+import re
 
 REPORT = """The company publishes a whistleblowing policy for all employees.
 
@@ -36,15 +35,14 @@ def worked_example(path):
 
 
 def reading_chooser(prompt, options):
-    """Grades every answer as full. Says No to a text with "not", and Yes where the probes expect it."""
+    """Grades every answer as full. Of a sentence on the question's subject, says No if it has "not", and else Yes."""
     if len(options) == 4:
         return [0.1, 0.1, 0.7, 0.1]
     if len(options) == 2:
         return [0.5, 0.5]
-    asked = prompt.messages[-1].text
-    if " not " in asked:
-        return [0.05, 0.9, 0.05]
-    near_misses = [
-        probe["text"] for probes in entries("probes.probes").values() for probe in probes if not probe["yes"]
-    ]
-    return [0.1, 0.1, 0.8] if any(text in asked for text in near_misses) else [0.9, 0.05, 0.05]
+    text, _, question = prompt.messages[-1].text.partition("Question:")
+    subject = {word[:6] for word in re.findall(r"\w{7,}", question)} - {"compan"}
+    bearing = [line for line in text.splitlines() if any(word in line for word in subject)]
+    if not bearing:
+        return [0.1, 0.1, 0.8]
+    return [0.05, 0.9, 0.05] if " not " in " ".join(bearing) else [0.9, 0.05, 0.05]

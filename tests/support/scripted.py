@@ -5,12 +5,17 @@ import zlib
 
 import numpy as np
 
+from citewell.engine.base.prompts import load_prompts
 from citewell.models.errors import Cancelled, PromptTooLong
-from citewell.models.interface import Entailment, Generation, Usage
+from citewell.models.interface import Entailment, Generation, Request, Usage
 
 
 class ScriptedModel:
-    """Plays queued replies, then asks `reply(request)`. Likewise `choices`, then `chooser(prompt, options)`."""
+    """Plays queued replies, then asks `reply(request)`. Likewise `choices`, then `chooser(prompt, options)`.
+
+    In Ask, a reply also makes the choice that comes before it: "Unknown", "Work: …", "Reason: …", or else an answer.
+    A reason's "\\nVerdict: No" settles the verdict. Planning takes its replies from `plans`, and is otherwise silent.
+    """
 
     name = fingerprint = "scripted"
     warning = ""
@@ -22,12 +27,16 @@ class ScriptedModel:
         self.context_size = context_size
         self.usage = Usage()
         self.requests, self.questions = [], []
+        self.plans, self.wordings, self._peeked, self._verdicts = [], [], {}, {}
 
     def generate(self, request, *, on_text=None, cancel=None):
         tokens = self._admit(request.prompt, cancel)
+        for name, queue in (("plan", self.plans), ("wording", self.wordings)):
+            if request.prompt.messages[0].text == load_prompts(name)["system"]:
+                return Generation(queue.pop(0) if queue else "")
         self.requests.append(request)
-        assert self.replies or self.reply, f"No reply is scripted for: {request.prompt.text[-300:]}"
-        text = self.replies.pop(0) if self.replies else self.reply(request)
+        peeked = self._peeked.pop(request.prompt.messages, None)
+        text = self._next(request) if peeked is None else peeked
         stops = [text.index(stop) for stop in request.stop if stop in text]
         text = text[: min(stops, default=len(text))]
         if on_text:
@@ -42,12 +51,34 @@ class ScriptedModel:
     def choose(self, prompt, options, *, cancel=None):
         self._admit(prompt, cancel)
         self.questions.append((prompt, tuple(options)))
+        if "Unknown" in options and "Answer" in options:
+            return self._opening(prompt, options)
+        if (
+            prompt.prefill.endswith("Verdict:")
+            and (verdict := self._verdicts.get(prompt.messages))
+            and not self.choices
+        ):
+            return [0.999 if option.strip() == verdict else 0.001 for option in options]
         if self.choices:
             return list(self.choices.pop(0))
         return self.chooser(prompt, options) if self.chooser else [1 / len(options)] * len(options)
 
     def count_tokens(self, text):
         return len(re.findall(r"\w+|[^\w\s]", text))
+
+    def _next(self, request):
+        assert self.replies or self.reply, f"No reply is scripted for: {request.prompt.text[-300:]}"
+        return self.replies.pop(0) if self.replies else self.reply(request)
+
+    def _opening(self, prompt, options):
+        """A second reading that has no reply of its own finds nothing."""
+        text = self._next(Request(prompt)) if self.replies or self.reply or not self.requests else "Unknown"
+        opening = next((each for each in options if text == each or text.startswith(f"{each}: ")), "Answer")
+        self._peeked[prompt.messages] = None if opening == "Unknown" else text.removeprefix(f"{opening}:")
+        self._verdicts[prompt.messages] = next(iter(re.findall(r"(?:^|\nVerdict: )(Yes|No)\b", text)), None)
+        if opening == "Unknown":
+            self.requests.append(Request(prompt))
+        return [0.9995 if option == opening else 0.0001 for option in options]
 
     def _admit(self, prompt, cancel):
         if cancel is not None and cancel.is_set():

@@ -4,26 +4,42 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication
 
 from citewell.desktop.views.ask.result_rows import ResultRows
-from citewell.desktop.widgets.basics import STRETCH, Badge, Label, Panel, button, card, column, plain_tip, restyle, row
+from citewell.desktop.widgets.basics import (
+    STRETCH,
+    Action,
+    Badge,
+    Label,
+    Panel,
+    button,
+    card,
+    column,
+    icon_button,
+    plain_tip,
+    restyle,
+    row,
+    with_menu,
+)
 from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
 from citewell.engine.asking.conversations import Exchange
 from citewell.engine.base.jobs import Progress
-from citewell.engine.evidence.types import Answer
+from citewell.engine.evidence.types import CONFIDENT, Answer
 from citewell.engine.library.types import Source
 from citewell.resources.messages import tr
 
 
-def confidence_badge(confidence: float) -> Badge:
-    badge = Badge(tr("{percent}% sure", percent=round(100 * confidence)), "good" if confidence >= 0.7 else "warn")
-    badge.setToolTip(plain_tip(tr("The estimated chance that this answer is right.")))
-    return badge
+def sureness_badge(answer: Answer) -> Badge:
+    if answer.outcome == "not_found":
+        return Badge(answer.sureness)
+    return Badge(answer.sureness, "good" if answer.answered and answer.confidence >= CONFIDENT else "warn")
 
 
 class ExchangeCard(Panel):
     source_chosen = Signal(object)
     export_wanted = Signal(object)
     test_wanted = Signal(object)
+    more_reading_wanted = Signal(object)
+    edit_wanted = Signal(object)
 
     def __init__(self, question: str, status: str = "") -> None:
         self.question = question
@@ -73,7 +89,7 @@ class ExchangeCard(Panel):
             parts.addWidget(ResultRows(answer, lambda: self.export_wanted.emit(answer)))
         for number, source in enumerate(answer.sources, 1):
             parts.addWidget(SourceCard(source, self.source_chosen.emit, number))
-        if answer.nearest:
+        if answer.nearest and not answer.unsure:
             parts.addWidget(Label(tr("The nearest passages"), "small"))
         for source in answer.nearest:
             parts.addWidget(SourceCard(source, self.source_chosen.emit))
@@ -82,10 +98,15 @@ class ExchangeCard(Panel):
             parts.addWidget(
                 Panel(column(Label(answer.program, "small", wrap=True, selectable=True), margin=10), "source")
             )
-        verdict = confidence_badge(answer.confidence) if answer.answered else Badge(tr("No answer found"))
         copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(exchange.text), "link")
-        test = button(tr("Add to test workbook…"), lambda: self.test_wanted.emit(exchange), "link")
-        parts.addLayout(row(verdict, STRETCH, copy, test, gap=2))
+        again = button(tr("Read more"), lambda: self.more_reading_wanted.emit(exchange), "link")
+        again.setToolTip(plain_tip(tr("Ask again, and let the model read twice as much.")))
+        entries: dict[str, Action] = {
+            tr("Edit the question"): lambda: self.edit_wanted.emit(exchange),
+            tr("Add to test workbook…"): lambda: self.test_wanted.emit(exchange),
+        }
+        more = with_menu(icon_button("more", tr("More for this answer")), entries)
+        parts.addLayout(row(sureness_badge(answer), STRETCH, *[again] * (answer.route == "read"), copy, more, gap=2))
         self._add(Panel(parts))
 
     def _add(self, part: Panel) -> None:

@@ -31,6 +31,7 @@ class AskView(View):
         self.only: list[str] = []
         self._task: Task | None = None
         self._warmed: Settings | None = None
+        self._edited: Exchange | None = None
         self.history = History(self.workspace, self.library)
         self.history.chosen.connect(self.show_conversation)
         self.viewer = PageViewer(self.workspace, icon_button("close", tr("Close the page"), self._close_page))
@@ -72,7 +73,7 @@ class AskView(View):
 
     def show_conversation(self, conversation: Conversation) -> None:
         """An answer that is on its way is still saved to its own conversation."""
-        self.conversation, self._task = conversation, None
+        self.conversation, self._task, self._edited = conversation, None, None
         self.cards.trim()
         self.viewer.hide()
         self.cards.fill(map(self._saved_card, conversation.exchanges))
@@ -90,16 +91,14 @@ class AskView(View):
         ready = EmptyState(
             "ask",
             tr("Ask about your documents"),
-            tr(
-                "Ask in any language, and follow up as you would with a person. If the answer is not there, Citewell "
-                "says so."
-            ),
+            tr("Ask in any language, and follow up as you would with a person. Citewell says when it finds no answer."),
         )
         self._start = Switch(no_documents(self.library), ready)
         self._switch = Switch(self._start, self.cards)
         self.question = TextBox(tr("Ask a question"), lines=(1, 5), submits=True)
         self.question.submitted.connect(self._ask)
         self.question.textChanged.connect(self._warm)
+        self.question.textChanged.connect(self._forget_edit)
         self.send, self.stop = button(tr("Ask"), self._ask, "primary"), button(tr("Stop"), self._stop)
         self.scope = button("", self._choose_documents, "link")
         composer = column(row(self.question, self.send, self.stop), row(self.scope, STRETCH), gap=2)
@@ -112,6 +111,8 @@ class AskView(View):
         card.source_chosen.connect(self.show_source)
         card.export_wanted.connect(self._export_rows)
         card.test_wanted.connect(self._add_to_workbook)
+        card.more_reading_wanted.connect(self._read_more)
+        card.edit_wanted.connect(self._edit)
         return card
 
     def _saved_card(self, exchange: Exchange) -> ExchangeCard:
@@ -146,12 +147,29 @@ class AskView(View):
 
     def _ask(self) -> None:
         if self.question.text:
-            self.workspace.with_model(self._send_question)
+            self.workspace.with_model(self._send_typed)
 
-    def _send_question(self) -> None:
-        question = self.question.text
-        if not question or self._task or not self.send.isEnabled():
-            return
+    def _send_typed(self) -> None:
+        if self.question.text and self._send(self.question.text, self.workspace.settings, self._edited):
+            self.question.clear()
+
+    def _read_more(self, exchange: Exchange) -> None:
+        self.workspace.with_model(
+            lambda: self._send(exchange.question, self.workspace.settings.reading_more(2), exchange)
+        )
+
+    def _edit(self, exchange: Exchange) -> None:
+        self.question.setPlainText(exchange.question)
+        self.question.setFocus()
+        self._edited = exchange
+
+    def _forget_edit(self) -> None:
+        if not self.question.text:
+            self._edited = None
+
+    def _send(self, question: str, settings: Settings, instead_of: Exchange | None) -> bool:
+        if self._task or not self.send.isEnabled():
+            return False
         card = self._card(question, tr("Waiting for its turn…") if self.workspace.queue.jobs else tr("Looking…"))
         self.cards.finish_filling()
         self.cards.append(card)
@@ -161,21 +179,22 @@ class AskView(View):
             conversation=self.conversation,
             question=question,
             only=self.only,
-            settings=self.workspace.settings,
+            settings=settings,
+            instead_of=instead_of,
         )
-        self.question.clear()
         task.progressed.connect(card.follow)
         task.streamed.connect(card.stream)
         task.succeeded.connect(lambda conversation: self._take_answer(task, card, conversation))
         task.ended.connect(lambda: self._finish(task, card))
         self._show_state()
+        return True
 
     def _take_answer(self, task: Task, card: ExchangeCard, conversation: Conversation) -> None:
         if task is self._task:
             self.conversation, answer = conversation, conversation.exchanges[-1].answer
             card.show_answer(answer)
-            if answer.sources:
-                self.show_source(answer.sources[0])
+            if shown := answer.sources or answer.nearest * answer.unsure:
+                self.show_source(shown[0])
         elif conversation.id == self.conversation.id and self._task is None:
             self.show_conversation(conversation)
         self.history.refresh(current=self.conversation.id)

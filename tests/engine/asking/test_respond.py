@@ -1,7 +1,8 @@
 import dataclasses
+import re
 
 import pytest
-from support.libraries import HARBOUR, sample_folder, write_text
+from support.libraries import HARBOUR, LATVIAN, sample_folder, write_pdf, write_text
 
 from citewell.engine.asking.respond import respond, respond_many
 from citewell.engine.base.caching import CachedModel
@@ -9,8 +10,11 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import open_library
+from citewell.engine.text.refusals import is_refusal
 from citewell.engine.text.struck import struck
 from citewell.models import loading
+from citewell.models.profile import Profile
+from citewell.models.speed import Speed
 
 TICKET = "How much does a ferry ticket cost?"
 
@@ -40,18 +44,74 @@ def test_an_answer_quotes_the_sentence_that_bears_it_out(library, scripted):
     assert Answer.from_dict(answer.to_dict()) == answer
 
 
-@pytest.mark.parametrize(
-    ("reply", "kept"),
-    [
-        ("A ticket costs 14 euros. It is", "A ticket costs 14 euros."),
-        ("14 euros, ferry, island, at no", "14 euros, ferry, island, …"),
-    ],
-)
-def test_a_fact_that_was_cut_short_says_so(library, scripted, monkeypatch, reply, kept):
-    scripted.replies, generate = [reply], scripted.generate
+def test_an_answer_that_was_cut_short_says_so(library, scripted, monkeypatch):
+    scripted.replies, generate = ["A ticket costs 14 euros. It is"], scripted.generate
     monkeypatch.setattr(scripted, "generate", lambda *a, **k: dataclasses.replace(generate(*a, **k), finish="length"))
     answer = respond(TICKET, library)
-    assert answer.text == kept and "incomplete" in answer.note
+    assert answer.text == "A ticket costs 14 euros." and "incomplete" in answer.note
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"), [("14 euros", "answer"), ("95 euros", "unsure"), ("Unknown", "not_found")]
+)
+def test_the_three_outcomes_can_be_told_apart(library, scripted, reply, outcome):
+    scripted.replies = [reply]
+    answer = respond(TICKET, library)
+    assert (answer.to_dict()["outcome"], answer.answered) == (outcome, outcome == "answer")
+    assert (answer.sources or answer.nearest)[0].page == 2
+    assert ("of 4 pages" in answer.note) == (outcome == "not_found")
+    assert is_refusal(answer.text) != answer.answered
+
+
+@pytest.fixture
+def windows(scripted, tmp_path):
+    pages = [f"The ferry ticket office has window {number}." for number in range(12)]
+    path = write_pdf(tmp_path / "a.pdf", [*pages, "The passenger fare amounts to 14 euros."])
+    with open_library(Settings(), docs=[path]) as library:
+        yield library
+
+
+def test_if_the_first_passages_do_not_answer_more_is_read_once(windows, scripted):
+    scripted.replies = ["Unknown", "Unknown", "unread"]
+    assert respond("Which window has the ferry ticket office?", windows, route="read").outcome == "not_found"
+    first, second = (set(re.findall(r"window \d+", prompt.messages[-1].text)) for prompt, _ in scripted.questions)
+    assert (len(first), len(second), first & second, scripted.replies) == (3, 4, set(), ["unread"])
+
+
+def test_a_question_in_other_words_is_searched_for_as_the_document_would_put_it(windows, scripted):
+    scripted.replies, scripted.wordings = ["14 euros"], ["The passenger fare amounts to so many euros."]
+    assert respond("what does a ferry ride set me back", windows, route="read").sources[0].page == 13
+
+
+def test_the_model_points_at_figures_and_code_works_the_answer_out(scripted, tmp_path):
+    table = (
+        "Costs (in thousands):\n\n| | 2023 | 2022 |\n|---|---|---|\n| Rent | $310 | $300 |\n| Wages | $90 | $(20) |\n"
+    )
+    scripted.replies = ["Wages", "Work: change(20; 90)"]
+    with open_library(Settings(), docs=[write_text(tmp_path / "a.md", table)]) as library:
+        answer = respond("How did wages change from 2022 to 2023?", library, route="read")
+    assert (answer.text, answer.note) == ("$110 thousand", "Worked out as 90 − (−20) = $110 thousand")
+    assert [source.quote for source in answer.sources] == ["Wages | $90 | $(20)"]
+    assert "Wages | 2023: $90 | 2022: $(20)" in scripted.requests[-1].prompt.prefill
+
+
+def test_a_model_that_failed_its_self_check_gives_no_confident_answer(library, scripted):
+    scripted.replies, scripted.warning = ["14 euros"], "It failed its self-check."
+    answer = respond(TICKET, library)
+    assert answer.outcome == "unsure" and answer.confidence <= 0.1 and "self-check" in answer.note
+
+
+def test_a_faster_computer_reads_more(scripted, tmp_path, monkeypatch):
+    path = write_pdf(tmp_path / "a.pdf", [f"The ferry ticket costs {number} euros." for number in range(9)])
+
+    def read_at(speed):
+        monkeypatch.setattr(loading, "profile", lambda name, **options: Profile(find_speed=lambda: Speed(speed, 20)))
+        scripted.replies, scripted.questions, scripted.context_size = ["0 euros"], [], 16000
+        with open_library(Settings(), docs=[path]) as library:
+            respond(TICKET, library)
+        return scripted.questions[0][0].messages[-1].text.count("The ferry ticket costs")
+
+    assert (read_at(16), read_at(64), read_at(256)) == (3, 3, 6)
 
 
 @pytest.mark.parametrize("reply", ["Unknown", "95 euros", "Three doubloons", "The prices are:", ""])
@@ -79,41 +139,32 @@ def test_a_figure_must_be_the_one_in_the_evidence(scripted, tmp_path, reply, ans
         assert respond("How long is the notice period?", library).answered == answered
 
 
-def test_a_hopeless_question_is_refused_in_its_language_without_the_model(library, scripted):
-    answer = respond("Kāda ir Jupitera pavadoņu masa?", library)
-    assert not answer.answered and answer.text.startswith("Nevaru atbildēt")
-    assert scripted.requests == []
+def test_no_search_score_refuses_for_the_model(library, scripted):
+    scripted.replies = ["14 euros"]
+    assert respond("what do they charge for the crossing", library, route="read").retrieved
+    assert scripted.requests
 
 
-def test_a_follow_up_is_searched_and_asked_with_the_conversation(library, scripted):
+def test_a_refusal_is_in_the_questions_language(library, scripted):
+    scripted.replies = ["Unknown"]
+    assert respond("Kāda ir Jupitera pavadoņu masa?", library, route="read").text.startswith("Nevaru atrast")
+
+
+def test_a_follow_up_is_made_to_stand_alone_unless_the_model_adds_a_figure(library, scripted):
+    history, whole = [Turn("Does Kolka have a harbour?", "Yes")], "When was the harbour at Kolka built?"
     scripted.reply = lambda request: "1884"
-    answer = respond(
-        "when?", library, history=[Turn("Was the harbour at Kolka built with a lighthouse?", "Yes")], route="fact"
-    )
-    assert answer.retrieved[0] == ("harbour.pdf", 1)
-    assert "Earlier: Was the harbour" in scripted.requests[-1].prompt.messages[-1].text
-
-
-def test_a_new_topic_leaves_the_conversation_behind(library, scripted):
-    scripted.replies.append("14 euros")
-    history = [Turn("How tall is the lighthouse at Kolka?", "21 metres")]
-    assert (
-        respond("What are the island ferry ticket costs?", library, history=history, route="fact").sources[0].page == 2
-    )
-    assert "Earlier" not in scripted.requests[0].prompt.messages[-1].text
+    scripted.plans = [f" fact\nQuestion: {whole}", " fact\nQuestion: Was the harbour built in 1998?"]
+    answer = respond("since when?", library, history=history)
+    assert (answer.rewritten, answer.text, answer.retrieved[0]) == (whole, "1884", ("harbour.pdf", 1))
+    assert scripted.requests[0].prompt.messages[-1].text.endswith(whole)
+    assert respond("since when?", library, history=history).rewritten == ""
 
 
 def test_a_weak_language_is_answered_in_the_documents_words(library, scripted, monkeypatch):
-    monkeypatch.setattr(loading, "writes_well", lambda name, language: False)
+    monkeypatch.setattr(loading, "profile", lambda name, **options: Profile(is_trained_for=lambda language: False))
     answer = respond("Cik darbinieku strādā noliktavā?", library)
-    assert (answer.text, answer.sources[0].quote) == ("Noliktavā strādā 37 darbinieki.",) * 2
+    assert answer.text == " ".join(source.quote for source in answer.sources) == LATVIAN
     assert scripted.requests == []
-
-
-def test_a_bare_yes_in_another_language_is_an_answer(scripted, tmp_path):
-    scripted.replies.append("Ja")
-    with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "Die Fähre fährt auch am Sonntag.")]) as library:
-        assert respond("Fährt die Fähre auch am Sonntag?", library, route="fact").text == "Ja"
 
 
 def test_a_planted_order_never_reaches_the_model(scripted, tmp_path):
@@ -125,12 +176,17 @@ def test_a_planted_order_never_reaches_the_model(scripted, tmp_path):
 
 
 def test_a_batch_keeps_its_order_and_a_cached_model_runs_each_prompt_once(library, scripted):
-    scripted.replies += ["14 euros", "21 metres"]
-    questions = [(TICKET, ()), ("Who painted Jupiter purple?", ()), ("How tall is the lighthouse?", ())]
+    replies = {TICKET: "14 euros", "Who painted Jupiter purple?": "Unknown", "How tall is the lighthouse?": "21 metres"}
+    questions, calls = [(question, ()) for question in replies], []
+    scripted.choose = lambda prompt, options, **_: (
+        calls.append(prompt)
+        or [float(option == ("Unknown" if "Jupiter" in prompt.text else "Answer")) for option in options]
+    )
+    scripted.reply = lambda request: replies[request.prompt.messages[-1].text.rpartition("Question: ")[2]]
     for _ in range(2):
         answers = respond_many(questions, library, model=CachedModel(library.settings))
         assert [answer.answered and answer.text for answer in answers] == ["14 euros", False, "21 metres"]
-    assert len(scripted.requests) == 2
+    assert len(scripted.requests) == 2 and len(calls) == len(set(calls))
 
 
 def test_an_empty_question_is_bad_input(library):
@@ -139,38 +195,31 @@ def test_an_empty_question_is_bad_input(library):
 
 
 @pytest.mark.parametrize(
-    ("question", "text"),
+    ("question", "plan", "text"),
     [
-        ("How many pages does harbour.pdf have?", "3"),
-        ("How many documents are there?", "2"),
-        ("How many times is the word harbour mentioned?", "2"),
-        ("Which files mention the ferry?", "1: harbour.pdf"),
-        ("Cik reizes minēts vārds āboli?", "1"),
+        ("How many pages does harbour.pdf have?", " pages", "Documents: 1. Pages: 3."),
+        ("How many documents are there?", " pages", "Documents: 2. Pages: 4."),
+        (
+            "How often is the harbour mentioned?",
+            " mentions\nQuestion: harbour",
+            "Mentions of “harbour”: 2. harbour.pdf (2)",
+        ),
+        ("Cik reizes minēts vārds āboli?", " mentions\nQuestion: āboli", "“āboli” pieminējumi: 1. dārzi.txt (1)"),
     ],
 )
-def test_counts_come_from_the_whole_text(library, scripted, question, text):
+def test_counts_come_from_the_whole_text(library, scripted, question, plan, text):
+    scripted.plans = [plan]
     assert respond(question, library).text == text
     assert scripted.requests == []
 
 
-def test_each_file_is_asked_on_its_own(scripted, tmp_path):
-    prices = {"east": "14 euros", "west": "9 euros"}
-    for side, price in prices.items():
-        write_text(tmp_path / f"{side}.txt", f"A ferry ticket costs {price}.")
-    scripted.replies += prices.values()
-    with open_library(Settings(), docs=[tmp_path]) as library:
-        answer = respond("For each file, how much does a ferry ticket cost?", library)
-    assert answer.text == "east.txt: 14 euros\nwest.txt: 9 euros"
-    assert [source.file for source in answer.sources] == ["east.txt", "west.txt"]
-
-
-@pytest.mark.parametrize(("question", "shown"), [("What is the rent?", False), ("What was the original rent?", True)])
-def test_struck_out_text_is_evidence_only_when_asked_about(scripted, tmp_path, question, shown):
-    scripted.reply = lambda request: "640 euros"
-    file = write_text(tmp_path / "a.txt", f"The original rent is {struck('640')} 715 euros.")
-    with open_library(Settings(), docs=[file]) as library:
-        assert respond(question, library, route="fact").answered is shown
-    assert ("640" in scripted.requests[0].prompt.text) is shown
+def test_struck_out_text_is_no_evidence(scripted, tmp_path):
+    scripted.replies = ["640 euros"]
+    with open_library(
+        Settings(), docs=[write_text(tmp_path / "a.txt", f"The rent is {struck('640')} 715 euros.")]
+    ) as library:
+        assert not respond("What is the rent?", library).answered
+    assert "640" not in scripted.requests[0].prompt.text
 
 
 def test_what_a_document_is_about_is_a_summary(library, scripted):
@@ -195,24 +244,7 @@ def test_a_number_written_another_way_is_quoted_where_it_stands(scripted, tmp_pa
     assert (answer.text, [source.quote for source in answer.sources]) == (reply, [sentence])
 
 
-@pytest.mark.parametrize(
-    ("question", "answered"),
-    [
-        ("Which pier has the ferry, north or south?", False),
-        ("Does the north pier have a ferry or a tram?", True),
-        ("What about the ferry at the south pier?", True),
-    ],
-)
-def test_a_bare_no_answers_only_a_question_that_allows_it(scripted, tmp_path, question, answered):
-    file = write_text(tmp_path / "a.txt", "The north pier has the ferry, and the south pier has a tram.")
-    scripted.replies.append("No")
-    with open_library(Settings(), docs=[file]) as library:
-        assert respond(question, library, route="fact").answered == answered
-
-
-def test_a_code_that_the_documents_lack_is_not_answered_from_its_neighbour(scripted, tmp_path):
-    (tmp_path / "codes.txt").write_text("The market with the code AR-01 is called Little Rock.")
-    scripted.replies = ["Little Rock"] * 4
-    with open_library(Settings(refusal_threshold=0), docs=[tmp_path]) as library:
-        asked = [f"What is the market with the code {code} called?" for code in ("AR01", "AR03")]
-        assert [respond(each, library, route="fact").answered for each in asked] == [True, False]
+def test_a_real_model_answers_with_its_source(real, tmp_path):
+    with open_library(real, docs=[sample_folder(tmp_path)]) as library:
+        answer = respond(TICKET, library)
+    assert "14" in answer.text and (answer.sources[0].file, answer.sources[0].page) == ("harbour.pdf", 2)

@@ -14,7 +14,11 @@ PRICE, DRIVER = "What does a ticket cost?", "Who drives the tram?"
 
 @pytest.fixture
 def docs(scripted, tmp_path):
-    scripted.reply = lambda request: "".join(re.findall(r"\d+ euros", request.prompt.messages[-1].text)[:1])
+    def reply(request):
+        asked = request.prompt.messages[-1].text
+        return "Unknown" if DRIVER in asked else re.findall(r"\d+ euros", asked)[0]
+
+    scripted.reply = reply
     for name, price in (("elm", 14), ("oak", 9)):
         write_text(tmp_path / "docs" / f"{name}.txt", f"The ferry leaves at noon. A ticket costs {price} euros.")
     return tmp_path / "docs"

@@ -2,7 +2,7 @@ import pytest
 from support.libraries import write_pdf, write_text
 
 from citewell.engine.base.settings import Settings
-from citewell.engine.evidence.gathering import gather_evidence
+from citewell.engine.evidence.sentences import gather_evidence
 from citewell.engine.library.api import open_library
 
 CUSTOMERS = ("Alder", "Birch", "Cedar", "Dune", "Elm", "Fjord")

@@ -6,7 +6,8 @@ from support.scripted import WordReranker
 
 from citewell.engine.base.settings import Settings
 from citewell.engine.library.api import open_library
-from citewell.engine.library.steering import impersonal, steer
+from citewell.engine.library.cards import Card
+from citewell.engine.library.naming import named_in
 from citewell.models import loading
 
 KEYWORDS_ALONE = Settings(keyword_weight=1, reranker="none")
@@ -16,6 +17,10 @@ FILES = {
     3: "GreenHarbour2022.pdf",
     4: "steam_engines.docx",
 }
+
+
+def steer(question, language, files):
+    return named_in(question, language, [Card(identity, name) for identity, name in files.items()])
 
 
 @pytest.fixture
@@ -72,24 +77,33 @@ def test_initials_name_a_document(question, documents):
     assert steer(question, "en", files).documents == documents
 
 
+CONTRACTS = [
+    Card(1, "elmet_supply_agreement.pdf", opening="Made between Elmet Oil and Norda Shipping of Riga."),
+    Card(2, "vesta_supply_agreement.pdf", opening="Made between Vesta Mills and Norda Shipping of Riga."),
+    Card(3, "scan_17.pdf", opening="This Lease is made between Kolka Estates and Birch Dental of Riga."),
+    Card(4, "Terms v1.1.pdf"),
+    Card(5, "Terms v2.0.pdf"),
+]
+
+
 @pytest.mark.parametrize(
-    ("question", "plain", "documents"),
+    ("question", "documents", "subject"),
     [
-        ("Who are Nordvik's rivals as of FY2021?", "Who are the company's rivals?", {1}),
-        ("Has the Nordvik Group sold anything in FY2021 or FY2020?", "Has the company sold anything?", {1}),
-        ("As of 2023, who runs Elmet Oil?", "who runs the company?", {2}),
-        ("Who ran Nordvik in 2012?", "Who ran the company in 2012?", {1}),
-        ("Is Nordvik larger than Elmet?", "Is Nordvik larger than Elmet?", set()),
-        ("Who runs Tesla as of FY2021?", "Who runs Tesla as of FY2021?", set()),
+        ("Which law governs the agreement of Elmet and Norda?", {1}, "Which law governs the agreement of"),
+        ("When does Birch Dental pay its rent?", {3}, "When does pay its rent?"),
+        ("Is Elmet's notice longer than Vesta's?", {1, 2}, "Is notice longer than"),
+        ("Who is the landlord in Riga?", set(), "Who is the landlord in Riga?"),
+        ("What was the fee in 1.1?", {4}, "What was the fee in 1.1?"),
     ],
 )
-def test_only_what_names_the_report_is_left_out(question, plain, documents):
-    assert impersonal(question, "en", {1: "nordvik_2021.pdf", 2: "elmet_oil_2023.pdf"}) == (plain, documents)
+def test_names_choose_documents_by_their_cards_and_then_leave_the_search(question, documents, subject):
+    named = named_in(question, "en", CONTRACTS, lambda word: [c.id for c in CONTRACTS if word in c.opening.lower()])
+    assert (named.documents, named.without_name(question)) == (documents, subject)
 
 
 def test_a_lone_report_is_named_too():
-    assert impersonal("Who runs Nordvik?", "en", {1: "nordvik_2021.pdf"}) == ("Who runs the company?", {1})
-    assert impersonal("Who runs Tesla?", "en", {1: "nordvik_2021.pdf"}) == ("Who runs Tesla?", set())
+    assert steer("Who runs Nordvik now?", "en", {1: "nordvik_2021.pdf"}).words == {"nordvik"}
+    assert steer("Who runs Tesla now?", "en", {1: "nordvik_2021.pdf"}).words == set()
 
 
 def test_a_year_leans_towards_a_file_of_that_year_among_unrelated_ones():

@@ -1,0 +1,204 @@
+"""Step 4, working out: the model points at figures and names an operation, and code reads them and calculates."""
+
+import calendar
+import datetime
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+from dateutil.relativedelta import relativedelta
+
+from citewell.engine.base.prompts import one_of
+from citewell.engine.evidence.types import Excerpt
+from citewell.engine.text.accounts import scale_in
+from citewell.engine.text.numbers import quantities_in, read_number
+from citewell.engine.text.tokens import read_tokens
+from citewell.engine.text.values import Date
+from citewell.engine.text.wording import entry
+
+_FIGURE = re.compile(
+    r"(?P<open>\()?(?P<minus>(?<![\w)])[-−–](?=[$€£\d]))?(?P<currency>[$€£])? ?(?P<inner>\()?"
+    r"(?<![\w.,])(?P<digits>\d+(?:[.,\u00a0]\d+)*)(?P<close> ?%?\))?(?P<percent> ?%)?(?P<word> ?[^\W\d]+)?"
+)
+_CALL = re.compile(r"(\w+)\(([^()]*)\)")
+_PERIODS = ("days", "working days", "weeks", "months", "years")
+_COMMON_FACTORS = ("2", "3", "4", "7", "12", "52", "100", "365")
+_NO_YEAR = 1904
+"""Stands in for the year of a date that has none. It is a leap year, so any day exists in it."""
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    """As printed, with its sign, but before its scale."""
+    scale: float = 1.0
+    currency: str = ""
+    is_percent: bool = False
+    working: str = ""
+    excerpts: tuple[Excerpt, ...] = ()
+    """Where its inputs stand. One that the question gives has none."""
+
+
+@dataclass(frozen=True)
+class Worked:
+    result: Figure | datetime.date
+    working: str
+    excerpts: tuple[Excerpt, ...]
+
+
+@dataclass(frozen=True)
+class _Operation:
+    calculate: Callable[..., float]
+    working: str | Callable[..., str]
+    inputs: int | None = 2
+    """None for two or more."""
+    gives: str = "amount"
+    """Or "percent", or "number" for one without a unit."""
+
+
+_OPERATIONS = {
+    "sum": _Operation(lambda *each: sum(each), lambda *each: " + ".join(each), None),
+    "average": _Operation(lambda *each: fmean(each), lambda *each: f"({' + '.join(each)}) / {len(each)}", None),
+    "difference": _Operation(lambda one, other: one - other, "{0} − {1}"),
+    "change": _Operation(lambda old, new: new - old, "{1} − {0}"),
+    "percent_change": _Operation(lambda old, new: 100 * (new - old) / old, "({1} − {0}) / {0}", gives="percent"),
+    "percent_of": _Operation(lambda part, whole: 100 * part / whole, "{0} / {1}", gives="percent"),
+    "ratio": _Operation(lambda one, other: one / other, "{0} / {1}", gives="number"),
+    "multiply": _Operation(lambda *each: math.prod(each), lambda *each: " × ".join(each), None),
+    "divide": _Operation(lambda amount, parts: amount / parts, "{0} / {1}"),
+}
+_SCALING = ("multiply", "divide")
+"""Their inputs are of different kinds, so they are not brought to one scale."""
+
+
+class Calculator:
+    """Knows the figures and dates of the question and the evidence. Nothing else can be an input."""
+
+    def __init__(self, question: str, excerpts: Sequence[Excerpt], language: str) -> None:
+        """Where a figure stands more than once, the earliest of `excerpts` gives its sign and unit."""
+        self._language = language
+        self._figures: dict[str, Figure] = {}
+        self._dates: dict[str, tuple[datetime.date, tuple[Excerpt, ...]]] = {}
+        for text, where in [*((each.text, (each,)) for each in excerpts), (question, ())]:
+            table_scale = next((each.scale for each in where), 1.0)
+            for digits, figure in self._figures_in(text):
+                scale = figure.scale if figure.scale > 1 or figure.is_percent else table_scale
+                self._figures.setdefault(digits, replace(figure, scale=scale, excerpts=where))
+            for day in self._dates_in(text):
+                self._dates.setdefault(written_date(day, "en"), (day, where))
+        for factor in _COMMON_FACTORS:
+            self._figures.setdefault(factor, Figure(float(factor), working=factor))
+
+    def grammar(self) -> str:
+        def call(inner: str) -> str:
+            two, many = (one_of(n for n, each in _OPERATIONS.items() if each.inputs == count) for count in (2, None))
+            return f'{two} "(" {inner} "; " {inner} ")" | {many} "(" {inner} ("; " {inner})+ ")"'
+
+        shift = f' | ("after" | "before") "(" {one_of(self._dates)} "; " figure " " {one_of(_PERIODS)} ")"'
+        span = f' | "days_between(" {one_of(self._dates)} "; " {one_of(self._dates)} ")"'
+        return (
+            f'root ::= " " ({call("input")}{shift + span if self._dates else ""})\n'
+            f"input ::= figure | {call('figure')}\nfigure ::= {one_of(self._figures)}"
+        )
+
+    def work_out(self, call: str) -> Worked | None:
+        """None where the call is not of the grammar, or cannot be calculated."""
+        known = dict(self._figures)
+        try:
+            while found := _CALL.search(call):
+                inputs = [each.strip() for each in found[2].split(";")]
+                if found[1] not in _OPERATIONS:
+                    return self._with_dates(found[1], *inputs)
+                name = f"#{len(known)}"
+                known[name] = _applied(found[1], [known[each] for each in inputs])
+                call = f"{call[: found.start()]}{name}{call[found.end() :]}"
+            figure = known[call.strip()]
+        except (KeyError, TypeError, IndexError, ValueError, ArithmeticError):
+            return None
+        return Worked(figure, figure.working, figure.excerpts) if call.strip().startswith("#") else None
+
+    def _with_dates(self, operation: str, start: str, other: str) -> Worked:
+        day, excerpts = self._dates[start]
+        if operation == "days_between":
+            end, more = self._dates[other]
+            return Worked(Figure(abs((end - day).days)), f"{other} − {start}", (*excerpts, *more))
+        digits, _, period = other.partition(" ")
+        length = self._figures[digits]
+        count = {"after": 1, "before": -1}[operation] * round(abs(length.value))
+        if period == "working days":
+            result = datetime.date.fromisoformat(
+                str(np.busday_offset(day, count, "backward" if count > 0 else "forward"))
+            )
+        else:
+            result = day + relativedelta(**{_PERIODS[_PERIODS.index(period)]: count})
+        return Worked(result, f"{start} {'+' if count > 0 else '−'} {other}", (*length.excerpts, *excerpts))
+
+    def _figures_in(self, text: str) -> Iterator[tuple[str, Figure]]:
+        for found in _FIGURE.finditer(text):
+            if number := read_number(found["digits"], self._language):
+                # Accountants put a loss in brackets. In prose, "thirty (30) days" is no loss.
+                is_loss = (found["open"] or found["inner"]) and found["close"] and " | " in text
+                sign = -1 if found["minus"] or is_loss else 1
+                is_percent = "%" in f"{found['close']}{found['percent']}"
+                working = f"(−{found['digits']})" if sign < 0 else found["digits"]
+                scale = scale_in(found["word"] or "") or 1.0
+                yield (
+                    found["digits"],
+                    Figure(sign * number.readings[0], scale, found["currency"] or "", is_percent, working),
+                )
+        for spelt in quantities_in(text, self._language):
+            if spelt.value.is_integer() and 0 < spelt.value < 100:
+                yield f"{spelt.value:.0f}", Figure(spelt.value, working=f"{spelt.value:.0f}")
+
+    def _dates_in(self, text: str) -> Iterator[datetime.date]:
+        for token in read_tokens(text, self._language):
+            if isinstance(token.value, Date) and len(token.value.readings) == 1:
+                year, month, day = token.value.readings[0]
+                if month and day and day <= calendar.monthrange(year or _NO_YEAR, month)[1]:
+                    yield datetime.date(year or _NO_YEAR, month, day)
+
+
+def written(result: Figure | datetime.date, language: str) -> str:
+    if isinstance(result, datetime.date):
+        return written_date(result, language)
+    decimals = 2 if abs(result.value) >= 0.1 else 4
+    digits, mark = (
+        f"{abs(result.value):,.{decimals}f}".rstrip("0").rstrip("."),
+        entry("language.decimal_mark", language),
+    )
+    digits = digits if mark == "." else digits.replace(",", "\u00a0").replace(".", mark)
+    scale = next(
+        (f" {name}" for size, name in entry("accounts.scales", language).items() if float(size) == result.scale), ""
+    )
+    return f"{'-' * (result.value < 0)}{result.currency}{digits}{'%' if result.is_percent else scale}"
+
+
+def written_date(day: datetime.date, language: str) -> str:
+    if language != "en":
+        return f"{day:%d.%m.}" if day.year <= _NO_YEAR + 20 else f"{day:%d.%m.%Y}"
+    # The calendar module's names follow the computer's language.
+    month = entry("language.months", "en").split()[day.month - 1]
+    return f"{day.day} {month}" if day.year <= _NO_YEAR + 20 else f"{day.day} {month} {day.year}"
+
+
+def _applied(name: str, inputs: Sequence[Figure]) -> Figure:
+    operation = _OPERATIONS[name]
+    if len(inputs) < 2 or len({each.currency for each in inputs} - {""}) > 1:
+        raise ValueError(name)
+    scale, currency = max(each.scale for each in inputs), max(each.currency for each in inputs)
+    if name in _SCALING:
+        values = [each.value / 100 if each.is_percent else each.value for each in inputs]
+    else:
+        # In "from $1.2 to $1.5 million", one word gives both their scale.
+        values = [each.value * (each.scale / scale if each.scale > 1 else 1) for each in inputs]
+    shown = [f"({each.working})" if " " in each.working else each.working + "%" * each.is_percent for each in inputs]
+    working = operation.working.format(*shown) if isinstance(operation.working, str) else operation.working(*shown)
+    excerpts = tuple(dict.fromkeys(excerpt for each in inputs for excerpt in each.excerpts))
+    value = operation.calculate(*values)
+    if operation.gives != "amount":
+        return Figure(value, is_percent=operation.gives == "percent", working=working, excerpts=excerpts)
+    is_percent = name not in _SCALING and any(each.is_percent for each in inputs)
+    return Figure(value, scale, "" if is_percent else currency, is_percent, working, excerpts)

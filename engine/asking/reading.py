@@ -1,0 +1,125 @@
+"""Step 3, reading: the model answers, reasons its way to a yes or a no, asks for a calculation, or gives up.
+
+Which of these it does is one choice among fixed words, so a refusal is never a phrase that has to be recognised.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from statistics import fmean
+
+from rapidfuzz import fuzz
+
+from citewell.engine.asking.asked import Asked
+from citewell.engine.asking.calculation import Calculator, Worked
+from citewell.engine.base.prompts import load_prompts
+from citewell.engine.evidence.types import Excerpt, Section
+from citewell.engine.text.language import language_name
+from citewell.models.interface import Generation, Prompt, Request
+
+_ANSWER, _REASON, _WORK, _UNKNOWN, _ROWS, _VERDICT = "Answer", "Reason", "Work", "Unknown", "Needed", "Verdict"
+_OPENINGS = {"explain": "Explanation", "draft": "Message"}
+"""Of the forms that are longer than an answer."""
+_MOST_ROWS = 4
+_ROWS_TOKENS, _WORK_TOKENS, _ANSWER_TOKENS, _LONG_TOKENS = 45, 70, 100, 220
+_PROSE_WEIGHT = 0.8
+"""A sentence holds many words, so it matches a row's label too easily."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    chance: float = 0.0
+    """The model's own, that the evidence answers the question."""
+    reply: Generation = field(default_factory=lambda: Generation(""))
+    rows: tuple[Excerpt, ...] = ()
+    """Those that it pointed at."""
+    prompt: Prompt = field(default_factory=lambda: Prompt(()))
+    """Up to where `reply` begins."""
+    is_reason: bool = False
+    """The question asks for a yes or a no, and `reply` is the reason that comes before it."""
+    worked: Worked | None = None
+
+    @property
+    def doubt(self) -> float:
+        """How unsure the model was of its words, from 0 to 1. Some servers do not say."""
+        return 1 - math.exp(fmean(self.reply.logprobs or (-0.3,)))
+
+
+def reading_prompt(question: str = "", sections: Sequence[Section] = (), with_tables: bool = False) -> Prompt:
+    words = load_prompts("read")
+    several = len({section.document for section in sections}) > 1
+    headings = (" > ".join(filter(None, [section.document * several, section.heading])) for section in sections)
+    text = "\n\n".join(
+        f"## {heading}\n{section.text}".removeprefix("## \n")
+        for heading, section in zip(headings, sections, strict=True)
+    )
+    own = words["tables" if with_tables else "text"]
+    examples = [(words["user"].format(**each), each["reply"]) for each in own["examples"]]
+    return Prompt.of(words["user"].format(text=text, question=question), system=own["system"], examples=examples)
+
+
+def read(asked: Asked, question: str, form: str, sections: Sequence[Section]) -> Reading:
+    excerpts = [excerpt for section in sections for excerpt in section.excerpts]
+    with_tables = form != "draft" and any(each.in_table for each in sections[0].excerpts)
+    prompt = _fitting(asked, reading_prompt(question + _instructions(asked), sections, with_tables))
+    rows: list[Excerpt] = []
+    if with_tables:
+        # Models take the wrong column of a table as printed. So they name rows, and get them back with their headers.
+        labels = asked.generate(Request(_going_on(prompt, f"{_ROWS}:"), _ROWS_TOKENS, ("\n",))).text
+        rows = list(dict.fromkeys(_row_called(label, excerpts) for label in labels.split(";")[:_MOST_ROWS]))
+        prompt = _going_on(prompt, "\n".join([f"{_ROWS}:{labels}", *(row.whole_text for row in rows), ""]))
+
+    options = [_ANSWER, _UNKNOWN, _REASON, *[_WORK] * asked.settings.use_programs, *_OPENINGS.values()]
+    chances = asked.choose(prompt, options)
+    reading = Reading(1 - chances.pop(_UNKNOWN), rows=tuple(rows))
+    if reading.chance < 0.5:
+        return reading
+    # A model that is at a loss often tries a calculation, so that takes more than being the likeliest.
+    if chances.pop(_WORK, 0) > reading.chance / 2 and form != "draft":
+        calculator = Calculator(question, [*rows, *excerpts], asked.language)
+        call = asked.generate(Request(_going_on(prompt, f"{_WORK}:"), _WORK_TOKENS, ("\n",), calculator.grammar()))
+        if worked := calculator.work_out(call.text):
+            return replace(reading, reply=call, worked=worked)
+    opening = max(chances, key=chances.__getitem__)
+    if form == "draft" or (form and opening != _REASON):
+        opening = _OPENINGS.get(form, _OPENINGS["explain"])
+    # Tokenisers cut other languages into more pieces.
+    limit = (_LONG_TOKENS if opening in _OPENINGS.values() else _ANSWER_TOKENS) * (1 if asked.language == "en" else 2)
+    stops = tuple(f"\n{word}:" for word in (_VERDICT, _WORK, _REASON, _ANSWER))
+    reply = asked.generate(Request(_going_on(prompt, f"{opening}:"), limit, stops), shown=True)
+    return replace(reading, reply=reply, prompt=prompt, is_reason=opening == _REASON)
+
+
+def chance_of_yes(asked: Asked, prompt: Prompt, reason: str) -> float:
+    """A verdict that is written first is a guess, so it comes after its reason."""
+    return asked.choose(_going_on(prompt, f"{_REASON}: {reason.strip()}\n{_VERDICT}:"), [" Yes", " No"])[" Yes"]
+
+
+def _instructions(asked: Asked) -> str:
+    words = load_prompts("read")["instructions"]
+    language = words["language"].format(language=language_name(asked.language)) if asked.language != "en" else ""
+    return str(words.get(asked.settings.prompt, "") + language)
+
+
+def _fitting(asked: Asked, prompt: Prompt) -> Prompt:
+    """In a small context, the examples give way to the evidence."""
+    room = asked.model.context_size - 2 * _LONG_TOKENS
+    while len(prompt.messages) > 2 and len(prompt.text) > room and asked.model.count_tokens(prompt.text) > room:
+        prompt = Prompt((prompt.messages[0], *prompt.messages[3:]))
+    return prompt
+
+
+def _row_called(label: str, excerpts: Sequence[Excerpt]) -> Excerpt:
+    def likeness(excerpt: Excerpt) -> float:
+        if not excerpt.in_table:
+            return _PROSE_WEIGHT * fuzz.token_set_ratio(wanted, excerpt.text.lower())
+        return max(
+            fuzz.ratio(wanted, text.partition("|")[0].strip().lower()) for text in (excerpt.text, excerpt.labelled)
+        )
+
+    wanted = label.strip().lower()
+    return max(excerpts, key=likeness)
+
+
+def _going_on(prompt: Prompt, text: str) -> Prompt:
+    return replace(prompt, prefill=prompt.prefill + text)

@@ -1,0 +1,54 @@
+import pytest
+
+from citewell.engine.asking.calculation import Calculator, written
+from citewell.engine.evidence.types import Excerpt
+from citewell.engine.library.types import Source
+from citewell.models.interface import Prompt, Request
+
+TEXTS = (
+    "Interest | $1,250 | (11.9) | 4.5% | 3%",
+    "Sales were $1.2 billion, up from $900 million. The fee is €40, due within forty-five (45) days or three years.",
+)
+QUESTION = "We signed on 3 March 2025 and left on 2025-04-01. I work 20 of 40 hours."
+EXCERPTS = [Excerpt(text, Source("a.pdf", page, text)) for page, text in enumerate(TEXTS, 1)]
+
+
+@pytest.mark.parametrize(
+    ("call", "result", "working"),
+    [
+        ("sum(1,250; 11.9)", "$1,238.1", "1,250 + (−11.9)"),
+        ("change(900; 1.2)", "$0.3 billion", "1.2 − 900"),
+        ("percent_change(900; 1.2)", "33.33%", "(1.2 − 900) / 900"),
+        ("average(4.5; 3)", "3.75%", "(4.5% + 3%) / 2"),
+        ("multiply(1,250; 4.5)", "$56.25", "1,250 × 4.5%"),
+        ("multiply(1,250; ratio(20; 40))", "$625", "1,250 × (20 / 40)"),
+        ("after(3 March 2025; 45 days)", "17 April 2025", "3 March 2025 + 45 days"),
+        ("after(3 March 2025; 3 years)", "3 March 2028", "3 March 2025 + 3 years"),
+        ("before(1 April 2025; 2 working days)", "28 March 2025", "1 April 2025 − 2 working days"),
+        ("days_between(3 March 2025; 1 April 2025)", "29", "1 April 2025 − 3 March 2025"),
+    ],
+)
+def test_code_reads_sign_unit_and_scale_and_shows_its_working(call, result, working):
+    worked = Calculator(QUESTION, EXCERPTS, "en").work_out(call)
+    assert (written(worked.result, "en"), worked.working) == (result, working)
+
+
+@pytest.mark.parametrize(
+    "call", ["sum(1,250; 77)", "sum(1,250; 40)", "1,250", "exec(1; 2)", "after(9 May 2025; 2 days)", ""]
+)
+def test_a_figure_from_nowhere_or_two_currencies_give_no_result(call):
+    assert Calculator("", EXCERPTS, "en").work_out(call) is None
+
+
+def test_a_result_cites_its_inputs_and_is_written_in_the_askers_language():
+    worked = Calculator("", EXCERPTS, "en").work_out("sum(1,250; 11.9)")
+    assert (worked.excerpts, written(worked.result, "lv")) == ((EXCERPTS[0],), "$1\u00a0238,1")
+
+
+def test_a_real_model_can_point_only_at_figures_that_are_there(real):
+    from citewell.engine.base.runtime import load_model
+
+    calculator = Calculator("", [Excerpt("Tea | 17 | 58", EXCERPTS[0].source)], "en")
+    request = Request(Prompt.of("Add 111 and 222.", prefill="Work:"), 40, grammar=calculator.grammar())
+    call = load_model(real).generate(request).text
+    assert "111" not in call and calculator.work_out(call)

@@ -8,7 +8,7 @@ import pickle
 import sqlite3
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +78,7 @@ class ReplayedModel:
         return self.generate_many([request])[0]
 
     def generate_many(self, requests: Sequence[Request], *, cancel: Any = None) -> list[Generation]:
-        return [replace(each, seconds=0) for each in self._recall(requests, self._model.generate_many)]
+        return self._recall(requests, self._model.generate_many)
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Any = None) -> list[float]:
         return self._recall([(prompt, tuple(options))], lambda new: [self._model.choose(*new[0])])[0]

@@ -29,7 +29,7 @@ _OF_THE_MODEL = ("prompt-starts", "checked-models", "model-checks")
 
 def marked_rows(
     question_set: QuestionSet, system: str, rows: Sequence[Row], settings: Settings, recording: Recording
-) -> Iterator[tuple[Marked, dict[str, Sequence[str]]]]:
+) -> Iterator[tuple[Marked, dict[str, object]]]:
     """Each row's mark, and what was asked and replied. Indexing and loading are not timed."""
     meter, job = recording.meter, question_set.job
     conversation_of = {row.id: turns[0].id for turns in sets.conversations(rows) for row in turns}
@@ -48,7 +48,7 @@ def marked_rows(
             for row, reply in zip(batch, given, strict=True):
                 assert reply is not None
                 points, where = mark(question_set.scorer, row, reply), (row.id, conversation_of[row.id], row.kind)
-                said = {"question": row.question, "answers": row.answers, "reply": reply.text, "note": reply.note}
+                said = {"question": row.question, "answers": row.answers, **asdict(reply)}
                 yield Marked(*where, points, reply.is_given, reply.confidence, *cost), said
         next(replies, None)
 

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from dateutil import parser as date_parser
@@ -39,6 +39,7 @@ class Reply:
     first_file: str = ""
     result_rows: int = 0
     """Of a query."""
+    signals: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def is_given(self) -> bool:

@@ -50,4 +50,6 @@ def _scorecard(rows: Sequence[Row], settings: citewell.Settings) -> Scorecard:
 
 def _reply(answer: citewell.Answer) -> Reply:
     first_file = answer.sources[0].file if answer.sources else ""
-    return Reply(answer.text, answer.answered, answer.confidence, answer.note, first_file, len(answer.table))
+    return Reply(
+        answer.text, answer.answered, answer.confidence, answer.note, first_file, len(answer.table), answer.signals
+    )

@@ -10,18 +10,19 @@ from citewell.engine.base.prompts import fields_of, load_prompts, one_of
 from citewell.engine.evidence.searching import search_for
 from citewell.engine.evidence.types import Search
 from citewell.engine.library.types import Query
+from citewell.engine.text.language import content_stems, stems
 from citewell.engine.text.numbers import numbers_in
 from citewell.models.interface import Prompt, Request
 
-_SURE = 0.8
-"""The classifier's chance of a way, from which the model is not asked about it."""
+_SURE = 0.75
+"""The classifier's chance of a way and its form, from which the model is not asked about it."""
 _EARLIER_TURNS, _EARLIER_ANSWER = 2, 160
 
 
 def understand(asked: Asked, route: str | None = None) -> Plan:
     """A classifier guesses the way. The model is asked if that is unsure, or if there is a conversation to follow."""
     asked.library.for_language(asked.language, asked.job)  # The first time, this indexes, and shows its progress.
-    search = _search(asked.mended, asked, with_history=True)
+    search = _shown(search_for(Query(asked.mended, asked.language), asked.library, asked.history, asked.only), asked)
     guessed = chances_of_labels(asked.mended, asked.library.embedder)
     if route:
         way_named(_way_of(route))
@@ -30,7 +31,7 @@ def understand(asked: Asked, route: str | None = None) -> Plan:
         possible = [name for name in way_names() if way_named(name).applies(asked, search)]
         chances = {label: chance for label, chance in guessed.items() if _way_of(label) in possible}
     plan = Plan(asked.mended, search, *max(chances, key=chances.__getitem__, default=DEFAULT).partition(".")[::2])
-    share = sum(chance for label, chance in chances.items() if _way_of(label) == plan.way) / sum(chances.values())
+    share = max(chances.values()) / sum(chances.values())
     is_settled = (share >= _SURE and not asked.history) or not asked.model_knows(asked.language)
     return (
         plan if is_settled and plan.way not in load_prompts("plan")["restated"] else _by_the_model(asked, plan, chances)
@@ -67,12 +68,14 @@ def _by_the_model(asked: Asked, plan: Plan, chances: Mapping[str, float]) -> Pla
         return plan
     if plan.way in words["restated"]:
         return replace(plan, question=restated)
-    return replace(plan, question=restated, search=_search(restated, asked))
+    follows_up = not set(content_stems(restated, asked.language)) <= set(stems(asked.mended, asked.language))
+    query = Query(
+        restated if follows_up else asked.mended, asked.language, turns[-1].question if turns and follows_up else ""
+    )
+    return replace(plan, question=query.text, search=_shown(search_for(query, asked.library, only=asked.only), asked))
 
 
-def _search(question: str, asked: Asked, with_history: bool = False) -> Search:
-    query = Query(question, asked.language)
-    search = search_for(query, asked.library, asked.history if with_history else (), asked.only)
+def _shown(search: Search, asked: Asked) -> Search:
     if asked.on_passage and search.hits:
         asked.on_passage(asked.source_of(search.hits[0]))
     return search

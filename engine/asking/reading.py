@@ -10,7 +10,7 @@ from statistics import fmean
 
 from rapidfuzz import fuzz
 
-from citewell.engine.asking.asked import Asked
+from citewell.engine.asking.asked import Asked, Plan
 from citewell.engine.asking.calculation import Calculator, Worked
 from citewell.engine.base.prompts import load_prompts
 from citewell.engine.evidence.types import Excerpt, Section
@@ -20,6 +20,7 @@ from citewell.models.interface import Generation, Prompt, Request
 _ANSWER, _REASON, _WORK, _UNKNOWN, _ROWS, _VERDICT = "Answer", "Reason", "Work", "Unknown", "Needed", "Verdict"
 _OPENINGS = {"explain": "Explanation", "draft": "Message"}
 """Of the forms that are longer than an answer."""
+_LEAN = 10
 _MOST_ROWS = 4
 _ROWS_TOKENS, _WORK_TOKENS, _ANSWER_TOKENS, _LONG_TOKENS = 45, 70, 100, 220
 _PROSE_WEIGHT = 0.8
@@ -58,7 +59,10 @@ def reading_prompt(question: str = "", sections: Sequence[Section] = (), with_ta
     return Prompt.of(words["user"].format(text=text, question=question), system=own["system"], examples=examples)
 
 
-def read(asked: Asked, question: str, form: str, sections: Sequence[Section]) -> Reading:
+def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
+    # A follow-up that is made to stand alone may still lose some of what the asker said before.
+    earlier = [f"(Earlier I asked: {turn.question})" for turn in asked.history[-1:] if plan.search.query.context]
+    question, form = " ".join([*earlier, plan.question]), plan.form
     excerpts = [excerpt for section in sections for excerpt in section.excerpts]
     with_tables = form != "draft" and any(each.in_table for each in sections[0].excerpts)
     prompt = _fitting(asked, reading_prompt(question + _instructions(asked), sections, with_tables))
@@ -69,25 +73,36 @@ def read(asked: Asked, question: str, form: str, sections: Sequence[Section]) ->
         rows = list(dict.fromkeys(_row_called(label, excerpts) for label in labels.split(";")[:_MOST_ROWS]))
         prompt = _going_on(prompt, "\n".join([f"{_ROWS}:{labels}", *(row.whole_text for row in rows), ""]))
 
-    options = [_ANSWER, _UNKNOWN, _REASON, *[_WORK] * asked.settings.use_programs, *_OPENINGS.values()]
-    chances = asked.choose(prompt, options)
-    reading = Reading(1 - chances.pop(_UNKNOWN), rows=tuple(rows))
+    work = [_WORK] * asked.settings.use_programs
+    chances = asked.choose(prompt, [_ANSWER, _UNKNOWN, _REASON, *work, *(() if with_tables else _OPENINGS.values())])
+    reading = Reading(1 - chances.pop(_UNKNOWN), prompt=prompt, rows=tuple(rows))
     if reading.chance < 0.5:
         return reading
-    # A model that is at a loss often tries a calculation, so that takes more than being the likeliest.
-    if chances.pop(_WORK, 0) > reading.chance / 2 and form != "draft":
-        calculator = Calculator(question, [*rows, *excerpts], asked.language)
-        call = asked.generate(Request(_going_on(prompt, f"{_WORK}:"), _WORK_TOKENS, ("\n",), calculator.grammar()))
-        if worked := calculator.work_out(call.text):
-            return replace(reading, reply=call, worked=worked)
+    calculator = Calculator(question, [*rows, *excerpts], asked.language)
+    # The plan's guess at a yes/no question tips the model's choices, and does not overrule them.
+    lean = _LEAN if form == "verdict" else 1
+    chances[_REASON] *= lean
+    if (worked := _worked(asked, prompt, chances, calculator)) and form != "draft":
+        return replace(reading, worked=worked)
     opening = max(chances, key=chances.__getitem__)
-    if form == "draft" or (form and opening != _REASON):
+    if form == "draft" or (form in ("explain", "list", "summary") and opening == _ANSWER and not with_tables):
         opening = _OPENINGS.get(form, _OPENINGS["explain"])
+    return replace(reading, reply=_write(asked, prompt, opening), is_reason=opening == _REASON)
+
+
+def _write(asked: Asked, prompt: Prompt, opening: str) -> Generation:
     # Tokenisers cut other languages into more pieces.
     limit = (_LONG_TOKENS if opening in _OPENINGS.values() else _ANSWER_TOKENS) * (1 if asked.language == "en" else 2)
     stops = tuple(f"\n{word}:" for word in (_VERDICT, _WORK, _REASON, _ANSWER))
-    reply = asked.generate(Request(_going_on(prompt, f"{opening}:"), limit, stops), shown=True)
-    return replace(reading, reply=reply, prompt=prompt, is_reason=opening == _REASON)
+    return asked.generate(Request(_going_on(prompt, f"{opening}:"), limit, stops), shown=True)
+
+
+def _worked(asked: Asked, prompt: Prompt, chances: dict[str, float], calculator: Calculator) -> Worked | None:
+    """Takes that choice out of `chances`. A model at a loss often tries a sum, so it must outweigh all the others."""
+    if chances.pop(_WORK, 0) <= sum(chances.values()):
+        return None
+    call = asked.generate(Request(_going_on(prompt, f"{_WORK}:"), _WORK_TOKENS, ("\n",), calculator.grammar()))
+    return calculator.work_out(call.text)
 
 
 def chance_of_yes(asked: Asked, prompt: Prompt, reason: str) -> float:

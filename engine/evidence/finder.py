@@ -43,9 +43,7 @@ class Finder:
         """The clause or page that the question gives the number of, or else the best passages."""
         question = self.search.subject
         if parts := list(self._addressed(clause_numbers(question), page_numbers(question))):
-            # A page does not print the words that the question calls it by.
-            page = "".join(f"Page {number}: " for number in page_numbers(question)[:1])
-            return [replace(each, heading=page + each.heading) for each in self._sections(parts)]
+            return [*self._contents(parts[0], page_numbers(question)), *self._sections(parts)]
         parts = list(self._addressed(re.findall(r"(?<![\d.,$€£])\d+(?:\.\d+)+(?![\d%])", question), ()))
         hits = [hit for hit in self.search.hits if hit.score >= self.search.hits[0].score - _SCORE_RANGE * passages]
         statements = self._from_statements()
@@ -60,6 +58,20 @@ class Finder:
         if document not in self._outlines:
             self._outlines[document] = Outline(self._library.document(document))
         return self._outlines[document]
+
+    def _contents(self, part: _Part, pages: Sequence[int]) -> list[Section]:
+        """Of a page that is asked for by its number. The page itself does not say what it covers."""
+        outline = self.outline(part.document)
+        blocks = [outline.blocks[position] for position in dict.fromkeys(place[0] for place in part.places)]
+        titles = list(dict.fromkeys(block.text for block in blocks if block.kind == "heading"))
+        titles = titles or list(dict.fromkeys(block.headings[-1] for block in blocks if block.headings))
+        if not pages or not part.places:
+            return []
+        first = outline.sentence(part.places[0])
+        text = f"Page {', '.join(map(str, pages))} covers: {'; '.join(titles) or first.text}"
+        return [
+            Section("", ((excerpt_of(text, first, replace(blocks[0], kind="body"), part.document, self._library),),))
+        ]
 
     def _from_statements(self) -> list[Section]:
         if not self.search.hits or not (figures := figures_named(self.search.query.in_full)):

@@ -60,7 +60,10 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
     if plan.search.relevance < _FOUND and not is_addressed(plan.search.subject):
         plan = in_other_words(asked, plan)
     settings, finder = asked.settings.reading_more(_affordable(asked)), Finder(plan.search, asked.library)
-    size, passages = settings.explanation_size if plan.form else settings.evidence_size, settings.passages_kept
+    size, passages = (
+        settings.explanation_size if plan.form in ("explain", "draft") else settings.evidence_size,
+        settings.passages_kept,
+    )
     if not (sections := finder.first(size, passages)):
         return Draft()
     language = detect_language(" ".join(section.text for section in sections), asked.library.language())
@@ -83,7 +86,7 @@ def _affordable(asked: Asked) -> float:
 
 
 def _read(asked: Asked, plan: Plan, sections: Sequence[Section], language: str) -> Draft:
-    reading = read(asked, plan.question, plan.form, sections)
+    reading = read(asked, plan, sections)
     if reading.chance < 0.5:
         return Draft()
     signals = {"read": 1, "model_sure": scaled(log_odds(reading.chance)), "doubt": reading.doubt}

@@ -73,7 +73,7 @@ def test_a_clause_is_found_by_its_number(found, question, there, absent):
 
 def test_a_page_is_found_by_its_number(found, tmp_path):
     path = write_pdf(tmp_path / "a.pdf", ["See page 3 for the stock.", "Wages are paid monthly.", "Wear a helmet."])
-    assert found("What is on page 3?", path=path)[0] == "Wear a helmet."
+    assert found("What is on page 3?", path=path)[0].splitlines() == ["Page 3 covers: Wear a helmet.", "Wear a helmet."]
 
 
 def test_an_acronym_is_searched_for_with_its_meaning(found):

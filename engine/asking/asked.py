@@ -96,3 +96,5 @@ class Draft:
     """All that was read, so that "not found" can say how much that was."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further fields of the answer, such as `query` and `table`."""
+    if_unsure: Mapping[str, Any] = field(default_factory=dict)
+    """The fields that it has instead if it is too doubtful to give, such as a query for the user to confirm."""

@@ -46,7 +46,8 @@ def conclude(asked: Asked, plan: Plan, draft: Draft | None) -> Answer:
         answer = replace(answer, text=text, answered=True, sources=sources, sentences=sentences, **draft.details)
     elif nearest := tuple(draft.nearest) or sources:
         text = tr_in(language, "I am not sure. This is the closest that I found.")
-        answer, notes = replace(answer, text=text, unsure=True, nearest=nearest[:_NEAREST]), []
+        answer = replace(answer, unsure=True, nearest=nearest[:_NEAREST], **{"text": text, **draft.if_unsure})
+        notes = []
     else:
         by_page = {(hit.path, hit.page): hit for hit in reversed(hits[:_NEAREST])}
         answer = replace(answer, nearest=tuple(map(asked.source_of, reversed(by_page.values()))))

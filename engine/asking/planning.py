@@ -1,6 +1,6 @@
 """Step 1, understanding: the way to answer a question, and the question standing alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from citewell.engine.asking.asked import Asked, Plan
@@ -33,9 +33,12 @@ def understand(asked: Asked, route: str | None = None) -> Plan:
     plan = Plan(asked.mended, search, *max(chances, key=chances.__getitem__, default=DEFAULT).partition(".")[::2])
     share = max(chances.values()) / sum(chances.values())
     is_settled = (share >= _SURE and not asked.history) or not asked.model_knows(asked.language)
-    return (
-        plan if is_settled and plan.way not in load_prompts("plan")["restated"] else _by_the_model(asked, plan, chances)
-    )
+    if not route and (claimed := _claimed(asked, plan, possible)):
+        return claimed
+    if is_settled and plan.way not in load_prompts("plan")["restated"]:
+        return plan
+    planned = _by_the_model(asked, plan, chances)
+    return (not route and _claimed(asked, replace(plan, way=planned.way, form=planned.form), possible)) or planned
 
 
 def plan_prompt(request: str = "", earlier: str = "") -> Prompt:
@@ -43,6 +46,12 @@ def plan_prompt(request: str = "", earlier: str = "") -> Prompt:
     return Prompt.of(
         f"{earlier}Request: {request}", system=words["system"], examples=words["examples"], prefill="Kind:"
     )
+
+
+def _claimed(asked: Asked, plan: Plan, possible: Sequence[str]) -> Plan | None:
+    """A way with a function `claims` may take a question for its evidence's sake. It follows a conversation itself."""
+    names = (name for name in possible if hasattr(way := way_named(name), "claims") and way.claims(asked, plan))
+    return next((replace(plan, way=name, form="") for name in names), None)
 
 
 def _by_the_model(asked: Asked, plan: Plan, chances: Mapping[str, float]) -> Plan:

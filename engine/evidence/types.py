@@ -140,6 +140,10 @@ class Answer(Record):
     """The SQL, where a table gave the answer."""
     table: tuple[dict[str, str | int | float | None], ...] = ()
     """The rows that `query` gave."""
+    shown: tuple[tuple[str, ...], ...] = ()
+    """The same rows as their table writes them."""
+    formats: tuple[str, ...] = ()
+    """Excel's number format for each of their columns."""
     unsure: bool = False
     """Something was found, but it is too doubtful to give as the answer. `nearest` holds it."""
     signals: Annotated[dict[str, float], Field(exclude=True)] = field(default_factory=dict, compare=False, repr=False)

@@ -32,7 +32,7 @@ from citewell.engine.programs.task_library import Demonstrations, last_line_open
 from citewell.engine.programs.tools import Toolbox, ToolContext
 from citewell.engine.programs.types import Mode, Solution
 from citewell.engine.programs.working import code_from_working
-from citewell.engine.tables.grammar import select_rules
+from citewell.engine.tables.grammar import query_rules
 from citewell.engine.text.refusals import is_refusal
 from citewell.models.interface import Generation, Request
 from citewell.resources.messages import tr
@@ -152,7 +152,7 @@ class Run:
         steps, session = self._program.steps, self._context.tables
         is_first = sum(step.calls(TABLE) for step in steps) == 1 and steps[-1].calls(TABLE)
         if is_first and steps[-1].failed and session and session.shown and not session.may_lack_it:
-            return f'root ::= " [{TABLE}] " select "\\n"{select_rules(session.shown)}'
+            return f'root ::= " [{TABLE}] " query "\\n"{query_rules(session.shown)}'
         return ""
 
     def _agreed_calls(self) -> list[Step]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from citewell.engine.tables.compiling import drops_remainder_on_purpose, rising_keys
 from citewell.engine.tables.sandbox import QueryError
 from citewell.engine.tables.sql import SUMS, Place, Query, call, called
 from citewell.resources.messages import tr, tr_in
@@ -34,7 +35,7 @@ def check_arithmetic(query: Query) -> None:
 
 
 def pitfalls(query: Query, rows: Rows, run: Callable[[exp.Query], Rows], language: str) -> Iterator[str]:
-    """A pitfall counts only where the query that avoids it gives other rows."""
+    """A division or an order counts only where the query that avoids its pitfall gives other rows."""
     for node in query.tree.walk():
         ranked = (
             node.this if isinstance(node, exp.Ordered | exp.GT | exp.GTE | exp.LT | exp.LTE | exp.Between) else None
@@ -42,18 +43,24 @@ def pitfalls(query: Query, rows: Rows, run: Callable[[exp.Query], Rows], languag
         ranked = node.expressions[0] if called(node) in ("min", "max") and node.expressions else ranked
         if ranked and (place := query.place(ranked)) and _are_figures_as_text(place, node):
             yield tr_in(language, "The column {name} holds text, in which 9 ranks above 10.", name=place.column.name)
+        summed = query.place(node.expressions[0]) if called(node) == "sum" and node.expressions else None
+        if summed and (quantity := query.schema.quantity_for(summed.table, summed.column)):
+            name = f"{summed.table.name}.{summed.column.name}"
+            yield tr_in(
+                language,
+                "{name} is for one unit. For a total, write SUM({quantity} * {name}).",
+                name=name,
+                quantity=quantity,
+            )
     divided = query.tree.copy()
     if divisions := list(divided.find_all(exp.Div)):
         for division in divisions:
             division.set("this", exp.Mul(this=exp.Literal.number("1.0"), expression=exp.Paren(this=division.this)))
-        is_meant = all(each.find_ancestor(exp.Group) or _is_grouped_by(each) for each in query.tree.find_all(exp.Div))
+        is_meant = all(map(drops_remainder_on_purpose, query.tree.find_all(exp.Div)))
         if not is_meant and run(divided) != rows:
             yield tr_in(language, "Dividing whole numbers drops the remainder. To keep it, write 1.0 * a / b.")
     ordered = query.tree.copy()
-    cut = (
-        each for each in ordered.find_all(exp.Ordered) if each.parent and (each.parent.parent or each).args.get("limit")
-    )
-    if rising := [each for each in cut if each.args.get("nulls_first") and not each.args.get("desc")]:
+    if rising := rising_keys(ordered):
         for each in rising:
             each.set("nulls_first", False)
         if run(ordered) != rows:
@@ -87,14 +94,6 @@ def tied_rows(query: Query, rows: Rows, run: Callable[[exp.Query], Rows]) -> Row
     last = more[len(rows) - 1][-len(keys) :]
     tied = (row[: len(rows[0])] for row in more if row[-len(keys) :] == last)
     return [row for row in dict.fromkeys(tied) if row not in rows]
-
-
-def _is_grouped_by(division: exp.Expr) -> bool:
-    """As in year / 10 * 10, where dropping the remainder is the point."""
-    parent = division.parent
-    parent = parent.parent if isinstance(parent, exp.Paren) else parent
-    is_rounded = isinstance(parent, exp.Mul) and parent.expression.is_int and parent.expression == division.expression
-    return bool(is_rounded)
 
 
 def _are_figures_as_text(place: Place, node: exp.Expr) -> bool:

@@ -248,6 +248,10 @@ class Explainer:
             return f"{first} {sign} {self._operand(node.expression)}"
         if isinstance(node, exp.Distinct):
             return self._say(later("different {what}"), what=self._list(node.expressions))
+        if isinstance(node, exp.Case) and not node.this and len(node.args["ifs"]) == 1:
+            branch, default = node.args["ifs"][0], node.args.get("default")
+            if default is None or default.name == "0":
+                return f"{self._operand(branch.args['true'])} ({self._where(branch.this)})"
         if isinstance(node, exp.Cast):
             return self.words(node.this)
         if isinstance(node, exp.Column) and node.name.lower() == "rowid":

@@ -83,9 +83,9 @@ def add_sheet(book: Any, title: str, lines: Lines, look: Look = lambda name, val
 
 def write_csv(rows: Iterable[Iterable[object]], path: Path, *, for_excel: bool = False) -> None:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
-    text = csv_text([_as_text(cell) for cell in row] for row in rows)
+    text = csv_text([as_text(cell) for cell in row] for row in rows)
     write_atomically(path, text.encode("utf-8-sig" if for_excel else "utf-8", errors="replace"))
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

@@ -38,9 +38,8 @@ def with_names(query: Query, columns: list[ResultColumn], rows: Rows) -> tuple[l
             continue
         home, ids, names = found
         cells = ", ".join(stored(home, each.name) for each in names)
-        sql = (
-            f"SELECT {stored(home, ids.name)}, {cells} FROM t{home.id} WHERE NOT is_total AND {stored(home, ids.name)}"
-        )
+        own = stored(home, ids.name)
+        sql = f"SELECT DISTINCT {own}, {cells} FROM t{home.id} WHERE NOT is_total AND {own}"
         wanted = list({row[at] for row in rows})
         listed = query.schema.store.db.execute(f"{sql} IN ({', '.join('?' * len(wanted))})", wanted)
         known = {str(key).lower(): " ".join(filter(None, parts)) for key, *parts in listed}

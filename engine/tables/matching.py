@@ -9,6 +9,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from citewell.engine.tables import value_index
 from citewell.engine.tables.combining import origins
+from citewell.engine.tables.names import header_words, is_id_header, says
 from citewell.engine.tables.schema import Schema
 from citewell.engine.tables.store import Tables, stored
 from citewell.engine.tables.types import Column, Table, Value
@@ -53,6 +54,22 @@ def find_values(schema: Schema, text: str, language: str = "en") -> list[NamedVa
             found += [each for each in alike if not (is_common and each.match == "partial")]
     found.sort(key=lambda each: (each.match == "partial", -len(each.words), _MATCHES.index(each.match)))
     return [each for each in found if not any(_hides(other, each) for other in found)]
+
+
+def find_figures(schema: Schema, text: str, language: str = "en") -> list[tuple[Table, Column]]:
+    """The columns of figures whose whole headers stand in a text, where no other table has such a header."""
+    said, ignored = set(stems(text, language)), stop_words(language)
+    found = [
+        (table, column)
+        for table in schema.tables
+        for column in table.columns
+        if column.kind == "number" and not is_id_header(column.header) and not says(column.header, "period")
+        if (own := {stem(word, language) for word in header_words(column.header) if word not in ignored})
+        and own <= said
+    ]
+    return [
+        (table, column) for table, column in found if sum(bool(each.column(column.name)) for each in schema.tables) == 1
+    ]
 
 
 def values_like(store: Tables, table: Table, column: Column, name: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from citewell.engine.tables.finding import remark
-from citewell.engine.tables.sql import Place, Query
+from citewell.engine.tables.sql import Place, Query, called
 from citewell.engine.tables.store import stored
 from citewell.engine.tables.tracing import Covered
 from citewell.engine.tables.types import Cause, Column, Remark, Table
@@ -71,6 +71,10 @@ def _on_kind_of_table(query: Query, table: Table, language: str) -> Iterator[Not
         yield Note(
             tr_in(language, "{name} summarises other tables, and may be filtered or out of date.", name=table.label)
         )
+    counts_rows = any(called(each.parent) == "count" for each in query.tree.find_all(exp.Star))
+    if counts_rows and (own := query.schema.repeated_id(table)):
+        text = tr_in(language, "Rows were counted, and some rows share their {name}.", name=own.header)
+        yield Note(text, True)
     hidden = [each.header for each in table.columns if each.hidden and query.names(each)]
     for name in [table.label] if table.hidden else hidden:
         yield Note(tr_in(language, "{name} is hidden in the workbook.", name=name))

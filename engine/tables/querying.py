@@ -17,13 +17,16 @@ from citewell.engine.tables.types import QueryResult
 from citewell.engine.tables.views import views
 from citewell.resources.messages import interface_language, tr_in
 
+_FEW_TIES = 3
+"""More than these suggest a ranking by the wrong thing."""
+
 
 def run_query(schema: Schema, sql: str, *, by_model: bool = False, language: str = "") -> QueryResult:
     """Gives the rows that SQLite gives over the tables' items. Only sums of several currencies are split.
 
-    A query `by_model` has the values of its filters matched loosely, and its groups and ids labelled. What would
-    only warn a person, such as a division that drops its remainder, is an error to send back to the model.
-    The result's words are in `language`, or else the interface's. Raises QueryError.
+    A query `by_model` has the values of its filters matched loosely, its groups and ids labelled, and every
+    winner of a tie. What would only warn a person, such as a ranking of text as figures, is an error to send back
+    to the model. The result's words are in `language`, or else the interface's. Raises QueryError.
     """
     query, language = Query.of(sql, schema), language or interface_language()
     check_arithmetic(query)
@@ -38,9 +41,13 @@ def run_query(schema: Schema, sql: str, *, by_model: bool = False, language: str
         if by_model:
             raise QueryError(pitfall)
         notes.append(Note(pitfall, True))
-    covered = trace(query, runner.sandbox)
+    tied, sql, description = tied_rows(query, rows, runner.rows), query.sql, Explainer(query, language).sentence()
+    if tied and by_model:
+        rows, tied, is_wide = [*rows, *tied], [], len(tied) > _FEW_TIES
+        query.replace(query.tree.args["limit"].expression, exp.Literal.number(len(rows)))  # So that all are cited.
+        notes.append(Note(tr_in(language, "Rows that rank the same are all given."), is_wide))
+    covered, count = trace(query, runner.sandbox), min(len(rows), MOST_ROWS)
     columns = result_columns(query, names, covered, language, keep_aliases=not by_model)
-    tied, count = tied_rows(query, rows, runner.rows), min(len(rows), MOST_ROWS)
     is_truncated, rows = len(rows) > count, [*rows[:count], *tied]
     if by_model:
         columns, rows = with_names(query, columns, rows)
@@ -51,7 +58,7 @@ def run_query(schema: Schema, sql: str, *, by_model: bool = False, language: str
     notes = list(dict.fromkeys([*notes, *notes_on(query, covered, language)]))
     main = max(covered, key=lambda each: each.count)
     return QueryResult(
-        query.sql,
+        sql,
         unique_headers(columns),
         tuple(rows[:count]),
         tuple(shown[:count]),
@@ -61,7 +68,7 @@ def run_query(schema: Schema, sql: str, *, by_model: bool = False, language: str
         is_truncated,
         tuple(note.text for note in notes),
         tuple(note.text for note in notes if note.is_warning),
-        Explainer(query, language).sentence(),
+        description,
         tuple(column.format for column in columns),
         next((column.scale for column in columns if column.scale), ""),
     )

@@ -69,6 +69,23 @@ def _line_for_each(rows: Rows, period: str, group: str, figure: str) -> Series |
     return Series(period, labels, {name: tuple(each) for name, each in values.items()}, True) if fits else None
 
 
+def as_shown(rows: Rows, shown: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
+    """The rows' texts. Answers that an earlier release saved have only the values."""
+    return shown or [
+        [f"{each:.12g}" if isinstance(each, float) else str(each if each is not None else "") for each in row.values()]
+        for row in rows
+    ]
+
+
+def for_pasting(rows: Rows, shown: Sequence[Sequence[str]]) -> str:
+    """With headers and tabs, as spreadsheets and word processors paste a table. Text never becomes a formula."""
+    from citewell.engine.tables.export import as_text
+
+    lines = [[(name, name) for name in rows[0]], *map(zip, (row.values() for row in rows), as_shown(rows, shown))]
+    cells = ((as_text(text) if isinstance(value, str) else text for value, text in line) for line in lines)
+    return "\n".join("\t".join(" ".join(cell.split()) for cell in line) for line in cells)
+
+
 def export_rows(rows: Rows, path: Path | str, formats: Sequence[str] = ()) -> Path:
     """As .xlsx, where a series over time gets a line chart, or as .csv. `formats` are a query result's."""
     from citewell.engine.tables.export import add_sheet, export_sheets

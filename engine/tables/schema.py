@@ -11,7 +11,7 @@ from citewell.engine.tables.names import header_words, is_id_header, says, sql_n
 from citewell.engine.tables.store import Tables, is_spreadsheet
 from citewell.engine.tables.types import Column, Key, Table
 
-_MOST_NAME_COLUMNS = 2
+_MOST_NAME_COLUMNS, _MOST_LINES = 2, 10
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,33 @@ class Schema:
         keys = (key for key in self.keys if {(key.table, key.column), (key.target, key.target_column)} <= ends)
         return Schema(self.store, kept, tuple(keys))
 
+    def quantity_for(self, table: Table, column: Column) -> str:
+        """Where the column is an amount in a price list: the column of quantities that it must be multiplied by."""
+        prices = [each for each in table.columns if each.kind == "number" and says(each.header, "price")]
+        if not prices or column.kind != "number" or not says(column.header, "money"):
+            return ""
+        users = (self.table(key.table) for key in self.keys if key.target == table.name)
+        quantities = ((user, each) for user in filter(None, users) for each in user.columns if each.kind == "number")
+        return next((f"{user.name}.{each.name}" for user, each in quantities if says(each.header, "quantity")), "")
+
+    def repeated_id(self, table: Table) -> Column | None:
+        """Its own id, where one item takes up several rows, as the lines of an order do."""
+        first = table.columns[0]
+        is_key = any((key.table, key.column) == (table.name, first.name) for key in self.keys)
+        is_own = is_id_header(first.header) and not is_key and not table.parts
+        return first if is_own and first.filled / _MOST_LINES < first.distinct < first.filled else None
+
     def names_for(self, table: Table, column: Column) -> tuple[Table, Column, list[Column]] | None:
         """Where a column holds ids: the table that lists them, its column of ids, and its columns of names."""
+        for other in (table, *self.tables):  # "Type name" spells out the codes of "Type".
+            codes, names = other.column(column.name), other.column(f"{column.name}_name")
+            if (
+                codes
+                and names
+                and not (other.parts or other.hidden or names.hidden)
+                and codes.distinct == names.distinct
+            ):
+                return other, codes, [names]
         key = next((key for key in self.keys if (key.table, key.column) == (table.name, column.name)), None)
         home = self.table(key.target) if key else table
         ids = home and home.column(key.target_column if key else column.name)

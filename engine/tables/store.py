@@ -193,7 +193,7 @@ class Tables:
             self.db.execute("DELETE FROM made WHERE document = ?", (document,))
 
 
-def is_spreadsheet(document: DocumentInfo) -> bool:
+def is_spreadsheet(document: DocumentInfo | Hit) -> bool:
     return document.file.lower().endswith(SPREADSHEETS)
 
 

@@ -158,6 +158,26 @@ class QueryResult(Record):
         return tuple(dict(zip(self.columns, row, strict=True)) for row in self.rows)
 
 
+@dataclass(frozen=True)
+class QueryField(Record):
+    """A column or a filter's value in a query, which people can change without knowing SQL."""
+
+    label: str
+    value: str
+    options: dict[str, str]
+    """Other values, each with its caption."""
+    is_filter: bool
+    """A filter takes any value, and a column only one of the options."""
+
+
+@dataclass(frozen=True)
+class Example(Record):
+    """A question with the query that answers it."""
+
+    question: str
+    query: str
+
+
 def _in_words(row: tuple[str, ...], unit: int | None) -> str:
     if unit is not None and len(row) == 2 and row[1 - unit][-1:].isdigit():
         return f"{row[1 - unit]} {row[unit]}".strip()

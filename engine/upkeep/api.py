@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 
 from citewell.engine.asking import conversations
+from citewell.engine.asking.querying.examples import delete_examples
 from citewell.engine.base.database import is_sound
 from citewell.engine.base.errors import InputError
 from citewell.engine.base.files import delete_all
@@ -26,7 +27,7 @@ def remove(
 ) -> AddReport:
     """Forgets documents, with all that was derived from them. The files themselves stay.
 
-    With none named, it removes the whole of `library`, and its conversations.
+    With none named, it removes the whole of `library`, with its conversations and saved queries.
     """
     names = [files] if isinstance(files, Path | str) else [*files]
     if not names and not library:
@@ -39,7 +40,7 @@ def remove(
     else:
         with alone(folder, name):
             paths = erasing.remove_library(folder)
-        erase_records(lambda: conversations.delete_conversations(name))
+        erase_records(lambda: (conversations.delete_conversations(name), delete_examples(name)))
     _clear_prompts_and_logs()
     return AddReport(removed=[Path(path).name for path in paths])
 

@@ -59,3 +59,22 @@ def result_of(path, sql, **options):
     """{} stands for the first table."""
     with schema_in(path) as schema:
         return run_query(schema, sql.format(schema.tables[0].name), **options)
+
+
+SHOP = {
+    "Orders": [
+        ["Order No", "Customer ID", "Code", "Quantity", "Amount"],
+        [10234, 1, "D-1", 1, 100],
+        [10235, 2, "D-1", 3, 300],
+        [10236, 1, "C-2", 2, 70],
+        [10237, 1, "L-3", 1, 15],
+        [10238, None, "L-3", 4, 60],
+    ],
+    "Customers": [
+        ["Customer ID", "Name", "Town", "Credit"],
+        [1, "Acme", "Rīga", 500],
+        [2, "Birch", "Cēsis", None],
+        [3, "Cobalt", "Rīga", 900],
+    ],
+    "Products": [["Code", "Title", "Cost"], ["D-1", "Oak desk", 60], ["C-2", "Oak chair", 20], ["L-3", "Lamp", 9]],
+}

@@ -1,9 +1,12 @@
 """One question and its answer, from the first streamed word to the sources."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication
 
-from citewell.desktop.views.ask.result_rows import ResultRows
+from citewell.desktop.views.ask.query_dialogs import offered_for
+from citewell.desktop.views.ask.result_rows import ResultRows, copied
 from citewell.desktop.widgets.basics import (
     STRETCH,
     Action,
@@ -36,7 +39,7 @@ def sureness_badge(answer: Answer) -> Badge:
 
 class ExchangeCard(Panel):
     source_chosen = Signal(object)
-    export_wanted = Signal(object)
+    query_action_wanted = Signal(object, object)
     test_wanted = Signal(object)
     more_reading_wanted = Signal(object)
     edit_wanted = Signal(object)
@@ -84,9 +87,14 @@ class ExchangeCard(Panel):
             self._understood.show_text(tr("Understood as: {question}", question=answer.rewritten))
         parts = column(gap=8)
         if answer.note:
-            parts.addWidget(Label(answer.note, "warn", wrap=True))
+            parts.addWidget(
+                Label(answer.note, "muted" if answer.query and answer.confidence >= CONFIDENT else "warn", wrap=True)
+            )
         if answer.query:
-            parts.addWidget(ResultRows(answer, lambda: self.export_wanted.emit(answer)))
+            offered = {
+                name: partial(self.query_action_wanted.emit, exchange, act) for name, act in offered_for(answer).items()
+            }
+            parts.addWidget(ResultRows(answer, offered))
         for number, source in enumerate(answer.sources, 1):
             parts.addWidget(SourceCard(source, self.source_chosen.emit, number))
         if answer.nearest and not answer.unsure:
@@ -98,7 +106,7 @@ class ExchangeCard(Panel):
             parts.addWidget(
                 Panel(column(Label(answer.program, "small", wrap=True, selectable=True), margin=10), "source")
             )
-        copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(exchange.text), "link")
+        copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(copied(exchange)), "link")
         again = button(tr("Read more"), lambda: self.more_reading_wanted.emit(exchange), "link")
         again.setToolTip(plain_tip(tr("Ask again, and let the model read twice as much.")))
         entries: dict[str, Action] = {

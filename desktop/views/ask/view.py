@@ -1,5 +1,6 @@
 """The conversation, the question box and the page beside them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -9,6 +10,7 @@ from citewell.desktop.public import api
 from citewell.desktop.theme import icon
 from citewell.desktop.views.ask.exchange import ExchangeCard
 from citewell.desktop.views.ask.history import History
+from citewell.desktop.views.ask.query_dialogs import QueryActions, show_examples
 from citewell.desktop.views.base import View, shortcut
 from citewell.desktop.widgets.basics import STRETCH, Action, Panel, button, column, icon_button, row, split, with_menu
 from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination
@@ -18,7 +20,6 @@ from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
 from citewell.engine.asking.conversations import Conversation, Exchange
 from citewell.engine.base.settings import Settings
-from citewell.engine.evidence.types import Answer
 from citewell.engine.library.types import Source
 from citewell.resources.messages import tr
 
@@ -46,6 +47,7 @@ class AskView(View):
             tr("Export to Word…"): lambda: self._export(".docx"),
             tr("Export to Excel…"): lambda: self._export(".xlsx"),
             tr("Export to Markdown…"): lambda: self._export(".md"),
+            tr("Saved queries…"): lambda: show_examples(self, self.workspace, self.library.name),
             tr("Rename…"): self._rename,
             tr("Delete…"): self._delete,
         }
@@ -109,7 +111,7 @@ class AskView(View):
     def _card(self, question: str, status: str = "") -> ExchangeCard:
         card = ExchangeCard(question, status)
         card.source_chosen.connect(self.show_source)
-        card.export_wanted.connect(self._export_rows)
+        card.query_action_wanted.connect(self._act_on_query)
         card.test_wanted.connect(self._add_to_workbook)
         card.more_reading_wanted.connect(self._read_more)
         card.edit_wanted.connect(self._edit)
@@ -249,11 +251,12 @@ class AskView(View):
 
         pick_destination(self, tr("Export the conversation"), tr("Conversation") + suffix, export)
 
-    def _export_rows(self, answer: Answer) -> None:
-        def export(path: Path) -> None:
-            self.workspace.save(api.tables.export_rows, rows=answer.table, path=path)
+    def _act_on_query(self, exchange: Exchange, act: Callable[[QueryActions], object]) -> None:
+        def show(conversation: Conversation) -> None:
+            if conversation.id == self.conversation.id and self._task is None:
+                self.show_conversation(conversation)
 
-        pick_destination(self, tr("Export the rows"), f"{tr('Rows')}.xlsx", export)
+        act(QueryActions(self, self.workspace, self.conversation, exchange, self.only, show))
 
     def _rename(self) -> None:
         def rename(title: str) -> None:

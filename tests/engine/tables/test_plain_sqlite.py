@@ -82,4 +82,6 @@ def test_a_valid_query_gives_what_plain_sqlite_gives(scripted, tmp_path, seed):
                 assert str(error) in result.warnings, sql
                 continue
             named = modelled.columns[:2] == ("Client ID", "Name")
-            assert (modelled.query, tuple(row[:1] + row[1 + named :] for row in modelled.rows)) == (sql, expected)
+            rows = tuple(row[:1] + row[1 + named :] for row in modelled.rows)
+            is_tied = any("rank the same" in each for each in result.warnings)  # It then has the other winners too.
+            assert (modelled.query, rows[: len(expected)] if is_tied else rows) == (sql, expected)

@@ -115,9 +115,12 @@ def test_a_pitfall_of_sql_warns_a_person_and_goes_back_to_a_model(schema, sql, r
         run_query(schema, sql, by_model=True)
 
 
-def test_a_tie_that_the_limit_hides_is_named(schema):
-    result = run_query(schema, "SELECT product FROM sales ORDER BY amount DESC LIMIT 1", by_model=True)
-    assert (result.text, result.warnings) == ("Pine shelf", ("Others rank the same: Oak bed.",))
+def test_a_tie_warns_a_person_and_gives_a_model_every_winner(schema):
+    sql = "SELECT product FROM sales ORDER BY amount DESC LIMIT 1"
+    own, modelled = run_query(schema, sql), run_query(schema, sql, by_model=True)
+    assert (own.text, own.warnings) == ("Pine shelf", ("Others rank the same: Oak bed.",))
+    assert (modelled.text, modelled.query, modelled.warnings) == ("Pine shelf; Oak bed", sql, ())
+    assert [each.place for each in modelled.sources] == ["row 4", "row 6"]
 
 
 @pytest.mark.parametrize(

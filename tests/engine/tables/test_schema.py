@@ -8,7 +8,7 @@ from support.tables import cell, result_of, schema_in, write_book
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.tables.api import list_tables, query_tables
-from citewell.engine.tables.describing import describe
+from citewell.engine.tables.describing import describe, describe_named
 from citewell.engine.tables.matching import find_values
 from citewell.engine.tables.querying import run_query
 from citewell.engine.tables.schema import schema_of
@@ -83,9 +83,12 @@ def test_the_values_that_a_text_names_are_found(shop, text, language, found):
     assert [(each.value, each.match) for each in find_values(shop, text, language)] == found
 
 
-def test_a_description_puts_the_named_values_first(shop):
-    lines = describe(shop, find_values(shop, "the lamp")).splitlines()
-    assert {"orders (shop, Orders)", "title: 'Lamp', 'Oak desk'", "join orders.customer = customers.id"} < set(lines)
+def test_a_description_has_the_keys_and_tells_where_named_values_stand(shop):
+    assert describe(shop).splitlines()[0] == (
+        "orders(order_no, customer -> customers.id, article -> products.code, quantity, amount)"
+    )
+    assert "town 'Rīga'|'Cēsis'" in describe(shop)
+    assert describe_named(shop, "amounts for the lamp", "en") == "Named: orders.amount, products.title = 'Lamp'"
 
 
 def test_sheets_with_the_same_columns_are_also_one_table(tmp_path):

@@ -1,0 +1,1 @@
+"""What the way `query` needs besides: writing a query, saved examples, and a result as an answer."""

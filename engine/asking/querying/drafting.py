@@ -1,0 +1,74 @@
+"""From a question and its tables to a draft, with the signals that its confidence is made of."""
+
+from dataclasses import replace
+
+from citewell.engine.asking.asked import Asked, Draft, Plan
+from citewell.engine.asking.confidence import log_odds, scaled
+from citewell.engine.asking.querying.examples import fits, is_for, likest, list_examples
+from citewell.engine.asking.querying.results import as_draft
+from citewell.engine.asking.querying.writing import Writer
+from citewell.engine.tables.filters import NoSuchValue
+from citewell.engine.tables.matching import find_figures, find_values
+from citewell.engine.tables.names import header_words
+from citewell.engine.tables.querying import run_query
+from citewell.engine.tables.schema import Schema
+from citewell.engine.text.folding import fold
+from citewell.resources.messages import tr_in
+
+_MISSING = 0.6
+"""The model's chance that the tables lack the answer, from which it writes no query."""
+_HOPELESS, _SURE = 0.005, 0.4
+"""The chances of a query between which others are sampled, to see if they agree."""
+
+
+def draft_from(asked: Asked, plan: Plan, schema: Schema) -> tuple[Draft, bool]:
+    """And whether its query adds rows up."""
+    language, question = asked.language, plan.question
+    saved = likest([each for each in list_examples(asked.library.name) if fits(each.query, schema)], question, language)
+    if saved and is_for(saved[-1], asked.question):
+        draft = as_draft(run_query(schema, saved[-1].query, language=language), language)
+        return replace(draft, notes=[tr_in(language, "This is your saved query."), *draft.notes]), True
+
+    writer = Writer(asked, schema, question, saved)
+    if (missing := writer.chance_of_missing()) >= _MISSING:
+        return Draft(notes=[_nothing_in(schema, language)]), False
+
+    first = attempt = writer.first()
+    if first.fault:
+        attempt = min(writer.again(first), first, key=lambda each: (bool(each.fault), not each.result))
+    lacked = [str(first.error)] if isinstance(first.error, NoSuchValue) else []
+    others = writer.others() if not first.fault and _HOPELESS < first.chance < _SURE else []
+    if not (result := attempt.result):
+        # A query that fails does not show that the answer is not there.
+        return Draft(notes=lacked, nearest=[] if lacked else [asked.source_of(plan.search.hits[0])]), True
+
+    draft = as_draft(result, language)
+    signals = {
+        "queried": 1,
+        "query_missing": scaled(log_odds(missing)),
+        "query_doubt": -scaled(log_odds(attempt.chance)),
+        "query_disputed": sum(not attempt.agrees_with(each) for each in others) / 2,
+        "query_retried": bool(first.fault),
+        "query_faulty": bool(attempt.fault),
+        "query_lacked": bool(lacked),
+        "query_empty": not any(cell for row in result.rows for cell in row) and result.covered == 0,
+        "query_omits": _omits(result.query, plan.search.subject, schema, language),
+        "query_warned": bool(result.warnings),
+        "query_weak_language": not asked.model_knows(language),
+    }
+    notes = [*draft.notes, *lacked]
+    if signals["query_weak_language"]:
+        notes.append(tr_in(language, "The model reads this language poorly. Confirm that this is what you asked."))
+    return replace(draft, signals=signals, notes=notes), result.covered > len(result.rows)
+
+
+def _omits(sql: str, question: str, schema: Schema, language: str) -> bool:
+    """Whether the question names a value or a column of figures of which the query has no word."""
+    named = [each.words for each in find_values(schema, question, language) if each.match == "exact"]
+    named += [header_words(column.header) for _, column in find_figures(schema, question, language)]
+    return not all(word in fold(sql) for words in named for word in words)
+
+
+def _nothing_in(schema: Schema, language: str) -> str:
+    names = ", ".join(dict.fromkeys(table.label for table in schema.tables))
+    return tr_in(language, "I found no columns for this in: {names}.", names=names)

@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING
 
-_MODULES = "conversations libraries models pages programs runs scorecards setup summaries tables workbook"
+_MODULES = "conversations grids libraries models pages programs runs scorecards setup summaries tables workbook"
 _NAMES = {
     "asking.api": "ask",
     "base.errors": "CitewellError",
@@ -29,6 +29,7 @@ _HOMES = {name: f"{__name__}.engine.{home}" for home, names in _NAMES.items() fo
 
 if TYPE_CHECKING:  # The same names; a test holds the two lists together.
     from citewell import conversations as conversations
+    from citewell import grids as grids
     from citewell import libraries as libraries
     from citewell import models as models
     from citewell import pages as pages

@@ -46,14 +46,17 @@ class Reading:
         return 1 - math.exp(fmean(self.reply.logprobs or (-0.3,)))
 
 
-def reading_prompt(question: str = "", sections: Sequence[Section] = (), with_tables: bool = False) -> Prompt:
-    words = load_prompts("read")
+def evidence_text(sections: Sequence[Section]) -> str:
     several = len({section.document for section in sections}) > 1
     headings = (" > ".join(filter(None, [section.document * several, section.heading])) for section in sections)
-    text = "\n\n".join(
+    return "\n\n".join(
         f"## {heading}\n{section.text}".removeprefix("## \n")
         for heading, section in zip(headings, sections, strict=True)
     )
+
+
+def reading_prompt(question: str = "", sections: Sequence[Section] = (), with_tables: bool = False) -> Prompt:
+    words, text = load_prompts("read"), evidence_text(sections)
     own = words["tables" if with_tables else "text"]
     examples = [(words["user"].format(**each), each["reply"]) for each in own["examples"]]
     return Prompt.of(words["user"].format(text=text, question=question), system=own["system"], examples=examples)

@@ -43,7 +43,7 @@ def respond(
     """
     start, model = time.monotonic(), model or load_model(library.settings)
     tokens = model.usage.prompt_tokens
-    asked = Asked(_checked(question), library, model, job or Job(), history, only, on_text, on_passage)
+    asked = Asked(checked_question(question), library, model, job or Job(), history, only, on_text, on_passage)
 
     plan = understand(asked, route)
     # A way finds the evidence, has the model read it, and works out what the model asks for.
@@ -71,7 +71,7 @@ def respond_many(
     return [replace(answer, seconds=round(seconds, 3)) for answer, seconds in timed]
 
 
-def _checked(question: str) -> str:
+def checked_question(question: str) -> str:
     question = " ".join(question.split())
     if not question:
         raise InputError(tr("The question is empty. Type one."))

@@ -28,16 +28,19 @@ class Classifier:
     """A row for each label, with the bias last."""
 
 
-def chances_of_labels(question: str, embedder: Embedder | None) -> dict[str, float]:
-    """A label is a way's name, with a dot and a form if it has one. Without an embedder, the wording alone decides."""
-    classifier = trained(embedder)
+def chances_of_labels(question: str, embedder: Embedder | None, topic: str = "routes") -> dict[str, float]:
+    """A route's label is a way's name, with a dot and a form if it has one. Without an embedder, the wording decides.
+
+    `topic` names the file of examples.
+    """
+    classifier = trained(embedder, topic)
     logits = np.array(classifier.weights) @ np.append(_features([question], embedder)[0], 1)
     return dict(zip(classifier.labels, np.exp(logits - np.logaddexp.reduce(logits)).tolist(), strict=True))
 
 
-def examples() -> list[tuple[str, str]]:
+def examples(topic: str = "routes") -> list[tuple[str, str]]:
     """Each question with its label."""
-    tables = entries("routes").values()
+    tables = entries(topic).values()
     return [(line, label) for table in tables for label, text in table.items() for line in text.strip().splitlines()]
 
 
@@ -50,14 +53,14 @@ def train(labelled: Sequence[tuple[str, str]], embedder: Embedder | None) -> Cla
     return Classifier(tuple(map(str, fitted.classes_)), weights.round(4).tolist())
 
 
-_trained: dict[str, Classifier] = {}
+_trained: dict[tuple[str, str], Classifier] = {}
 
 
-def trained(embedder: Embedder | None) -> Classifier:
-    key = embedder.fingerprint if embedder else ""
+def trained(embedder: Embedder | None, topic: str = "routes") -> Classifier:
+    key = topic, embedder.fingerprint if embedder else ""
     if key not in _trained:
-        saved = Checkpoints("route classifiers", Classifier, _FEATURES_VERSION, examples())
-        _trained[key] = saved.recall(lambda: train(examples(), embedder), key)
+        saved = Checkpoints("route classifiers", Classifier, _FEATURES_VERSION, examples(topic))
+        _trained[key] = saved.recall(lambda: train(examples(topic), embedder), key)
     return _trained[key]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from citewell.engine.base.errors import InputError
 from citewell.engine.scorecards.columns import is_blank
@@ -9,19 +10,27 @@ from citewell.engine.scorecards.questions import Question, Rule
 from citewell.engine.scorecards.scoring import YES_SCORE
 from citewell.engine.scorecards.sheets import NumberCell
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import detect_language, stems
+from citewell.engine.text.language import detect_language, stems, words
+from citewell.engine.text.limits import converted, in_digits, measures_in
 from citewell.engine.text.negation import clauses, is_negative
 from citewell.engine.text.numbers import quantities_in, read_number
-from citewell.engine.text.questions import expectation
+from citewell.engine.text.values import Quantity
 from citewell.engine.text.wording import pattern
 from citewell.resources.messages import tr
+
+_NO_UNIT = Quantity((1.0,))
+_YEARS = range(1900, 2101)
 
 
 def read_rule(cells: Mapping[str, str], place: str) -> Rule | None:
     groups = (map(str.strip, group.split("|")) for group in re.split("[;,]", cells.get("must_mention", "")))
     wordings = (tuple(word for word in group if any(map(str.isalnum, word))) for group in groups)
     language = detect_language(cells["question"])
-    minimum, maximum = (read_limit(cells.get(name, ""), language, place) for name in ("minimum", "maximum"))
+    limits = [read_limit(cells.get(name, ""), language, place) for name in ("minimum", "maximum")]
+    unit = next((each for each in limits if each and each.dimension), None)
+    minimum, maximum = (each and (converted(each, unit) if unit and each.dimension else each.value) for each in limits)
+    if all(limits) and None in (minimum, maximum):
+        raise InputError(tr("{place}: the two limits measure different things. Give them one unit.", place=place))
     if minimum is not None and maximum is not None and minimum > maximum:
         raise InputError(
             tr(
@@ -31,11 +40,11 @@ def read_rule(cells: Mapping[str, str], place: str) -> Rule | None:
                 maximum=maximum,
             )
         )
-    rule = Rule(tuple(filter(None, wordings)), minimum, maximum)
+    rule = Rule(tuple(filter(None, wordings)), minimum, maximum, unit.unit if unit else "")
     return rule if rule != Rule() else None
 
 
-def read_limit(cell: str, language: str, place: str) -> float | None:
+def read_limit(cell: str, language: str, place: str) -> Quantity | None:
     """The question's language settles whether 1,500 has thousands or decimals."""
     if is_blank(cell):
         return None
@@ -45,7 +54,7 @@ def read_limit(cell: str, language: str, place: str) -> float | None:
         )
     if number.is_ambiguous:
         raise InputError(tr("{place}: the limit {cell} is ambiguous. Write it as 1500 or 1.5.", place=place, cell=cell))
-    return number.value
+    return number
 
 
 def apply_rule(question: Question, text: str) -> tuple[int, str]:
@@ -54,11 +63,13 @@ def apply_rule(question: Question, text: str) -> tuple[int, str]:
     checks = []
     for wordings in question.rule.must_mention:
         found = any(mentions(text, wording) for wording in wordings)
-        words = " | ".join(wordings)
+        names = " | ".join(wordings)
         checks.append(
-            (found, tr("mentions {words}", words=words) if found else tr("does not mention {words}", words=words))
+            (found, tr("mentions {words}", words=names) if found else tr("does not mention {words}", words=names))
         )
-    if question.rule.has_range:
+    if cannot_convert(question, text):
+        checks.append((False, tr("gives no figure that converts to {unit}", unit=(_unit_of(question) or _NO_UNIT).unit)))
+    elif question.rule.has_range:
         checks.append(_range_check(question.rule, number_in(text, question)))
     met = [passed for passed, _ in checks]
     score = YES_SCORE if all(met) else int(any(met) and question.kind == "open")
@@ -70,24 +81,63 @@ def mentions(text: str, wording: str) -> bool:
     language = detect_language(text)
     wanted = stems(wording, language)
     for affirmed, denied in clauses(text):
-        words = stems(affirmed + denied if is_negative(wording) else affirmed, language)
-        if wanted and any(words[start : start + len(wanted)] == wanted for start in range(len(words))):
+        said = stems(affirmed + denied if is_negative(wording) else affirmed, language)
+        if wanted and any(said[start : start + len(wanted)] == wanted for start in range(len(said))):
             return True
     return False
 
 
 def number_in(text: str, question: Question) -> float | None:
-    """The number that answers the question: the first that is not a year, a label or the question's own."""
-    assert question.rule is not None
-    limits = [limit for limit in (question.rule.minimum, question.rule.maximum) if limit is not None]
-    names_year = all(1990 <= limit <= 2100 and f"{limit:g}" in question.text for limit in limits)
-    wants_year, language = names_year or expectation(question.text) == "date", detect_language(question.text)
-    stated = quantities_in(pattern("scorecards.labels").sub("", fold(text)), detect_language(text, language))
-    found = [each for each in stated if (each.is_year and 1900 <= each.value < 2100) == wants_year]
-    if pattern("scorecards.asks_share").search(fold(question.text)):
-        found = [each for each in found if each.dimension == "share"] or found
+    """The number that answers the question, in its limits' unit: the first that is no year, label or echo of it."""
+    figures, unit = _figures_in(text, question), _unit_of(question)
+    if not unit:
+        return next((each.value for each in figures), None)
+    # A table gives its unit once, in a heading.
+    named = _units_named(text, detect_language(text, detect_language(question.text)))
+    if len(named) == 1 and not any(each.dimension for each in figures):
+        figures = [replace(each, dimension=named[0].dimension, size=named[0].size) for each in figures]
+    return next((value for each in figures if (value := converted(each, unit)) is not None), None)
+
+
+def cannot_convert(question: Question, text: str) -> bool:
+    """Whether the text has figures, but none that can be held against the limits."""
+    has_range = question.rule is not None and question.rule.has_range
+    return has_range and bool(_figures_in(text, question)) and number_in(text, question) is None
+
+
+def _figures_in(text: str, question: Question) -> list[Quantity]:
+    """The likeliest first. Limits that look like years and have no unit ask for a year, where the text has one."""
+    language, bare = detect_language(question.text), in_digits(pattern("scorecards.labels").sub("", fold(text)))
+    stated = quantities_in(bare, detect_language(text, language))
+    years = [each for each in stated if each.is_year and each.value in _YEARS]
+    wants_year = years and all(limit in _YEARS for limit in _limits(question)) and not _unit_of(question)
+    found = years if wants_year else [each for each in stated if each not in years]
+    asks_share = bool(pattern("scorecards.asks_share").search(fold(question.text)))
     echoed = {each.value for each in quantities_in(question.text, language)}
-    return next((each.value for each in sorted(found, key=lambda each: (each.is_loose, each.value in echoed))), None)
+    return sorted(found, key=lambda each: (each.is_loose, each.dimension != "share" and asks_share, each.value in echoed))
+
+
+def _limits(question: Question) -> list[float]:
+    assert question.rule is not None
+    return [limit for limit in (question.rule.minimum, question.rule.maximum) if limit is not None]
+
+
+def _unit_of(question: Question) -> Quantity | None:
+    """That of the limits' cells, of the question's figure that equals a limit, or the one unit that it asks in."""
+    assert question.rule is not None
+    language = detect_language(question.text)
+    figures = measures_in(question.text, language)
+    own = [*_units_named(question.rule.unit, language), *(each for each in figures if each.value in _limits(question))]
+    # "By what year" and "each day" name no unit of the answer.
+    named = [each for each in _units_named(question.text, language) if each.dimension != "time" and not figures]
+    return own[0] if own else named[0] if len(named) == 1 else None
+
+
+def _units_named(text: str, language: str) -> list[Quantity]:
+    """A single letter is seldom one, unless it stands alone."""
+    names = [each for each in (*words(text), *re.findall("[%$€£]", text)) if len(each) > 1 or not each.isalpha() or each == text]
+    units = (read_number(f"2 {name}", language) for name in names)
+    return list({(each.dimension, each.size): each for each in units if each and each.dimension}.values())
 
 
 def _range_check(rule: Rule, number: float | None) -> tuple[bool, str]:

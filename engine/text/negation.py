@@ -3,8 +3,8 @@
 import re
 
 from citewell.engine.text.folding import fold
-from citewell.engine.text.language import content_stems, detect_language, stem, words
-from citewell.engine.text.wording import listed, pattern
+from citewell.engine.text.language import detect_language
+from citewell.engine.text.wording import pattern
 
 
 def clauses(text: str, language: str | None = None) -> list[tuple[str, str]]:
@@ -19,21 +19,6 @@ def clauses(text: str, language: str | None = None) -> list[tuple[str, str]]:
 
 def is_negative(text: str, language: str | None = None) -> bool:
     return any(denied for _, denied in clauses(text, language))
-
-
-def denies(sentence: str, question: str) -> bool:
-    """Whether most of what the question asks about stands after a negation."""
-    language = detect_language(question)
-    asked = set(content_stems(question, language))
-    if is_negative(question, language):
-        return False
-    for prefix in listed("negation.prefixes", language):
-        if any(word.startswith(prefix) and stem(word[len(prefix) :], language) in asked for word in words(sentence)):
-            return True
-    return any(
-        len(asked.intersection(content_stems(denied, language))) > len(asked) / 2
-        for _, denied in clauses(sentence, detect_language(sentence, language))
-    )
 
 
 def stated_verdict(text: str) -> bool | None:

@@ -1,6 +1,6 @@
 """Reads the word lists and patterns in resources/languages/<code>/<topic>.toml.
 
-A path such as "questions.asks.date" names a topic's file and then keys in it.
+A path such as "scorecards.columns.code" names a topic's file and then keys in it.
 """
 
 import re

@@ -1,0 +1,42 @@
+"""What the readings have in common whose evidence several questions share: verdicts, and the cells of a grid.
+
+They call the model only to generate, since those calls are the ones that reach it together.
+"""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+
+from citewell.engine.asking.asked import Asked, Draft
+from citewell.engine.asking.confidence import log_odds, probability, scaled
+from citewell.engine.asking.reading import evidence_text
+from citewell.engine.base.prompts import few_shot
+from citewell.engine.evidence.types import CONFIDENT, Section
+from citewell.engine.library.reranking import relevance
+from citewell.models.interface import Generation, Prompt
+
+Reader = Callable[[Asked, Sequence[Section]], Draft]
+"""Answers one question from the evidence that it is given, of which there is some."""
+
+_USUAL_CHANCE = 0.9
+_DOUBTFUL = CONFIDENT - 0.1
+
+
+def shared_prompt(name: str, sections: Sequence[Section], question: str) -> Prompt:
+    return few_shot(name, text=f"{evidence_text(sections)}\n\n", question=question)
+
+
+def first_chance(reply: Generation) -> float:
+    """How sure the model was of the word that opens its reply, and so of its choice. Some servers do not say."""
+    return max(math.exp(reply.logprobs[0]), 0.5) if reply.logprobs else _USUAL_CHANCE
+
+
+def relevance_of(asked: Asked, question: str, texts: Sequence[str]) -> list[float]:
+    """Of each text to the question, from -1 to 1."""
+    reranker = asked.library.reranker_for(asked.language, texts)
+    return list(map(scaled, relevance(reranker, question, texts))) if reranker else [0.0] * len(texts)
+
+
+def at_most_doubtful(signals: Mapping[str, float]) -> dict[str, float]:
+    """The signals, weakened until neither they nor their opposite would give a confident answer."""
+    factor = log_odds(_DOUBTFUL) / max(abs(log_odds(probability(signals))), log_odds(_DOUBTFUL))
+    return {name: value * factor for name, value in signals.items()}

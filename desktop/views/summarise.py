@@ -20,7 +20,9 @@ from citewell.desktop.widgets.basics import (
     Panel,
     button,
     card,
+    column,
     icon_button,
+    line_edit,
     row,
     split,
     tabs,
@@ -68,14 +70,17 @@ class SummariseView(View):
         self._reference: str | None = None
         self._opened: dict[str, str] = {}
         titles = {
-            "default": tr("Key passages"),
+            "default": tr("Brief"),
+            "quick": tr("Key passages"),
             "base": tr("Notes by topic"),
             "bullets": tr("Bullet notes"),
             "running": tr("Running summary"),
         }
         titles = {name: titles.get(name, name) for name in STRATEGIES}
         self.document, self.strategy = Choice(tr("Document")), Choice(tr("Strategy"), titles)
-        self.strategy.activated.connect(lambda: self.subtitle.setText(tr(STRATEGIES[self.strategy.value])))
+        self.strategy.activated.connect(self._describe_strategy)
+        self.focus = line_edit(tr("What or whom is it for? (optional)"))
+        self.focus.returnPressed.connect(lambda: self.run.click())
         self.words = Number(tr("Words"), DEFAULT_WORDS, 20, 2000)
         self.words.setSingleStep(20)
         self.run, self._compare = (
@@ -107,7 +112,9 @@ class SummariseView(View):
             self._compare,
             with_menu(icon_button("more", tr("More")), reference),
         ]
-        self.arrange(tr("Summarise"), tr(STRATEGIES["default"]), actions, controls, self._switch)
+        self.arrange(
+            tr("Summarise"), tr(STRATEGIES["default"]), actions, column(controls, self.focus, gap=6), self._switch
+        )
         self.document.activated.connect(lambda: setattr(self, "_reference", None))
         self.library.changed.connect(self._list_documents)
         self._list_documents()
@@ -124,6 +131,7 @@ class SummariseView(View):
             job.progressed.connect(self._show_compared)
         else:
             self._last = {name: job.arguments[name] for name in ("file", "strategy", "reference")}
+            self._last["focus"] = job.arguments.get("focus", "")
             self._show_summary(None)
             self.notes.show_notes(job.arguments.get("notes", {}), editable=False)
             self.tabs.setCurrentWidget(self.notes)
@@ -137,7 +145,9 @@ class SummariseView(View):
     def _summary_pane(self) -> QWidget:
         self.sentences, self._facts = Stack(tr("Summary"), gap=8), Label(look="small", wrap=True)
         formats = {"Word…": partial(self._export, ".docx"), "Markdown…": partial(self._export, ".md")}
-        copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(self.summary.text if self.summary else ""))
+        copy = button(
+            tr("Copy"), lambda: QApplication.clipboard().setText(self.summary.as_list if self.summary else "")
+        )
         self._outputs = Panel(row(copy, with_menu(button(tr("Export")), formats), STRETCH))
         self._rewrite = button(tr("Run on with these notes"), self._run_on)
         self.notes = NotesEditor(tr("The summary is written from these notes. Change them, and run on."), self._rewrite)
@@ -151,6 +161,10 @@ class SummariseView(View):
         if not self.document.view().isVisible():
             self.document.offer(options or {"": tr("No documents yet")}, chosen)
         self._enable()
+
+    def _describe_strategy(self) -> None:
+        self.subtitle.setText(tr(STRATEGIES[self.strategy.value]))
+        self.focus.setVisible(self.strategy.value == "default")
 
     def _enable(self) -> None:
         for control in (self.run, self._compare):
@@ -189,7 +203,8 @@ class SummariseView(View):
             ask_text(self, title, tr("The password is kept only until Citewell closes."), unlock, secret=True)
 
     def _start(self) -> None:
-        self._summarise(file=self.document.value, strategy=self.strategy.value, reference=self._reference)
+        focus = self.focus.text() if self.focus.isVisible() else ""
+        self._summarise(file=self.document.value, strategy=self.strategy.value, reference=self._reference, focus=focus)
 
     def _run_on(self) -> None:
         self._summarise(**self._last, notes=self.notes.notes)

@@ -94,6 +94,8 @@ class Draft:
     """What came closest, to show if there is no answer. With no sentences, it makes the outcome `unsure`."""
     read: Sequence[Source] = ()
     """All that was read, so that "not found" can say how much that was."""
+    unread_pages: int | None = None
+    """After a sweep, about how many pages were passed over."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Further fields of the answer, such as `query` and `table`."""
     if_unsure: Mapping[str, Any] = field(default_factory=dict)

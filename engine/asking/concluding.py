@@ -38,6 +38,7 @@ def conclude(asked: Asked, plan: Plan, draft: Draft | None) -> Answer:
         route=plan.way,
         rewritten=plan.question if asked.history and plan.question != asked.mended else "",
         retrieved=tuple((hit.file, hit.page) for hit in hits),
+        unread_pages=draft.unread_pages,
         signals=dict(draft.signals),
     )
     notes = list(draft.notes)

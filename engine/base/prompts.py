@@ -17,8 +17,12 @@ def load_prompts(name: str) -> dict[str, Any]:
 
 
 def few_shot(name: str, **values: str) -> Prompt:
-    """From a file with `system`, a template `user`, and `examples` that each have its values and a `reply`."""
-    words = load_prompts(name)
+    """From a file with `system`, a template `user`, and `examples` that each have its values and a `reply`.
+
+    The name "file.table" stands for one table of a file.
+    """
+    file, _, table = name.partition(".")
+    words = load_prompts(file)[table] if table else load_prompts(file)
     examples = [(words["user"].format(**example), example["reply"]) for example in words["examples"]]
     return Prompt.of(words["user"].format(**values), system=words["system"], examples=examples)
 

@@ -9,7 +9,7 @@ from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Compariso
 from citewell.models.paths import data_folder
 from citewell.resources.messages import tr
 
-_ONE_SUMMARY_ONLY = ("output", "notes", "save_notes", "language", "docs", "library")
+_ONE_SUMMARY_ONLY = ("output", "focus", "notes", "save_notes", "language", "docs", "library")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"{', '.join(STRATEGIES)}; give several, or all, to compare them",
     )
     parser.add_argument("--words", type=int, default=DEFAULT_WORDS, metavar="N", help="the length to aim for")
+    parser.add_argument("--focus", default="", metavar="TEXT", help="what or whom the summary is for")
     parser.add_argument("--reference", type=Path, metavar="FILE", help="a true summary, for ROUGE")
     parser.add_argument("--language", metavar="CODE", help="translate the summary into this language, such as lv")
     parser.add_argument("--output", type=Path, metavar="FILE", help="also export to this .md or .docx file")
@@ -50,6 +51,7 @@ def _summarize(args: argparse.Namespace, strategy: str) -> int:
         args.file,
         strategy=strategy,
         words=args.words,
+        focus=args.focus,
         reference=args.reference,
         notes=export.read_notes(args.notes) if args.notes else None,
         language=args.language,

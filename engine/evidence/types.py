@@ -146,6 +146,8 @@ class Answer(Record):
     """Excel's number format for each of their columns."""
     unsure: bool = False
     """Something was found, but it is too doubtful to give as the answer. `nearest` holds it."""
+    unread_pages: int | None = None
+    """After a sweep for a list or an answer, about how many pages were passed over."""
     signals: Annotated[dict[str, float], Field(exclude=True)] = field(default_factory=dict, compare=False, repr=False)
     """What `confidence` was made from, for fitting its weights."""
 
@@ -153,6 +155,11 @@ class Answer(Record):
     @property
     def outcome(self) -> Literal["answer", "unsure", "not_found"]:
         return "answer" if self.answered else "unsure" if self.unsure else "not_found"
+
+    @property
+    def may_read_everything(self) -> bool:
+        """Whether pages that were not read may hold the answer, or more of it."""
+        return not self.answered if self.unread_pages is None else self.unread_pages > 0
 
     @property
     def sureness(self) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.outputs import check_outputs
-from citewell.engine.base.runtime import load_entailer, load_model
+from citewell.engine.base.runtime import load_embedder, load_entailer, load_model, model_writes_well
 from citewell.engine.base.settings import Settings, resolve_settings
 from citewell.engine.documents.errors import NeedsPassword, UnreadableDocument
 from citewell.engine.documents.reader import SUFFIXES, read_document
@@ -20,6 +20,7 @@ from citewell.engine.summaries.export import export
 from citewell.engine.summaries.rouge import rouge
 from citewell.engine.summaries.summarizer import check_request, summarize_document
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Comparison, Summary
+from citewell.models.interface import Embedder
 from citewell.resources.messages import tr
 
 __all__ = ["compare", "export", "summarize"]
@@ -32,6 +33,7 @@ def summarize(
     *,
     strategy: str = "default",
     words: int = DEFAULT_WORDS,
+    focus: str = "",
     reference: str | Path | None = None,
     notes: Mapping[str, str] | None = None,
     language: str | None = None,
@@ -45,11 +47,12 @@ def summarize(
 ) -> Summary:
     """Summarises a file in about `words` words; `reference` is a file to score it against.
 
-    With `docs` or `library`, `file` is the name of one of their documents.
+    `focus` says what or whom it is for. With `docs` or `library`, `file` is the name of one of their documents.
     After each chunk the job reports the notes so far, a dict, as its item. Edited `notes` take
     the place of the saved ones, and the run goes on from where it was stopped or ended.
     """
-    check_request(strategy, words, language)
+    focus = " ".join(focus.split())
+    check_request(strategy, words, language, focus)
     settings, job, path = resolve_settings(settings, model=model), job or Job(), Path(file).absolute()
     if path.is_dir():
         raise InputError(
@@ -75,7 +78,10 @@ def summarize(
         notes=notes,
         fresh=fresh,
         job=job,
+        focus=focus,
         entailer=entailer,
+        embedder=_embedder(settings) if strategy == "default" else None,
+        knows=lambda code: model_writes_well(settings, code),
     )
     if not summary.sentences:
         raise UnreadableDocument(path, tr("holds no words to summarise. Check that it is the right file."))
@@ -199,6 +205,14 @@ def _from_library(
         if found.staleness:
             document = dataclasses.replace(document, warnings=(found.staleness, *document.warnings))
         return Path(found.path), document
+
+
+def _embedder(settings: Settings) -> Embedder | None:
+    """Where it is not installed, words alone find the lines to read."""
+    try:
+        return load_embedder(settings)
+    except ModelError:
+        return None
 
 
 def _reference_text(path: Path) -> str:

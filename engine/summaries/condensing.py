@@ -1,4 +1,4 @@
-"""The default strategy: the best sentences are the notes, and the model condenses each.
+"""The quick strategy: the best sentences are the notes, and the model condenses each.
 
 Short replies are decoded together, which is faster than one long one. They also keep a small
 model close to the source: shown sentences from different places at once, it fuses their facts.

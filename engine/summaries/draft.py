@@ -27,6 +27,8 @@ class Draft(Record):
     edit: str = ""
     """Identifies the user's notes that this draft went on from."""
     sentences: list[str] = field(default_factory=list)
+    evidence: dict[str, list[int]] = field(default_factory=dict)
+    """For a note that was checked as it was written, the positions of the document's sentences that it rests on."""
     warnings: list[str] = field(default_factory=list)
     seconds: float = 0.0
     tokens: int = 0

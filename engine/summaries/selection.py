@@ -7,11 +7,16 @@ from collections.abc import Mapping
 import numpy as np
 
 from citewell.engine.documents.types import Document, Sentence
-from citewell.engine.summaries.features import candidates_of, describe, ranking_rules
+from citewell.engine.summaries.features import Column, Features, candidates_of, describe, ranking_rules
 
 _REPETITION_COST = 2.5
 _SAME_POINT = 0.85
 _SAME_SECTION_COST = 0.15
+
+
+def worth_of(features: Features, fitted: Mapping[str, float] | None = None) -> Column:
+    weights = {**(fitted or ranking_rules()["fitted"]), **ranking_rules()["set"]}
+    return np.asarray(np.sum([weight * features.columns[name] for name, weight in weights.items()], axis=0))
 
 
 def select_sentences(
@@ -22,8 +27,7 @@ def select_sentences(
     if not candidates:
         return []
     features = describe(candidates, language)
-    weights = {**(fitted or ranking_rules()["fitted"]), **ranking_rules()["set"]}
-    worth = np.sum([weight * features.columns[name] for name, weight in weights.items()], axis=0)
+    worth = worth_of(features, fitted)
     repetition = np.zeros(len(candidates))
     chosen: list[int] = []
     room = words

@@ -3,37 +3,47 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.prompts import load_prompts
 from citewell.engine.base.store import key_of
 from citewell.engine.documents.types import Block, Document, Sentence
 from citewell.engine.evidence.claims import ClaimChecker
+from citewell.engine.summaries.briefing import Brief
 from citewell.engine.summaries.condensing import Condensing
 from citewell.engine.summaries.draft import Draft, Drafts
 from citewell.engine.summaries.features import count_words, ranking_rules
 from citewell.engine.summaries.note_taking import Base, Bullets, Running
 from citewell.engine.summaries.notebook import plain_key
 from citewell.engine.summaries.strategy import Strategy
+from citewell.engine.summaries.sweeping import Readers
 from citewell.engine.summaries.types import DEFAULT_WORDS, STRATEGIES, Summary, SummarySentence
 from citewell.engine.summaries.writer import Writer, prompts, whole_sentences
 from citewell.engine.text.language import detect_language, is_known, language_name
 from citewell.engine.text.struck import live
-from citewell.models.interface import Entailer, LanguageModel
+from citewell.models.interface import Embedder, Entailer, LanguageModel
 from citewell.resources.messages import tr
 
 FEWEST_WORDS, MOST_WORDS = 10, 5000
+_LONGEST_FOCUS = 200
 _STRATEGIES: Mapping[str, type[Strategy]] = {
-    "default": Condensing,
+    "quick": Condensing,
     "base": Base,
     "bullets": Bullets,
     "running": Running,
 }
 
 
-def check_request(strategy: str, words: int, language: str | None = None) -> None:
+def check_request(strategy: str, words: int, language: str | None = None, focus: str = "") -> None:
+    if focus and strategy != "default":
+        raise InputError(tr("Only the default strategy takes a focus. Choose it, or leave the focus out."))
+    if len(focus) > _LONGEST_FOCUS:
+        raise InputError(tr("The focus has more than {limit} characters. Say it in a few words.", limit=_LONGEST_FOCUS))
     if language and not is_known(language.lower()[:2]):
         raise InputError(
             tr(
@@ -70,13 +80,17 @@ def summarize_document(
     notes: Mapping[str, str] | None = None,
     fresh: bool = False,
     job: Job | None = None,
+    focus: str = "",
     entailer: Entailer | None = None,
+    embedder: Embedder | None = None,
+    knows: Callable[[str], bool] = lambda language: True,
 ) -> Summary:
     """A document with no text gives a summary with no sentences.
 
     It is written and checked in the document's language, then translated if `language` is another.
+    `knows` says whether the model may write a language; where not, a brief keeps the document's own words.
     """
-    check_request(strategy, words, language)
+    check_request(strategy, words, language, focus)
     job, document = job or Job(), _own_text(document)
     sentences = [sentence for block in document.blocks for sentence in block.sentences]
     texts = [sentence.text for sentence in sentences]
@@ -86,7 +100,10 @@ def summarize_document(
     sample = " ".join(text[:400] for text in texts[:: max(1, len(texts) // 40)])
     writer = Writer(model, detect_language(sample), sample, job, entailer)
     language = (language or writer.language).lower()[:2]
-    rules = (ranking_rules(), entailer and entailer.name) if strategy == "default" else None
+    rules: tuple[object, ...] | None = (ranking_rules(), entailer and entailer.name) if strategy == "quick" else None
+    if strategy == "default":
+        encoders = entailer and entailer.name, embedder and embedder.fingerprint
+        rules = (ranking_rules(), load_prompts("sweep"), encoders, focus, knows(writer.language))
     identity = (key_of(texts), strategy, model.fingerprint, model.context_size, prompts(), rules)
     drafts = Drafts(*identity, words=words)
     draft = Draft() if fresh else drafts.resumed()
@@ -94,10 +111,12 @@ def summarize_document(
         draft = drafts.edited(_checked(notes, writer))
     # A summary as long as its document would be none.
     length = words if notes else min(words, max(total // 2, 3 * FEWEST_WORDS))
-    _finish(_STRATEGIES[strategy](draft, writer, length), document, drafts)
+    readers = Readers(model, embedder, entailer, job, knows, time.time() if fresh else -math.inf)
+    make = partial(Brief, readers=readers, focus=focus) if strategy == "default" else _STRATEGIES[strategy]
+    _finish(make(draft, writer, length), document, drafts)
 
     checker = ClaimChecker(texts, writer.language, entailer)
-    written = [_with_evidence(text, checker, sentences) for text in draft.sentences]
+    written = [_with_evidence(text, draft, checker, sentences) for text in draft.sentences]
     warnings = [*document.warnings, *draft.warnings]
     if language != writer.language:
         written = _translated(written, writer, language)
@@ -179,7 +198,9 @@ def _checked(notes: Mapping[str, str], writer: Writer) -> dict[str, str]:
     return checked
 
 
-def _with_evidence(text: str, checker: ClaimChecker, sentences: list[Sentence]) -> SummarySentence:
+def _with_evidence(text: str, draft: Draft, checker: ClaimChecker, sentences: list[Sentence]) -> SummarySentence:
+    if positions := draft.evidence.get(text):
+        return SummarySentence(text, True, 1.0, tuple(sentences[position] for position in positions))
     support = checker.check(text)
     evidence = tuple(sentences[position] for position in support.evidence if support.supported)
     return SummarySentence(text, support.supported, support.share, evidence)

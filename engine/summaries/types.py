@@ -16,7 +16,8 @@ from citewell.engine.library.types import Source
 from citewell.resources.messages import later
 
 STRATEGIES: Mapping[str, str] = {
-    "default": later("Picks the sentences worth reading, then has the model write from those alone."),
+    "default": later("Looks through the whole document for its outcomes and main terms, and notes each."),
+    "quick": later("Picks the sentences worth reading, then has the model write from those alone."),
     "base": later("Reads every chunk and keeps notes under topic keys."),
     "bullets": later("Reads every chunk and keeps short bullet notes."),
     "running": later("Reads every chunk and rewrites one running summary each time."),
@@ -84,6 +85,11 @@ class Summary(Record):
     @property
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def as_list(self) -> str:
+        """For pasting into a message. A brief's points stand on lines of their own."""
+        return "\n".join(f"- {each.text}" for each in self.sentences) if self.strategy == "default" else self.text
 
     @property
     def share_read(self) -> float:

@@ -9,10 +9,11 @@ from citewell.engine.asking.conversations import delete_conversation as delete
 from citewell.engine.asking.conversations import export_conversation as export
 from citewell.engine.asking.conversations import find_conversations as find
 from citewell.engine.asking.conversations import rename_conversation as rename
-from citewell.engine.asking.introducing import Introduction, introduction_to
+from citewell.engine.asking.introducing import introduction_to
 from citewell.engine.base.errors import Cancelled
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
+from citewell.engine.library.types import Introduction
 from citewell.libraries import opened
 from citewell.resources.messages import tr
 

@@ -26,7 +26,7 @@ VIEWS = {
     "ask": "ask.view:AskView",
     "documents": "documents:DocumentsView",
     "search": "search:SearchView",
-    "grid": "grid:GridView",
+    "grid": "grid.view:GridView",
     "compare": "compare:CompareView",
     "solve": "solve.view:SolveView",
     "summarise": "summarise:SummariseView",

@@ -1,6 +1,5 @@
 """The menu bar and its shortcuts."""
 
-import itertools
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +13,9 @@ from citewell.desktop.widgets.basics import Action, Label, plain_caption
 from citewell.desktop.widgets.dialogs import Dialog, pick_files, pick_folder
 from citewell.desktop.workspace import log_file, open_externally
 from citewell.resources.messages import tr
+
+_NUMBERED = ("models", "ask", "documents", "search", "grid", "solve", "summarise", "score", "validate", "tune")
+_VIEW_KEYS = {name: str(number) for number, name in enumerate(_NUMBERED)} | {"compare": "D", "settings": ","}
 
 
 def build_menus(window: Frame, drops: Drops) -> None:
@@ -41,10 +43,8 @@ def build_menus(window: Frame, drops: Drops) -> None:
     _entry(edit, tr("Stop the running job"), window.job_bar.stop_running_job, "Ctrl+.")
 
     view = bar.addMenu(tr("&View"))
-    numbers = itertools.count(1)
     for name, title in view_titles().items():
-        keys = {"compare": "Ctrl+D", "models": "Ctrl+0", "settings": "Ctrl+,"}.get(name) or f"Ctrl+{next(numbers)}"
-        _entry(view, title, partial(window.show_view, name), keys)
+        _entry(view, title, partial(window.show_view, name), f"Ctrl+{_VIEW_KEYS[name]}")
 
     assistance = bar.addMenu(tr("&Help"))
     _entry(assistance, tr("Keyboard shortcuts"), lambda: _show_shortcuts(window), "F1")

@@ -29,9 +29,9 @@ def view_titles() -> dict[str, str]:
         "search": tr("Search"),
         "grid": tr("Grid"),
         "compare": tr("Compare"),
-        "solve": tr("Solve"),
         "summarise": tr("Summarise"),
         "score": tr("Score"),
+        "solve": tr("Solve"),
         "validate": tr("Validate"),
         "tune": tr("Tune"),
         "models": tr("Models"),
@@ -48,7 +48,7 @@ class Sidebar(Panel):
         logo.setPixmap(QApplication.windowIcon().pixmap(28, 28))
         brand = Panel(row(logo, Label("Citewell", "heading"), STRETCH, margin=6))
         self.buttons = {name: self._entry(name, title) for name, title in view_titles().items()}
-        *jobs, models, settings = self.buttons.values()
+        *reading, solve, validate, tune, models, settings = self.buttons.values()
         self.libraries = Choice(tr("Library"), width=6)
         self.libraries.activated.connect(lambda: library.switch_to(self.libraries.value))
         new = icon_button("add", tr("New library"), self._ask_for_library)
@@ -57,9 +57,11 @@ class Sidebar(Panel):
         caption = Label(tr("Library"), "small")
         caption.setContentsMargins(4, 0, 0, 0)
         picker = column(caption, row(self.libraries, new, gap=2, grow=self.libraries), gap=3)
-        entries = column(*jobs, STRETCH, models, settings, gap=2)
+        group = Label(tr("Programs and tests"), "small")
+        group.setContentsMargins(11, 14, 0, 2)
+        entries = column(*reading, group, solve, validate, tune, STRETCH, models, settings, gap=2)
         super().__init__(column(brand, picker, entries, self.model, margin=10, grow=entries), "sidebar")
-        self._spare = (brand, caption, self.model)
+        self._spare = (brand, caption, group, self.model)
         self.set_dense(False)
         library.changed.connect(self._show_libraries)
         workspace.models_changed.connect(self._show_model)

@@ -1,6 +1,7 @@
 """What every view shares: the workers, the queue, the settings and the installed models."""
 
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,8 @@ from citewell.resources.messages import tr
 log = logging.getLogger(__name__)
 _NAME_INPUTS = ("file", "reference", "docs", "book", "workbook", "questions", "config", "answers")
 """The arguments of jobs that name what they read."""
+_FLAG_HINT = re.compile(r" \(--[a-z][^()]*\)")
+"""A message that the window may show names a command's flag only in brackets, which the window leaves out."""
 Callback = Callable[[Any], object]
 
 
@@ -121,14 +124,14 @@ class Workspace(QObject):
         task.failed.connect(self.report)
         return self.quick_lane.submit(task)
 
-    def save(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> None:
+    def save(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> Task | None:
         """Runs quick work that writes the file at its `path`, and offers to open it."""
         try:
             check_outputs([arguments["path"]], self.inputs)
         except InputError as error:
             self.notify(str(error), "bad")
-            return
-        self.call(function, lambda _: self.notify_saved(str(arguments["path"])), *_, **arguments)
+            return None
+        return self.call(function, lambda _: self.notify_saved(str(arguments["path"])), *_, **arguments)
 
     def interrupt(self, function: Callable[P, Any], /, *_: P.args, **arguments: P.kwargs) -> Task:
         """Runs work that needs the models next, even in the middle of a long job."""
@@ -137,7 +140,7 @@ class Workspace(QObject):
         return self.model_lane.submit(task)
 
     def notify(self, text: str, tone: str = "", action: tuple[str, Callable[[], object]] | None = None) -> None:
-        self.noticed.emit(Notice(text, tone, action))
+        self.noticed.emit(Notice(_FLAG_HINT.sub("", text), tone, action))
 
     def notify_saved(self, path: str | Path) -> None:
         self.notify(tr("Saved {file}.", file=Path(path).name), action=(tr("Open"), lambda: open_externally(path)))

@@ -36,6 +36,7 @@ def home(tmp_path_factory, monkeypatch):
 def scripted(monkeypatch):
     """Puts a ScriptedModel, which it returns, and word-matching encoders in place of the real ones."""
     from citewell.engine.asking import planning, routing
+    from citewell.engine.grid import guessing
     from citewell.models import loading
 
     model, embedders = ScriptedModel(), functools.cache(WordEmbedder)
@@ -48,7 +49,10 @@ def scripted(monkeypatch):
     monkeypatch.setattr(loading, "reader", lambda name, **options: None)
     monkeypatch.setattr(loading, "entailer", lambda name, **options: WordEntailer())
     # Hashed words mean nothing, so a question's wording alone chooses its route.
-    monkeypatch.setattr(planning, "chances_of_labels", lambda question, _: routing.chances_of_labels(question, None))
+    for module in (planning, guessing):
+        monkeypatch.setattr(
+            module, "chances_of_labels", lambda question, _, *topic: routing.chances_of_labels(question, None, *topic)
+        )
     return model
 
 

@@ -1,5 +1,6 @@
 """Every setting with its line of explanation, built from the engine's declarations."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from citewell.desktop.theme import apply_theme
 from citewell.desktop.translation import languages
 from citewell.desktop.views.base import View
 from citewell.desktop.views.serving_card import ServingCard
-from citewell.desktop.widgets.basics import Choice, Label, Number, Panel, button, card, column, named, row
+from citewell.desktop.widgets.basics import STRETCH, Choice, Label, Number, Panel, button, card, column, named, row
 from citewell.desktop.widgets.dialogs import pick_destination, pick_file
 from citewell.desktop.widgets.stack import Stack
 from citewell.engine.base.errors import InputError
@@ -29,6 +30,7 @@ _MODEL_SETTINGS = {
     "entailer": ("entailer", "none"),
     "bridge_embedder": ("embedder", "none"),
 }
+_EVERYDAY = ("model", "prompt", "evidence_size", "refusal_threshold")
 _FINDING = ("chunk_size", "chunk_overlap", "keyword_weight", "rerank_depth", "passages_kept")
 _SPEED = ("context_size", "threads", "gpu_layers")
 
@@ -43,18 +45,21 @@ def _line(label: str, explanation: str, editor: QWidget) -> Panel:
 class SettingsView(View):
     def build(self) -> None:
         self.editors: dict[str, QWidget] = {name: self._editor(name) for name in DECLARATIONS}
+        others = [name for name in DECLARATIONS if name not in (*_MODEL_SETTINGS, *_FINDING, *_SPEED)]
         groups = {
             tr("Models"): tuple(_MODEL_SETTINGS),
             tr("Finding passages"): _FINDING,
-            tr("Answering"): [name for name in DECLARATIONS if name not in (*_MODEL_SETTINGS, *_FINDING, *_SPEED)],
+            tr("Reading and programs"): others,
             tr("Speed and memory"): _SPEED,
         }
-        cards = [self._window_card()]
-        for title, names in groups.items():
-            lines = [_line(tr(DECLARATIONS[n].label), tr(DECLARATIONS[n].help), self.editors[n]) for n in names]
-            cards.append(card(Label(title, "heading"), *lines, gap=12))
         self.serving = ServingCard(self.workspace)
-        cards[1:1] = [self._privacy_card(), self.serving]
+        rare = (self._card(title, [name for name in names if name not in _EVERYDAY]) for title, names in groups.items())
+        advanced, toggle = Panel(column(self.serving, *rare)), button(tr("Advanced"))
+        advanced.hide()
+        toggle.setCheckable(True)
+        toggle.toggled.connect(advanced.setVisible)
+        everyday = self._card(tr("Answering"), _EVERYDAY)
+        cards = [self._window_card(), everyday, self._privacy_card(), Panel(row(toggle, STRETCH)), advanced]
         actions: list[QWidget] = [
             button(
                 tr("Load…"), lambda: pick_file(self, tr("Settings"), "*.toml", lambda path: self.open("settings", path))
@@ -72,6 +77,10 @@ class SettingsView(View):
             self._replace(Settings.load(path), tr("The settings in {file} are in use.", file=path.name))
         except InputError as error:
             self.workspace.notify(str(error), "bad")
+
+    def _card(self, title: str, names: Sequence[str]) -> Panel:
+        lines = [_line(tr(DECLARATIONS[name].label), tr(DECLARATIONS[name].help), self.editors[name]) for name in names]
+        return card(Label(title, "heading"), *lines, gap=12)
 
     def _window_card(self) -> Panel:
         preferences = self.workspace.preferences

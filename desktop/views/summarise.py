@@ -80,7 +80,6 @@ class SummariseView(View):
         self.document, self.strategy = Choice(tr("Document")), Choice(tr("Strategy"), titles)
         self.strategy.activated.connect(self._describe_strategy)
         self.focus = line_edit(tr("What or whom is it for? (optional)"))
-        self.focus.returnPressed.connect(lambda: self.run.click())
         self.words = Number(tr("Words"), DEFAULT_WORDS, 20, 2000)
         self.words.setSingleStep(20)
         self.run, self._compare = (
@@ -115,6 +114,7 @@ class SummariseView(View):
         self.arrange(
             tr("Summarise"), tr(STRATEGIES["default"]), actions, column(controls, self.focus, gap=6), self._switch
         )
+        self.focus.returnPressed.connect(self.run.click)
         self.document.activated.connect(lambda: setattr(self, "_reference", None))
         self.library.changed.connect(self._list_documents)
         self._list_documents()

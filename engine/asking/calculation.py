@@ -69,8 +69,9 @@ _OPERATIONS = {
     "ratio": _Operation(lambda one, other: one / other, "{0} / {1}", gives="number"),
     "multiply": _Operation(lambda *each: math.prod(each), lambda *each: " × ".join(each), None),
     "divide": _Operation(lambda amount, parts: amount / parts, "{0} / {1}"),
+    "prorate": _Operation(lambda amount, part, whole: amount * part / whole, "{0} × {1} / {2}", 3),
 }
-_SCALING = ("multiply", "divide")
+_SCALING = ("multiply", "divide", "prorate")
 """Their inputs are of different kinds, so they are not brought to one scale."""
 
 
@@ -94,8 +95,11 @@ class Calculator:
 
     def grammar(self) -> str:
         def call(inner: str) -> str:
-            two, many = (one_of(n for n, each in _OPERATIONS.items() if each.inputs == count) for count in (2, None))
-            return f'{two} "(" {inner} "; " {inner} ")" | {many} "(" {inner} ("; " {inner})+ ")"'
+            return " | ".join(
+                f'{one_of(name for name, each in _OPERATIONS.items() if each.inputs == count)} "(" {inner} '
+                f'("; " {inner}){repeats} ")"'
+                for count, repeats in ((2, ""), (3, "{2}"), (None, "+"))
+            )
 
         shift = f' | ("after" | "before") "(" {one_of(self._dates)} "; " figure " " {one_of(_PERIODS)} ")"'
         span = f' | "days_between(" {one_of(self._dates)} "; " {one_of(self._dates)} ")"'

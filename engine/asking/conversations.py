@@ -126,7 +126,7 @@ def find_conversations(library: str, search: str = "", limit: int = 200) -> list
 
 
 def export_conversation(conversation: Conversation, path: Path) -> Path:
-    """Writes Word, Excel or plain text to a name that ends in .docx, .xlsx or .txt, and Markdown to any other."""
+    """Writes Word, Excel, PDF or plain text to a name that ends in .docx, .xlsx, .pdf or .txt, and else Markdown."""
     export(conversation.exchanges, Path(path))
     return path
 

@@ -1,5 +1,6 @@
-"""A conversation as a Word, Excel, Markdown or text file. Documents' and models' text stays text in each."""
+"""A conversation as a Word, Excel, PDF, Markdown or text file. Documents' and models' text stays text in each."""
 
+import html
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
@@ -25,6 +26,10 @@ def export(exchanges: Sequence[Exchanged], path: Path) -> None:
     if suffix in (".docx", ".xlsx"):
         with replacing(path) as temporary:
             (_write_word if suffix == ".docx" else _write_workbook)(exchanges, temporary)
+    elif suffix == ".pdf":
+        from citewell.engine.documents.typesetting import pdf_of
+
+        write_atomically(path, pdf_of(path, [as_html(exchanges)]))
     elif suffix == ".txt":
         write_atomically(path, "\n\n\n".join(f"{each.question}\n\n{plain(each.answer)}" for each in exchanges) + "\n")
     else:
@@ -43,6 +48,21 @@ def markdown(exchanges: Sequence[Exchanged]) -> str:
         parts += [f"## {_escaped(each.question)}", lines, _escaped(each.answer.note)]
         parts += [f"> {_escaped(quote)}\n>\n> — {_escaped(address)}" for address, quote in _quotes(each.answer)]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def as_html(exchanges: Sequence[Exchanged]) -> str:
+    def element(tag: str, look: str, text: str) -> str:
+        return f'<{tag} class="{look}">{html.escape(cell_text(text))}</{tag}>' if text else ""
+
+    parts = []
+    for each in exchanges:
+        parts += [
+            element("h2", "", each.question),
+            *(element("p", "", line) for line in _shown(each.answer).split("\n")),
+        ]
+        parts.append(element("p", "aside", each.answer.note))
+        parts += [element("p", "quote", f"{address}: “{quote}”") for address, quote in _quotes(each.answer)]
+    return "".join(parts)
 
 
 def one_line(text: str) -> str:

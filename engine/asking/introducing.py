@@ -1,25 +1,18 @@
 """What each document is, and some questions to start with. They come from titles and headings, so they are instant."""
 
 from collections import Counter
-from dataclasses import dataclass
 from textwrap import shorten
 
 from citewell.engine.documents.types import Document
 from citewell.engine.evidence.rivals import editions_of
 from citewell.engine.library.cards import Card
 from citewell.engine.library.library import Library
+from citewell.engine.library.types import Introduction
 from citewell.engine.summaries.lines import title_of, unnumbered
 from citewell.resources.messages import tr
 
 _MOST_DOCUMENTS, _MOST_SUBJECTS, _QUESTIONS = 5, 3, 3
 _LONGEST_SUBJECT, _LONGEST_TITLE = 45, 90
-
-
-@dataclass(frozen=True)
-class Introduction:
-    lines: tuple[tuple[str, str], ...] = ()
-    """The file name of each of the latest documents, and what it is."""
-    questions: tuple[str, ...] = ()
 
 
 def introduction_to(library: Library) -> Introduction:

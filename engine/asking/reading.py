@@ -6,6 +6,7 @@ Which of these it does is one choice among fixed words, so a refusal is never a 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import count
 from statistics import fmean
 
 from rapidfuzz import fuzz
@@ -13,6 +14,7 @@ from rapidfuzz import fuzz
 from citewell.engine.asking.asked import Asked, Plan
 from citewell.engine.asking.calculation import Calculator, Worked
 from citewell.engine.base.prompts import load_prompts
+from citewell.engine.evidence.figures import invented_figures
 from citewell.engine.evidence.types import Excerpt, Section
 from citewell.engine.text.language import language_name
 from citewell.models.interface import Generation, Prompt, Request
@@ -21,6 +23,7 @@ _ANSWER, _REASON, _WORK, _UNKNOWN, _ROWS, _VERDICT = "Answer", "Reason", "Work",
 _OPENINGS = {"explain": "Explanation", "draft": "Message"}
 """Of the forms that are longer than an answer."""
 _LEAN = 10
+"""How many times likelier a reason and a verdict become, where the plan expects a yes or a no."""
 _MOST_ROWS = 4
 _ROWS_TOKENS, _WORK_TOKENS, _ANSWER_TOKENS, _LONG_TOKENS = 45, 70, 100, 220
 _PROSE_WEIGHT = 0.8
@@ -46,13 +49,14 @@ class Reading:
         return 1 - math.exp(fmean(self.reply.logprobs or (-0.3,)))
 
 
-def evidence_text(sections: Sequence[Section]) -> str:
-    several = len({section.document for section in sections}) > 1
-    headings = (" > ".join(filter(None, [section.document * several, section.heading])) for section in sections)
-    return "\n\n".join(
-        f"## {heading}\n{section.text}".removeprefix("## \n")
-        for heading, section in zip(headings, sections, strict=True)
-    )
+def evidence_text(sections: Sequence[Section], numbered: bool = False) -> str:
+    """Where it is `numbered`, each sentence follows its number, from 1."""
+    several, numbers, lines = len({section.document for section in sections}) > 1, count(1), list[str]()
+    for section in sections:
+        heading = " > ".join(filter(None, [section.document * several, section.heading]))
+        lines += ["", *[f"## {heading}"] * bool(heading)]
+        lines += [" ".join(f"[{next(numbers)}] " * numbered + each.text for each in own) for own in section.paragraphs]
+    return "\n".join(lines[1:])
 
 
 def reading_prompt(question: str = "", sections: Sequence[Section] = (), with_tables: bool = False) -> Prompt:
@@ -76,21 +80,24 @@ def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
         rows = list(dict.fromkeys(_row_called(label, excerpts) for label in labels.split(";")[:_MOST_ROWS]))
         prompt = _going_on(prompt, "\n".join([f"{_ROWS}:{labels}", *(row.whole_text for row in rows), ""]))
 
-    work = [_WORK] * asked.settings.use_programs
+    work = [_WORK] * (asked.settings.use_programs and form != "draft")
     chances = asked.choose(prompt, [_ANSWER, _UNKNOWN, _REASON, *work, *(() if with_tables else _OPENINGS.values())])
     reading = Reading(1 - chances.pop(_UNKNOWN), prompt=prompt, rows=tuple(rows))
     if reading.chance < 0.5:
         return reading
     calculator = Calculator(question, [*rows, *excerpts], asked.language)
-    # The plan's guess at a yes/no question tips the model's choices, and does not overrule them.
-    lean = _LEAN if form == "verdict" else 1
-    chances[_REASON] *= lean
-    if (worked := _worked(asked, prompt, chances, calculator)) and form != "draft":
+    chances[_REASON] *= _LEAN if form == "verdict" else 1
+    # A model at a loss often tries a sum, so that choice must outweigh all the others.
+    if chances.pop(_WORK, 0) > sum(chances.values()) and (worked := _worked(asked, prompt, calculator)):
         return replace(reading, worked=worked)
     opening = max(chances, key=chances.__getitem__)
     if form == "draft" or (form in ("explain", "list", "summary") and opening == _ANSWER and not with_tables):
         opening = _OPENINGS.get(form, _OPENINGS["explain"])
-    return replace(reading, reply=_write(asked, prompt, opening), is_reason=opening == _REASON)
+    reply, known = _write(asked, prompt, opening), " ".join([question, *(each.whole_text for each in excerpts)])
+    # It did a sum in its head, which it does badly. So it is sent back to name the sum.
+    if opening == _ANSWER and work and invented_figures(reply.text, known, asked.language):
+        reading = replace(reading, worked=_worked(asked, prompt, calculator))
+    return replace(reading, reply=reply, is_reason=opening == _REASON)
 
 
 def _write(asked: Asked, prompt: Prompt, opening: str) -> Generation:
@@ -100,10 +107,7 @@ def _write(asked: Asked, prompt: Prompt, opening: str) -> Generation:
     return asked.generate(Request(_going_on(prompt, f"{opening}:"), limit, stops), shown=True)
 
 
-def _worked(asked: Asked, prompt: Prompt, chances: dict[str, float], calculator: Calculator) -> Worked | None:
-    """Takes that choice out of `chances`. A model at a loss often tries a sum, so it must outweigh all the others."""
-    if chances.pop(_WORK, 0) <= sum(chances.values()):
-        return None
+def _worked(asked: Asked, prompt: Prompt, calculator: Calculator) -> Worked | None:
     call = asked.generate(Request(_going_on(prompt, f"{_WORK}:"), _WORK_TOKENS, ("\n",), calculator.grammar()))
     return calculator.work_out(call.text)
 

@@ -21,8 +21,8 @@ _USUAL_CHANCE = 0.9
 _DOUBTFUL = CONFIDENT - 0.1
 
 
-def shared_prompt(name: str, sections: Sequence[Section], question: str) -> Prompt:
-    return few_shot(name, text=f"{evidence_text(sections)}\n\n", question=question)
+def shared_prompt(name: str, sections: Sequence[Section], question: str, numbered: bool = False) -> Prompt:
+    return few_shot(name, text=f"{evidence_text(sections, numbered)}\n\n", question=question)
 
 
 def first_chance(reply: Generation) -> float:

@@ -14,10 +14,15 @@ from citewell.engine.tables.export import check_format
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--question", action="append", default=[], metavar="Q", help="a column of the grid; repeatable")
     parser.add_argument("--columns", metavar="SET", help="a TOML file of columns, or invoices, contracts or ndas")
-    parser.add_argument("--save-columns", type=Path, metavar="FILE.toml", help="also write the columns, with their types")
+    parser.add_argument(
+        "--save-columns", type=Path, metavar="FILE.toml", help="also write the columns, with their types"
+    )
     parser.add_argument("--export", type=Path, metavar="FILE", help="also write the grid as .xlsx or .csv")
     parser.add_argument(
-        "--table", type=Path, metavar="FILE.xlsx", help="also write it as one table, and add that to the library for ask"
+        "--table",
+        type=Path,
+        metavar="FILE.xlsx",
+        help="also write it as one table, and add that to the library for ask",
     )
     add_document_options(parser)
     add_common_options(parser)

@@ -9,7 +9,7 @@ from citewell.engine.base.errors import InputError
 from citewell.engine.cli import common
 from citewell.engine.scorecards import api
 from citewell.engine.scorecards.types import CompanyCard, Scorecard
-from citewell.engine.scorecards.wording import citation, remarks, shown_score, verdict_counts
+from citewell.engine.scorecards.wording import citation, remarks, shown_score, sureness, verdict_counts
 from citewell.resources.messages import tr
 
 _GATE_MISSED = 1
@@ -108,7 +108,7 @@ def _rows(card: CompanyCard) -> list[str]:
             question, answer = finding.question, finding.answer
             asked = "" if finding is row.main else f"{'Drafted ' * question.drafted}{question.label}: {question.text} "
             details = [citation(source) for source in answer.sources[:1]]
-            details += [] if finding.confidence is None else [tr("confidence {share:.0%}", share=finding.confidence)]
+            details += [sureness(finding)] * finding.doubtful
             details += [finding.status] if finding.review else []
             text = asked + textwrap.shorten(answer.text, 160, placeholder="…")
             lines.append(" " * (width + 7) + text + (f" [{'; '.join(details)}]" if details else ""))

@@ -45,4 +45,6 @@ def _doubts(data: bytes, encoding: str) -> Iterator[str]:
             other=rival,
         )
     elif not encoding.startswith("utf"):
-        yield tr("It names no encoding, and was read as {name}. If letters look wrong, give --encoding.", name=encoding)
+        yield tr(
+            "It names no encoding, and was read as {name}. If letters look wrong, name its encoding.", name=encoding
+        )

@@ -38,11 +38,14 @@ class Finder:
         self.search, self._library = search, library
         self._outlines: dict[int, Outline] = {}
         self._read: set[tuple[int, Place]] = set()
+        self.is_addressed = False
+        """Whether the first reading was of a clause or page that the question gave the number of."""
 
     def first(self, size: int, passages: int) -> list[Section]:
         """The clause or page that the question gives the number of, or else the best passages."""
         question = self.search.subject
         if parts := list(self._addressed(clause_numbers(question), page_numbers(question))):
+            self.is_addressed = True
             return [*self._contents(parts[0], page_numbers(question)), *self._sections(parts)]
         parts = list(self._addressed(re.findall(r"(?<![\d.,$€£])\d+(?:\.\d+)+(?![\d%])", question), ()))
         hits = [hit for hit in self.search.hits if hit.score >= self.search.hits[0].score - _SCORE_RANGE * passages]

@@ -159,7 +159,8 @@ class Answer(Record):
     @property
     def may_read_everything(self) -> bool:
         """Whether pages that were not read may hold the answer, or more of it."""
-        return not self.answered if self.unread_pages is None else self.unread_pages > 0
+        is_open = not self.answered and self.route != "query"  # A query has gone over every row.
+        return is_open if self.unread_pages is None else self.unread_pages > 0
 
     @property
     def sureness(self) -> str:

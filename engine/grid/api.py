@@ -71,9 +71,9 @@ def grid(
     return result
 
 
-def export_grid(grid: Grid, path: Path | str) -> Path:
+def export_grid(grid: Grid, path: Path | str, with_sources: bool = True) -> Path:
     """As .xlsx, with each source as a note and on a second sheet, or as .csv. A cell with no answer is left empty."""
-    return write_grid(grid, Path(path))
+    return write_grid(grid, Path(path), with_sources)
 
 
 def add_to_library(
@@ -91,5 +91,5 @@ def _columns(questions: Sequence[str] | str, columns: ColumnsSource) -> list[Col
     for column in (*read_columns(columns), *map(Column, filter(None, typed))):
         by_question.setdefault(column.question, column)
     if not by_question:
-        raise InputError(tr("There is no question. Give one or more with --question."))
+        raise InputError(tr("There is no question. Give one or more (--question)."))
     return list(by_question.values())

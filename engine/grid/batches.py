@@ -97,7 +97,9 @@ class Batch:
         finder.first(min(settings.evidence_size, max(2 * self._room, 1)), settings.passages_kept)
         need = finder.taken
         if task.column.type != "yes/no" and self._room > _SHORT_TOKENS:
-            need.update(spot for hit in task.plan.search.hits[:1] for spot in finder.opening(hit.document_id, _OPENING_SIZE))
+            need.update(
+                spot for hit in task.plan.search.hits[:1] for spot in finder.opening(hit.document_id, _OPENING_SIZE)
+            )
         return self._measured(need, finder)
 
     def _further_need(self, task: _Task) -> set[Spot]:
@@ -182,7 +184,7 @@ class Batch:
         return spots
 
     def _count(self, spots: Collection[Spot], finder: SpotFinder) -> int:
-        return self._model.count_tokens(evidence_text(finder.sections_at(spots))) if spots else 0
+        return self._model.count_tokens(evidence_text(finder.sections_at(spots), numbered=True)) if spots else 0
 
     def _cost(self, spots: Collection[Spot]) -> float:
         return sum(self._tokens[spot] for spot in spots)

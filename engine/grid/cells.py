@@ -31,7 +31,9 @@ from citewell.engine.grid.values import (
 )
 from citewell.engine.text.language import detect_language, words
 from citewell.engine.text.lexicon import look_up
+from citewell.engine.text.limits import in_digits
 from citewell.engine.text.refusals import is_refusal
+from citewell.engine.text.wording import entries
 from citewell.models.interface import Generation, Prompt, Request
 from citewell.resources.messages import tr_in
 
@@ -39,8 +41,9 @@ _ANSWER, _WORK, _WORDS, _UNKNOWN = "Answer:", "Work:", "Words:", "Unknown"
 _WORD = "[^ \\n0-9.,;]+"
 _GRAMMARS = {
     "amount": f'"-"? ([{SIGNS}] " "? | [A-Z]{{1,3}} [$ ])? "-"? [0-9] ([., \']? [0-9])* (" "? {_WORD} (" " {_WORD})?)?',
-    "date": f'[0-9]{{1,4}} ([./-] [0-9]{{1,4}}){{2}} | ([0-9]{{1,2}} "."? " ")? ({_WORD} "."? " " ([0-9]{{1,2}} ", ")?)? [0-9]{{4}}',
-    "duration": f'([0-9]+ ("." [0-9]+)? | {_WORD}) " " ({_WORD} " ")? {_WORD}',
+    "date": f"[0-9]{{1,4}} ([./-] [0-9]{{1,4}}){{2}} | "
+    f'([0-9]{{1,2}} "."? " ")? ({_WORD} "."? " " ([0-9]{{1,2}} ", ")?)? [0-9]{{4}}',
+    "duration": f'([0-9]+ ("." [0-9]+)? | {_WORD}) (" (" [0-9]+ ")")? [ -] ([a-z]{{3,11}} " ")? period',
 }
 """The other types take any one line."""
 _TOKENS = {"text": 90, "list": 120}
@@ -62,13 +65,19 @@ def read_cell(column: Column, plan: Plan, asked: Asked, sections: Sequence[Secti
     hint = load_prompts("cell")["hints"][column.type].format(choices="; ".join(column.choices))
     prompt = shared_prompt("cell", sections, f"{plan.question} ({hint})")
     limit = _TOKENS.get(column.type or "", _VALUE_TOKENS) * (1 if asked.language == "en" else 2)
-    reply = asked.generate(Request(prompt, limit + max(map(len, column.choices), default=0), ("\n",), _grammar(column, asked)))
+    reply = asked.generate(
+        Request(prompt, limit + max(map(len, column.choices), default=0), ("\n",), _grammar(column, asked))
+    )
     text = reply.text.strip()
     opening = next((each for each in (_ANSWER, _WORK, _WORDS) if text.startswith(each)), "")
     said = text.removeprefix(opening).strip()
-    if (not said and opening != _WORK) or said.startswith(_UNKNOWN) or (is_refusal(said) and said not in ("", *column.choices)):
+    if (
+        (not said and opening != _WORK)
+        or said.startswith(_UNKNOWN)
+        or (is_refusal(said) and said not in ("", *column.choices))
+    ):
         return Draft()
-    finder, notes = _ValueFinder(asked, plan.question, excerpts), []
+    finder, notes = _ValueFinder(asked, plan.question, excerpts), list[str]()
     if opening == _WORK:
         found, notes = _worked_out(asked, column, prompt, finder)
     else:
@@ -83,17 +92,27 @@ def read_cell(column: Column, plan: Plan, asked: Asked, sections: Sequence[Secti
     }
     sources = tuple(dict.fromkeys(source for each in found.excerpts for source in each.sources))
     is_doubtful = bool(found.doubt) or opening == _WORK
-    return Draft([Cited(found.text, sources)], at_most_doubtful(signals) if is_doubtful else signals, [*notes, found.doubt])
+    return Draft(
+        [Cited(found.text, sources)], at_most_doubtful(signals) if is_doubtful else signals, [*notes, found.doubt]
+    )
 
 
 def _grammar(column: Column, asked: Asked) -> str:
     value = one_of(column.choices) if column.choices else _GRAMMARS.get(column.type or "", "line")
     work = f' | "{_WORK}"' * (column.type in ("amount", "date") and asked.settings.use_programs)
     in_words = f' | "{_WORDS} " line' * (column.type in _GRAMMARS)
-    return f'root ::= "{_UNKNOWN}" | "{_ANSWER} " value{work}{in_words}\nvalue ::= {value}\nline ::= [^\\n]+'
+    periods = one_of(
+        word for table in entries("columns.periods").values() for forms in table.values() for word in forms
+    )
+    return (
+        f'root ::= "{_UNKNOWN}" | "{_ANSWER} " value{work}{in_words}\n'
+        f"value ::= {value}\nline ::= [^\\n]+\nperiod ::= {periods}"
+    )
 
 
-def _worked_out(asked: Asked, column: Column, prompt: Prompt, finder: "_ValueFinder") -> tuple[_Found | None, list[str]]:
+def _worked_out(
+    asked: Asked, column: Column, prompt: Prompt, finder: "_ValueFinder"
+) -> tuple[_Found | None, list[str]]:
     calculator = Calculator(finder.question, finder.excerpts, finder.language)
     call = asked.generate(Request(replace(prompt, prefill=_WORK), _WORK_TOKENS, ("\n",), calculator.grammar()))
     if not (worked := calculator.work_out(call.text)) or not worked.excerpts:
@@ -165,7 +184,10 @@ class _ValueFinder:
     def _date(self, said: str) -> _Found | None:
         meant = {day for days in dates_in(said, self.language) for day in days}
         holding = {
-            excerpt: days for excerpt in self.excerpts for days in dates_in(excerpt.text, self.language) if meant & {*days}
+            excerpt: days
+            for excerpt in self.excerpts
+            for days in dates_in(excerpt.text, self.language)
+            if meant & {*days}
         }
         if not holding:
             return self._date_in_another_language(meant.pop()) if len(meant) == 1 else None
@@ -175,13 +197,19 @@ class _ValueFinder:
             return _Found(Value(days[0 if order else -1]).written(self._asked.language), [best])
         either, other = (Value(day).written(self._asked.language) for day in days)
         text = tr_in(self._asked.language, "{one} or {other}", one=either, other=other)
-        return _Found(text, [best], tr_in(self._asked.language, "The document does not show whether the day or the month comes first."))
+        return _Found(
+            text,
+            [best],
+            tr_in(self._asked.language, "The document does not show whether the day or the month comes first."),
+        )
 
     def _date_in_another_language(self, day: datetime.date) -> _Found | None:
         """The model has translated a month's name that code does not know, so only the day and the year are checked."""
         shape = re.compile(rf"(?<!\d)0?{day.day}\w{{0,2}}\.? (?:\w\w )?([^\W\d]{{3,}})\.? (?:\w\w )?{day.year}")
         holding = [
-            each for each in self.excerpts if any(not look_up(name.lower(), "months") for name in shape.findall(each.text))
+            each
+            for each in self.excerpts
+            if any(not look_up(name.lower(), "months") for name in shape.findall(each.text))
         ]
         return _Found(Value(day).written(self._asked.language), [self.best(holding)]) if holding else None
 
@@ -201,8 +229,8 @@ class _ValueFinder:
         if not (holding := [each for each in self.excerpts if holds(each.text)]):
             return None
         # Working days are not days, so a word between the number and the period is kept.
-        is_plain = len(said.split()) < 3
-        return _Found(meant.written(self._asked.language) if is_plain else said, [self.best(holding)])
+        is_plain = len(in_digits(said).split()) < 3
+        return _Found(meant.written(self._asked.language) if is_plain else in_digits(said), [self.best(holding)])
 
     def _choice(self, said: str, column: Column) -> _Found | None:
         if not (value := read_value(said, column, self.language)):
@@ -213,7 +241,9 @@ class _ValueFinder:
         return replace(found, text=choice)
 
     def _list(self, reply: Generation) -> _Found | None:
-        items = [each.strip() for each in reply.text.split(";") if each.strip()][: -1 if reply.finish == "length" else None]
+        items = [each.strip() for each in reply.text.split(";") if each.strip()][
+            : -1 if reply.finish == "length" else None
+        ]
         found = [self._copied(each) for each in dict.fromkeys(items)]
         if not (kept := [each for each in found if each]):
             return self._checked(reply)

@@ -45,7 +45,9 @@ def read_columns(source: ColumnsSource) -> list[Column]:
         columns = read_columns(shipped[str(source)])
         return [replace(each, heading=headings.get(each.heading, each.heading)) for each in columns]
     if not path.is_file():
-        message = tr("{path}: there is no such file. The sets that ship are: {names}.", path=path, names=", ".join(shipped))
+        message = tr(
+            "{path}: there is no such file. The sets that ship are: {names}.", path=path, names=", ".join(shipped)
+        )
         raise InputError(message)
     try:
         tables = tomllib.loads(decode_text(path.read_bytes())).get("columns")

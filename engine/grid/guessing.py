@@ -15,21 +15,10 @@ _SURE = 0.8
 
 
 def guess_type(question: str, library: Library, job: Job) -> ColumnType:
-    chances = _chances(question, library)
+    chances = chances_of_labels(question, library.embedder, "answer_types")
     if max(chances.values()) < _SURE:
         chances = _with_the_model(chances, question, library, job)
     return cast(ColumnType, max(chances, key=chances.__getitem__))
-
-
-def asks_yes_or_no(question: str, library: Library, job: Job, asks_model: bool) -> bool:
-    chances = _chances(question, library)
-    if asks_model and 1 - _SURE < chances["yes/no"] < _SURE:
-        chances = _with_the_model(chances, question, library, job)
-    return max(chances, key=chances.__getitem__) == "yes/no"
-
-
-def _chances(question: str, library: Library) -> dict[str, float]:
-    return chances_of_labels(question, library.embedder, "answer_types")
 
 
 def _with_the_model(chances: dict[str, float], question: str, library: Library, job: Job) -> dict[str, float]:

@@ -59,6 +59,14 @@ class Value:
         return f"{digits}{unit}" if unit == "%" else f"{digits} {unit}".strip()
 
     @property
+    def rank(self) -> tuple[bool, float, str]:
+        """For sorting a column. Text comes after its figures and dates."""
+        if isinstance(self.content, str):
+            return True, 0, fold(self.content)
+        size = self.content.toordinal() if isinstance(self.content, datetime.date) else self.content
+        return False, size * PERIODS.get(self.unit, 1), ""
+
+    @property
     def is_money(self) -> bool:
         return bool(currency_of(self.unit))
 
@@ -101,7 +109,9 @@ def amounts_in(text: str, decimal_mark: str, language: str) -> Iterator[Value]:
         is_bracketed = re.search(rf"\([{SIGNS}]?$", before) and text[found.end() :].startswith(")") and mark in digits
         is_negative = is_bracketed or re.search(rf"(?<![\w.,])[-−][{SIGNS}]?$|[{SIGNS}] ?[-−]$", before)
         value = float(f"{float(plain) * scale:.15g}")
-        yield Value(-value if is_negative else value, "%" if measure and measure.dimension == "share" and not currency else unit)
+        yield Value(
+            -value if is_negative else value, "%" if measure and measure.dimension == "share" and not currency else unit
+        )
 
 
 def dates_in(text: str, language: str) -> list[tuple[datetime.date, ...]]:

@@ -149,7 +149,7 @@ def search(
 ) -> SearchResult:
     """Finds passages, without the language model. With `wait` false, missing vectors are not made first."""
     if not query.strip() or top < 1:
-        raise InputError(tr("Give some words to search for, and a --top of 1 or more."))
+        raise InputError(tr("Give some words to search for, and ask for 1 or more passages (--top)."))
     with open_for_question(resolve_settings(settings, model=model), docs, library, job, wait) as opened:
         hits = opened.search(query, top, only)
         if not docs and (note := note_on_files(opened, hits)):

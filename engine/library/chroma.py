@@ -68,7 +68,7 @@ def _blank_unused_index(folder: Path) -> None:
 
 
 class ExactSearch:
-    """Stands in for the mirror while protected text is in memory, where Chroma could pick it up and write it."""
+    """Stands in for the mirror in a small library, and while protected text is in memory, which Chroma could write."""
 
     def __init__(self, truth: Truth) -> None:
         self._truth = truth

@@ -35,6 +35,8 @@ from citewell.resources.messages import tr
 CUT_VERSION = 2
 """Raise it when passages or their terms are made differently; libraries then re-index themselves."""
 _KEPT_CUTS = 12
+_FEW_VECTORS = 10_000
+"""Comparing a question with so many takes a few hundredths of a second, and starting Chroma over a second."""
 _RECENT_SECONDS = 60
 _EMBED_BATCH = 32
 _HEADINGS_LENGTH = 160
@@ -108,6 +110,12 @@ class Cut:
             "SELECT document, count(*) FROM passages WHERE cut = ? AND embedded = 0 GROUP BY document", (self.id,)
         )
         return dict(map(tuple, rows))
+
+    def nearest(self, vector: NDArray[np.float32], limit: int, documents: Collection[int] = ()) -> list[int]:
+        (count,) = self._db.execute(
+            "SELECT COUNT(*) FROM passages WHERE cut = ? AND embedded = 1", (self.id,)
+        ).fetchone()
+        return (ExactSearch(self) if count <= _FEW_VECTORS else self.chroma).nearest(vector, limit, documents)
 
     def has_vectors(self) -> bool:
         return bool(

@@ -133,7 +133,7 @@ def _first_stage(
         if keyword_weight > 0:
             pool.update(cut.keywords.search([*single_terms(terms), *context], _POOL, scope))
         if vector is not None:
-            pool.update(cut.chroma.nearest(vector, _POOL, scope))
+            pool.update(cut.nearest(vector, _POOL, scope))
     if not pool:
         return {}
     identities = sorted(pool)

@@ -148,3 +148,11 @@ class Listing(Record):
             }
             for name in self.libraries
         ]
+
+
+@dataclass(frozen=True)
+class Introduction:
+    lines: tuple[tuple[str, str], ...] = ()
+    """The file name of each of the latest documents, and what it is."""
+    questions: tuple[str, ...] = ()
+    """Some to start with."""

@@ -25,7 +25,7 @@ class Company:
 def find_companies(
     docs: Sequence[Path], several: bool | None, ignored: Collection[Path], notices: list[str]
 ) -> list[Company]:
-    """`several` None reads the layout: sibling folders are companies, unless documents lie beside them.
+    """`several` None reads the layout: sibling folders are companies. With documents beside them, it is unclear.
 
     `ignored` holds the run's own questionnaire and results, which are no evidence.
     """
@@ -46,18 +46,25 @@ def find_companies(
 
     folders = [part for part in filled if part.is_dir()]
     if several is None:
-        several = len(folders) == len(filled) or (len(folders) > 1 and _only_tables(filled.keys() - folders))
+        loose = sorted(filled.keys() - folders)
+        if len(folders) > 1 and not _only_tables(loose):
+            raise InputError(
+                tr(
+                    "{file} lies beside {count} folders, so it is unclear whose it is. Move it into a company's "
+                    "folder, or say that all is one company's (--one-company).",
+                    file=loose[0],
+                    count=len(folders),
+                )
+            )
+        several = len(folders) > 1 or not loose
         if several:
             filled = {folder: filled[folder] for folder in folders}
         if len(folders) > 1:
-            notices.append(
-                tr(
-                    "Each of the {count} folders was scored as a company. --one-company reads them as one.",
-                    count=len(folders),
-                )
-                if several
-                else tr("All the documents were read as one company's. --companies scores each folder apart.")
+            text = tr(
+                "Each of the {count} folders was scored as a company. They can also be read as one (--one-company).",
+                count=len(folders),
             )
+            notices.append(text)
     if not several:
         name = _name(paths[0] if len(paths) == 1 else _shared_folder(paths))
         files = tuple(dict.fromkeys(file for files in filled.values() for file in files))

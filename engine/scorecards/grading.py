@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
-from citewell.engine.scorecards.questions import MAIN, Question
+from citewell.engine.scorecards.questions import MAIN, Question, detect_kind
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import detect_language
 from citewell.engine.text.wording import entry
@@ -43,7 +43,7 @@ def with_drafts(questions: Sequence[Question], model: LanguageModel, job: Job, n
             text = " ".join(f"{request.prompt.prefill}{reply.text}".split()).rstrip(".") + "?"
             if reply.finish != "length" and _is_usable(text, question):
                 draft = replace(question, text=text, kind="yes/no", variation=MAIN + 1, drafted=True)
-                drafts[question.code] = replace(draft, rule=None, human_answers=(), kind_is_given=True)
+                drafts[question.code] = replace(draft, rule=None, human_answers=())
     if drafts:
         notices.append(
             tr("The model drafted {count} variations. Each raises its question's ideal to 3.", count=len(drafts))
@@ -62,4 +62,4 @@ def _draft_request(question: Question) -> Request:
 
 def _is_usable(draft: str, question: Question) -> bool:
     repeats = fold(question.text).startswith(fold(draft).rstrip("?"))
-    return len(draft.split()) > 3 and not repeats
+    return len(draft.split()) > 3 and detect_kind(draft) == "yes/no" and not repeats

@@ -99,8 +99,7 @@ def write_questionnaire(questions: Sequence[Question], path: Path) -> None:
         # Exponent notation leaves no doubt whether a point marks decimals or thousands.
         limits = ["" if n is None else re.sub(r"\.\d{3}$", r"\g<0>e0", f"{n:.15g}") for n in _limits(each)]
         limits = [f"{limit} {rule.unit}".strip() if limit and rule else limit for limit in limits]
-        kind = each.kind if each.kind_is_given else ""
-        cells = [each.section, each.code, each.label, each.text, kind, "yes" if each.drafted else "", mentions]
+        cells = [each.section, each.code, each.label, each.text, each.kind, "yes" if each.drafted else "", mentions]
         rows.append(cells + limits + [human.get(company, "") for company in companies])
     write_csv(rows, path, for_excel=True)
 
@@ -153,12 +152,11 @@ def _questions_in(rows: Rows, layout: Layout, file: str, notices: list[str]) -> 
             human_answers=tuple((name, str(row[i])) for name, i in layout.human_answers.items() if row[i]),
             drafted=plain_name(cells.get("drafted", "")) in listed("scorecards.ticked"),
             numbered=numbered,
-            kind_is_given=_names_a_kind(cells.get("kind", "")),
         )
         yield place, question
         if written_out:
             variation = replace(question, text=written_out, kind=detect_kind(written_out), variation=MAIN + 1)
-            yield place, replace(variation, rule=None, human_answers=(), kind_is_given=False)
+            yield place, replace(variation, rule=None, human_answers=())
 
 
 def _is_heading(cells: dict[str, str]) -> bool:
@@ -230,12 +228,8 @@ def _written_variation(cells: dict[str, str], place: str) -> str:
     return cell
 
 
-def _names_a_kind(cell: str) -> bool:
-    return not is_blank(cell) and plain_name(cell) != "auto"
-
-
 def _kind(cell: str, question: str, place: str) -> Kind:
-    if not _names_a_kind(cell):
+    if is_blank(cell) or plain_name(cell) == "auto":
         return detect_kind(question)
     if (kind := kind_named(cell)) is None:
         raise InputError(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from citewell.engine.text.negation import stated_verdict
@@ -15,7 +15,6 @@ MAIN = 1
 
 
 def detect_kind(question: str) -> Kind:
-    """From the wording, which is all that a saved answer file has. A run with documents guesses anew."""
     return "yes/no" if is_closed(question) else "open"
 
 
@@ -58,8 +57,6 @@ class Question:
     """The model wrote this variation."""
     numbered: bool = False
     """The questionnaire has no codes, so this one is only the question's place in it."""
-    kind_is_given: bool = field(default=True, compare=False)
-    """Otherwise a run guesses it."""
 
     @property
     def label(self) -> str:

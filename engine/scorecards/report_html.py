@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from citewell.engine.scorecards.colours import heat_colour
 from citewell.engine.scorecards.types import CompanyCard, Finding, HeatMap, Row, Scorecard
-from citewell.engine.scorecards.wording import citation, remarks, review_words, shown_score, verdict_counts
+from citewell.engine.scorecards.wording import citation, remarks, review_words, shown_score, sureness, verdict_counts
 from citewell.engine.spreadsheets.text import cell_text
 from citewell.resources.messages import later, tr
 
@@ -105,8 +105,8 @@ def _finding(finding: Finding) -> str:
     answer, quotes = finding.answer.text, [" ".join(source.quote.split()) for source in finding.answer.sources]
     if finding.verdict in ("YES", "NO") and quotes and quotes[0] in " ".join(answer.split()):
         answer = finding.verdict  # The rest of it is the quote below.
-    confidence = "" if finding.confidence is None else tr("Confidence {share:.0%}.", share=finding.confidence)
-    parts = [f'<p>{_safe(answer)} <span class="aside">{confidence} {_safe(finding.answer.note)}</span></p>']
+    doubt = f"{sureness(finding)}." * finding.doubtful
+    parts = [f'<p>{_safe(answer)} <span class="aside">{doubt} {_safe(finding.answer.note)}</span></p>']
     for quote, source in zip(quotes, finding.answer.sources, strict=True):
         parts.append(f'<p class="quote">“{_safe(quote)}” <span class="aside">{_safe(citation(source))}</span></p>')
     if finding.review:

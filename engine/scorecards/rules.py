@@ -28,7 +28,9 @@ def read_rule(cells: Mapping[str, str], place: str) -> Rule | None:
     language = detect_language(cells["question"])
     limits = [read_limit(cells.get(name, ""), language, place) for name in ("minimum", "maximum")]
     unit = next((each for each in limits if each and each.dimension), None)
-    minimum, maximum = (each and (converted(each, unit) if unit and each.dimension else each.value) for each in limits)
+    minimum, maximum = (
+        (converted(each, unit) if unit and each.dimension else each.value) if each else None for each in limits
+    )
     if all(limits) and None in (minimum, maximum):
         raise InputError(tr("{place}: the two limits measure different things. Give them one unit.", place=place))
     if minimum is not None and maximum is not None and minimum > maximum:
@@ -68,7 +70,9 @@ def apply_rule(question: Question, text: str) -> tuple[int, str]:
             (found, tr("mentions {words}", words=names) if found else tr("does not mention {words}", words=names))
         )
     if cannot_convert(question, text):
-        checks.append((False, tr("gives no figure that converts to {unit}", unit=(_unit_of(question) or _NO_UNIT).unit)))
+        checks.append(
+            (False, tr("gives no figure that converts to {unit}", unit=(_unit_of(question) or _NO_UNIT).unit))
+        )
     elif question.rule.has_range:
         checks.append(_range_check(question.rule, number_in(text, question)))
     met = [passed for passed, _ in checks]
@@ -114,7 +118,9 @@ def _figures_in(text: str, question: Question) -> list[Quantity]:
     found = years if wants_year else [each for each in stated if each not in years]
     asks_share = bool(pattern("scorecards.asks_share").search(fold(question.text)))
     echoed = {each.value for each in quantities_in(question.text, language)}
-    return sorted(found, key=lambda each: (each.is_loose, each.dimension != "share" and asks_share, each.value in echoed))
+    return sorted(
+        found, key=lambda each: (each.is_loose, each.dimension != "share" and asks_share, each.value in echoed)
+    )
 
 
 def _limits(question: Question) -> list[float]:
@@ -135,7 +141,11 @@ def _unit_of(question: Question) -> Quantity | None:
 
 def _units_named(text: str, language: str) -> list[Quantity]:
     """A single letter is seldom one, unless it stands alone."""
-    names = [each for each in (*words(text), *re.findall("[%$€£]", text)) if len(each) > 1 or not each.isalpha() or each == text]
+    names = [
+        each
+        for each in (*words(text), *re.findall("[%$€£]", text))
+        if len(each) > 1 or not each.isalpha() or each == text
+    ]
     units = (read_number(f"2 {name}", language) for name in names)
     return list({(each.dimension, each.size): each for each in units if each and each.dimension}.values())
 

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from citewell.engine.base.errors import InputError, ModelError
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.runtime import model_fingerprint
 from citewell.engine.base.settings import Settings
-from citewell.engine.grid.guessing import asks_yes_or_no
 from citewell.engine.library.api import open_library
-from citewell.engine.library.library import Library
 from citewell.engine.scorecards.companies import Company
 from citewell.engine.scorecards.findings import findings_for
 from citewell.engine.scorecards.questions import Question
@@ -50,7 +47,6 @@ def run_questionnaire(
                     )
                 )
             in_sentences = library.using(settings.changed(prompt="sentence"))
-            questions = [_with_kind(question, library, job) for question in questions]
             own: dict[Question, Finding] = {}
             for finding in findings_for(questions, company, in_sentences, job):
                 own[finding.question] = finding
@@ -59,13 +55,6 @@ def run_questionnaire(
     if not findings:
         raise InputError(tr("No company has a readable document. {names}", names=" ".join(notices[-len(companies) :])))
     return findings, documents
-
-
-def _with_kind(question: Question, library: Library, job: Job) -> Question:
-    if question.kind_is_given:
-        return question
-    is_closed = asks_yes_or_no(question.text, library, job, asks_model=question.needs_model)
-    return replace(question, kind="yes/no" if is_closed else "open", kind_is_given=True)
 
 
 def recorded_settings(settings: Settings) -> dict[str, Any]:

@@ -39,8 +39,7 @@ def saved_findings(
 
 
 def _under(question: Question, finding: Finding) -> Finding:
-    kind = question.kind if question.kind_is_given else finding.question.kind  # A run's guess is in its file.
-    question = replace(question, text=finding.question.text or question.text, kind=kind)
+    question = replace(question, text=finding.question.text or question.text)
     finding = replace(finding, question=question, verdict=verdict_of(finding.answer.text, question.kind))
     if question.rule is None or finding.verdict in ("NO", "NOT FOUND"):
         return finding

@@ -12,7 +12,7 @@ from statistics import fmean
 from typing import Any, Literal
 
 from citewell.engine.base.records import Record
-from citewell.engine.evidence.types import Answer
+from citewell.engine.evidence.types import CONFIDENT, Answer
 from citewell.engine.scorecards import scoring
 from citewell.engine.scorecards.questions import Question, Verdict
 
@@ -65,6 +65,10 @@ class Finding:
         return self.review.score if self.review else self.model_score
 
     @property
+    def doubtful(self) -> bool:
+        return self.confidence is not None and self.confidence < CONFIDENT
+
+    @property
     def allowed_scores(self) -> tuple[int, ...]:
         """What a review may give: 1 is "partly", and 3 is for open questions."""
         return (0, 1, 2, 3) if self.question.kind == "open" or self.model_score == 3 else (0, 1, 2)
@@ -90,6 +94,7 @@ class Finding:
             "answered": self.answer.answered,
             "verdict": self.verdict,
             "confidence": self.confidence,
+            "doubtful": self.doubtful,
             "sources": [source.to_dict() for source in self.answer.sources],
             "note": self.answer.note,
             "score": self.score,

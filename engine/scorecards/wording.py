@@ -26,6 +26,11 @@ def verdict_counts(card: CompanyCard) -> str:
     )
 
 
+def sureness(finding: Finding) -> str:
+    """In words, since the confidence is too rough to show as a percentage."""
+    return "" if finding.confidence is None else tr("Doubtful") if finding.doubtful else tr("Confident")
+
+
 def review_words(finding: Finding) -> str:
     if finding.review is None:
         return ""

@@ -14,12 +14,22 @@ from citewell.engine.spreadsheets.text import cell_text
 from citewell.engine.tables.export import add_sheet
 
 _FRACTIONS = {"mean_ratio", "points_share", "score_ideal_ratio", "confidence", "similarity"}
+_HEADINGS = {
+    "mean_ratio": "Score, 0 to 1",
+    "points_share": "Share of all points",
+    "score_v1": "Points for the question",
+    "score_v2": "Points for its variation",
+    "score": "Points",
+    "ideal": "Most points",
+    "score_ideal_ratio": "Share of most points",
+    "model_score": "Points by the model",
+}
 
 
 def write_workbook(scorecard: Scorecard, path: Path) -> None:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
-        ranking = add_sheet(book, "Ranking", _ranking(scorecard), _look)
+        ranking = add_sheet(book, "Ranking", _ranking(scorecard), _look, _heading)
         for number, line in enumerate((*remarks(scorecard), *scorecard.notices), len(scorecard.companies) + 2):
             ranking.write_string(number, 0, cell_text(line))
         _heat_map(book, scorecard)
@@ -28,8 +38,8 @@ def write_workbook(scorecard: Scorecard, path: Path) -> None:
             | {"section": row.main.question.section, "question": row.main.question.text}
             for row in scorecard.rows
         ]
-        add_sheet(book, "Scores", scores, _look)
-        add_sheet(book, "Evidence", [_evidence(finding) for finding in scorecard.findings()], _look)
+        add_sheet(book, "Scores", scores, _look, _heading)
+        add_sheet(book, "Evidence", [_evidence(finding) for finding in scorecard.findings()], _look, _heading)
         if scorecard.settings:
             add_sheet(
                 book, "Settings", [{"setting": name, "value": value} for name, value in scorecard.settings.items()]
@@ -57,6 +67,10 @@ def _evidence(finding: Finding) -> dict[str, Any]:
     return line
 
 
+def _heading(name: str) -> str:
+    return _HEADINGS.get(name) or name.replace("_", " ").capitalize()
+
+
 def _look(name: str, value: Any) -> dict[str, str]:
     shade = {"bg_color": heat_colour(value or 0)} if name in ("mean_ratio", "score_ideal_ratio") else {}
     return {"num_format": "0.00" if name in _FRACTIONS else "General", **shade}
@@ -66,7 +80,7 @@ def _heat_map(book: Any, scorecard: Scorecard) -> None:
     sheet, heat = book.add_worksheet("Heat map"), scorecard.heat_map()
     header = book.add_format({"bold": True, "bottom": 1, "align": "center", "text_wrap": True})
     questions = {row.code: row.main.question.text for row in scorecard.rows}
-    for column, name in enumerate(("code", "question", *heat.companies)):
+    for column, name in enumerate(("Code", "Question", *heat.companies)):
         sheet.write_string(0, column, cell_text(name), header)
         sheet.set_column(column, column, 70 if column == 1 else 13)
     wrapped = book.add_format({"text_wrap": True})

@@ -87,7 +87,8 @@ class Briefing:
         wanted = self._wanted(focus, kind)
         while room >= _NOTE_WORDS // 2 and len(notes) != self._length.notes:
             count = room // (2 * _NOTE_WORDS) + 1
-            found, before = list(islice(wanted, min(count, (self._length.notes or math.inf) - len(notes)))), notes
+            count = min(count, self._length.notes - len(notes)) if self._length.notes else count
+            found, before = list(islice(wanted, count)), notes
             for note in self._writer.notes_on(found):
                 longer = self._writer.merged([*notes, note])
                 notes = longer if not notes or _words(longer) <= self._length.words else notes

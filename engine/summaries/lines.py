@@ -13,6 +13,8 @@ from citewell.engine.evidence.claims import list_opening, unlisted
 from citewell.engine.evidence.excerpts import readable
 from citewell.engine.text.language import content_stems, detect_language
 from citewell.engine.text.sentences import leans_on_previous
+from citewell.engine.text.tokens import read_tokens
+from citewell.engine.text.values import Date
 
 _SHORT_LINE, _LONGEST_LINE, _LONGEST_CONTEXT, _LONGEST_HEADING = 160, 1200, 200, 70
 """In characters. Sentences are joined up to the first length, and text without full stops is cut at the second."""
@@ -20,6 +22,7 @@ _LONGEST_TITLE = 6
 """In words. A sentence this short may be the title of a clause, so it is joined to the next."""
 _TITLE_WITHIN = 4
 """Blocks. The first heading among these is the title."""
+_LONGEST_DATE = 30
 _NUMBERING = re.compile(r"^\d{1,3}(?:\.\d{1,3})*\.? +(?=[^\W\d_]|[\"“„])")
 
 
@@ -54,7 +57,9 @@ class Line:
 
 
 def unnumbered(text: str) -> str:
-    return _NUMBERING.sub("", unlisted(text))
+    """The day that opens a date is no numbering."""
+    first = next(iter(read_tokens(text[:_LONGEST_DATE], detect_language(text))), None) if text[:1].isdigit() else None
+    return text if first and isinstance(first.value, Date) else _NUMBERING.sub("", unlisted(text))
 
 
 def title_of(document: Document) -> str:

@@ -9,7 +9,7 @@ from citewell.engine.tables.compiling import compiled
 from citewell.engine.tables.explaining import Explainer
 from citewell.engine.tables.matching import values_like
 from citewell.engine.tables.schema import Schema
-from citewell.engine.tables.sql import COMPARISONS, Place, Query
+from citewell.engine.tables.sql import COMPARISONS, Place, Query, is_aggregate
 from citewell.engine.tables.types import QueryField
 from citewell.resources.messages import interface_language, tr
 
@@ -53,7 +53,7 @@ def _fields(query: Query) -> Iterator[tuple[QueryField, list[exp.Expr]]]:
             nodes,
         )
     for comparison in query.tree.find_all(*COMPARISONS, bfs=False):
-        literals = [each for each in comparison.iter_expressions() if isinstance(each, exp.Literal)]
+        literals: list[exp.Expr] = [each for each in comparison.iter_expressions() if isinstance(each, exp.Literal)]
         whole = comparison.parent if isinstance(comparison.parent, exp.Not) else comparison
         label = _blanked(query, whole, [each.name.strip("%") for each in literals])
         yield from ((QueryField(label, each.name, _values(query, comparison), True), [each]) for each in literals)

@@ -62,14 +62,16 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(message) from error
 
 
-def add_sheet(book: Any, title: str, lines: Lines, look: Look = lambda name, value: {}) -> Any:
+def add_sheet(
+    book: Any, title: str, lines: Lines, look: Look = lambda name, value: {}, heading: Callable[[str], str] = str
+) -> Any:
     sheet, header = book.add_worksheet(title), book.add_format({"bold": True, "bottom": 1, "text_wrap": True})
     names = list(dict.fromkeys(name for line in lines for name in line))
     for column, name in enumerate(names):
         values = [line.get(name) for line in lines]
         longest = max(len(each) for each in (name, *values) if isinstance(each, str))
         sheet.set_column(column, column, min(max(longest + 4, _NARROWEST), _WIDEST))
-        sheet.write_string(0, column, cell_text(name), header)
+        sheet.write_string(0, column, cell_text(heading(name)), header)
         for number, value in enumerate(values, 1):
             style = book.add_format({"text_wrap": True, "valign": "top", **look(name, value)})
             if isinstance(value, str):

@@ -82,7 +82,7 @@ def for_pasting(rows: Rows, shown: Sequence[Sequence[str]]) -> str:
     from citewell.engine.tables.export import as_text
 
     lines = [[(name, name) for name in rows[0]], *map(zip, (row.values() for row in rows), as_shown(rows, shown))]
-    cells = ((as_text(text) if isinstance(value, str) else text for value, text in line) for line in lines)
+    cells = ((str(as_text(text)) if isinstance(value, str) else text for value, text in line) for line in lines)
     return "\n".join("\t".join(" ".join(cell.split()) for cell in line) for line in cells)
 
 

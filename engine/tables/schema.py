@@ -84,10 +84,10 @@ class Schema:
             return None
         texts = [each for each in home.columns if each.kind == "text" and each != ids and not each.hidden]
         subject = set(header_words(ids.header)[:-1]) | {home.name, home.name.removesuffix("s")}
-        names = [each for each in texts if says(each.header, "name") or each.name in subject]
-        names = [each for each in names if 2 * each.distinct > home.rows]
-        own = [each for each in names if each.name in subject or subject.intersection(header_words(each.header))]
-        return (home, ids, (own or names)[:_MOST_NAME_COLUMNS]) if names else None
+        naming = [each for each in texts if says(each.header, "name") or each.name in subject]
+        naming = [each for each in naming if 2 * each.distinct > home.rows]
+        own = [each for each in naming if each.name in subject or subject.intersection(header_words(each.header))]
+        return (home, ids, (own or naming)[:_MOST_NAME_COLUMNS]) if naming else None
 
 
 def schema_of(store: Tables, documents: Iterable[int] | None = None) -> Schema:

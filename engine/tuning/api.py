@@ -133,7 +133,7 @@ def _halves(book: Path, cases: Sequence[TestCase], retrieval_only: bool) -> tupl
         raise InputError(
             tr(
                 "{book}: too few rows name a true file or page, so retrieval alone cannot be scored. Fill in "
-                "input_reference_doc_filename and input_reference_doc_page, or leave out --retrieval-only.",
+                "input_reference_doc_filename and input_reference_doc_page, or score the answers too.",
                 book=book,
             )
         )

@@ -40,9 +40,14 @@ def remove(
     else:
         with alone(folder, name):
             paths = erasing.remove_library(folder)
-        erase_records(lambda: (conversations.delete_conversations(name), delete_examples(name)))
+        erase_records(lambda: _delete_records(name))
     _clear_prompts_and_logs()
     return AddReport(removed=[Path(path).name for path in paths])
+
+
+def _delete_records(library: str) -> None:
+    conversations.delete_conversations(library)
+    delete_examples(library)
 
 
 def clear_cache() -> Cleared:

@@ -30,8 +30,8 @@ def documents_for(book: str | Path, docs: Sequence[str | Path] = (), library: st
     if not beside.is_dir():
         raise InputError(
             tr(
-                "{book}: there is no docs folder beside it. Say where the documents are with --docs PATH or "
-                "--library NAME; or use --rescore or --chatbot FILE.py:NAME, which need none.",
+                "{book}: there is no docs folder beside it. Say where the documents are "
+                "(--docs PATH or --library NAME; --rescore and --chatbot FILE.py:NAME need none).",
                 book=book,
             )
         )

@@ -123,7 +123,7 @@ class Table:
                 )
         for name, headers in self.rivals.items():
             if name in INPUTS or name in required:
-                text = tr('{place}: {name} may be any of {headers}. Say which with --column "{name}=HEADER".')
+                text = tr('{place}: {name} may be any of {headers}. Say which (--column "{name}=HEADER").')
                 raise InputError(text.format(place=place, name=name, headers=", ".join(map(repr, headers))))
         unknown = [name for name in self.columns if squashed(name) not in KNOWN]
         notes = []
@@ -137,7 +137,7 @@ class Table:
                 raise InputError(
                     tr(
                         "{place}: there is no column {name}; the nearest header is {nearest!r} ({cell}). Add the "
-                        'column, or name its header with --column "{name}=HEADER".',
+                        'column, or name its header (--column "{name}=HEADER").',
                         place=place,
                         name=name,
                         nearest=nearest,
@@ -237,7 +237,7 @@ def choose_table(reader: Reader, sheet: str | None, *, rescore: bool = False) ->
     if len(names) > 1:
         raise InputError(
             tr(
-                "{label}: several sheets hold tests ({names}). Name one with --sheet.",
+                "{label}: several sheets hold tests ({names}). Name one (--sheet).",
                 label=label,
                 names=", ".join(names),
             )

@@ -4,9 +4,11 @@ import pymupdf
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
+from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QListWidget
+from PySide6.QtWidgets import QApplication, QListWidget, QPushButton
 from support.desktop import cells, wait_until
+from support.sweeps import DEADLINES, REQUEST, finds_deadlines, terms
 from support.workbooks import records
 
 from citewell.desktop.lane import worker_process
@@ -16,6 +18,7 @@ from citewell.desktop.widgets.source_card import SourceCard
 from citewell.desktop.widgets.table import Table
 from citewell.engine.asking.conversations import Conversation, Exchange
 from citewell.engine.base.errors import Cancelled
+from citewell.engine.documents.reader import read_document
 from citewell.engine.evidence.types import Answer, Cited
 from citewell.engine.library.types import Source
 from citewell.engine.validation.cases import read_cases
@@ -261,3 +264,39 @@ def test_a_question_is_asked_again_with_more_reading_or_edited(asked, ready):
     ready.plans = [" fact\nQuestion: This would stand in for a follow-up?"]
     asked.click("Ask", within=asked.view)
     assert asked.view.conversation.exchanges[-1].answer.rewritten == ""
+
+
+@pytest.fixture
+def with_terms(user, ready, tmp_path):
+    finds_deadlines(ready)
+    user.drop(terms(tmp_path))
+    user.go("Ask")
+    return user
+
+
+def test_new_files_are_introduced_and_a_suggestion_is_asked(with_terms):
+    assert "terms.pdf" in with_terms.reads().splitlines()
+    [suggestion] = [each.text() for each in with_terms.visible(QPushButton) if "deadlines" in each.text()]
+    with_terms.click(suggestion)
+    assert all(deadline in with_terms.reads() for deadline in DEADLINES.values())
+
+
+def test_a_refusal_offers_to_read_everything(with_terms):
+    with_terms.type(with_terms.view.question, "What colour is the zeppelin?", enter=True)
+    with_terms.click("Read everything")
+    assert "none mentions this" in with_terms.reads()
+
+
+def test_a_conversation_is_saved_as_pdf_and_printed(with_terms, tmp_path, monkeypatch):
+    def to_file(dialog):
+        dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
+        return 1
+
+    monkeypatch.setattr(QPrintDialog, "exec", to_file)
+    with_terms.type(with_terms.view.question, f"{REQUEST} <b>", enter=True)
+    with_terms.pick_from_menu("More", "Print…")
+    with_terms.pick_from_menu("More", "Save as PDF…")
+    with_terms.answer_file_dialog(tmp_path / "saved.pdf")
+    for name in ("printed.pdf", "saved.pdf"):
+        text = " ".join(read_document(tmp_path / name).pages[0].text.split())
+        assert "<b>" in text and "within 45 days" in text

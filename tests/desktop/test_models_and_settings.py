@@ -113,6 +113,8 @@ def test_a_damaged_model_gives_its_cure(user, tmp_path):
 
 def test_each_setting_is_explained_checked_and_saved(user):
     user.go("Settings")
+    assert "Entailer" not in user.reads() and "Port" not in user.reads().splitlines()
+    user.click("Advanced")
     assert all(declared.help in user.reads() for declared in DECLARATIONS.values())
     editors = user.view.editors
     editors["chunk_size"].setValue(400)

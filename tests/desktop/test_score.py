@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from support.desktop import cells
-from support.scorecards import REPORT, reading_chooser, worked_example, write
+from support.scorecards import REPORT, grading_chooser, reading_reply, worked_example, write
 
 QUESTIONS = """code,question
 A.1,Does the company publish a whistleblowing policy?
@@ -12,7 +12,7 @@ A.2,Does the company buy renewable electricity?
 
 @pytest.fixture
 def scored(user, ready, tmp_path):
-    ready.chooser = reading_chooser
+    ready.chooser, ready.reply = grading_chooser, reading_reply
     write(tmp_path / "reports" / "acme" / "report.txt", REPORT)
     write(tmp_path / "reports" / "bolt" / "report.txt", "Bolt makes rivets in Ogre.")
     user.drop(write(tmp_path / "questions.csv", QUESTIONS))
@@ -24,7 +24,7 @@ def scored(user, ready, tmp_path):
 
 def test_companies_are_scored_ranked_and_exported(scored, tmp_path):
     assert [row[3] for row in cells(scored.view.table)] == ["Yes", "No", "Not found", "Not found"]
-    assert {"0.25", "Needs improvement"} <= set(scored.reads().splitlines())
+    assert {"Ranking", "1. acme 0.50  ·  2. bolt 0.00"} <= set(scored.reads().splitlines())
     scored.open_tab("Heat map")
     assert cells(scored.view.heat_map.grid) == [["1.00", "0.00"], ["0.00", "0.00"]]
     scored.pick_from_menu("Export", "Excel…")
@@ -44,7 +44,7 @@ def test_the_fact_check_works_from_the_keyboard_and_outlasts_a_rerun(scored):
     scored.press(Qt.Key_Return)
     scored.press(Qt.Key_2)
     scored.settle()
-    assert {"1.00", "Leadership"} <= set(scored.reads().splitlines())
+    assert "1. acme 1.00  ·  1. bolt 1.00" in scored.reads().splitlines()
     assert check.findings[-1].review.note == "See page 2"
 
     scored.press(Qt.Key_Backspace)
@@ -60,7 +60,7 @@ def test_saved_answers_are_scored_as_they_are_dropped(user, tmp_path):
 
 
 def test_a_config_file_runs_as_it_is(user, ready, tmp_path):
-    ready.chooser = reading_chooser
+    ready.chooser, ready.reply = grading_chooser, reading_reply
     write(tmp_path / "report.txt", REPORT)
     write(tmp_path / "q.csv", QUESTIONS)
     files = 'candidate_files = ["report.txt"]\nquestion_file = "q.csv"\nanswer_file = "a.json"\nscore_file = "s.csv"'

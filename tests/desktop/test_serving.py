@@ -15,6 +15,7 @@ QUESTION = "How many days of paid leave do employees get?"
 
 def flip(user, port=0):
     user.go("Settings")
+    user.click("Advanced")
     card = user.view.serving
     card.port.setValue(port)
     user.click(SWITCH)
@@ -42,6 +43,7 @@ def test_the_switch_serves_from_the_windows_model_even_during_a_job(user, ready,
     port = card.serving.server.port
     user = start()
     user.go("Settings")
+    user.click("Advanced")
     assert not user.button(SWITCH).isChecked()
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", port))

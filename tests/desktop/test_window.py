@@ -175,3 +175,8 @@ print(status, *{"numpy", "openpyxl", "pymupdf", "chromadb", "torch", "sklearn", 
 """
     run = subprocess.run([sys.executable, "-c", script, handbook], capture_output=True, text=True, timeout=120)
     assert (run.returncode, run.stdout) == (0, "0\n"), run.stderr
+
+
+def test_a_notice_names_no_flag(user):
+    user.window.workspace.notify("Name one (--sheet).", "bad")
+    assert user.notices == "Name one."

@@ -34,15 +34,19 @@ def worked_example(path):
     return answer_file(path, *entries, *(entry(f"A.{n}", score, "v2") for n, score in varied.items()))
 
 
-def reading_chooser(prompt, options):
-    """Grades every answer as full. Of a sentence on the question's subject, says No if it has "not", and else Yes."""
-    if len(options) == 4:
-        return [0.1, 0.1, 0.7, 0.1]
-    if len(options) == 2:
-        return [0.5, 0.5]
-    text, _, question = prompt.messages[-1].text.partition("Question:")
+def grading_chooser(prompt, options):
+    """Grades every answer as full, and has no opinion on anything else."""
+    return [0.1, 0.1, 0.7, 0.1] if len(options) == 4 else [1 / len(options)] * len(options)
+
+
+def reading_reply(request):
+    """Points at a sentence on the question's subject, and says No if it has "not". Other questions are about waste."""
+    if not request.prompt.prefill.startswith("Sentence:"):
+        return "The company reduces its waste by composting all kitchen scraps."
+    text, _, question = request.prompt.messages[-1].text.partition("Question:")
     subject = {word[:6] for word in re.findall(r"\w{7,}", question)} - {"compan"}
-    bearing = [line for line in text.splitlines() if any(word in line for word in subject)]
-    if not bearing:
-        return [0.1, 0.1, 0.8]
-    return [0.05, 0.9, 0.05] if " not " in " ".join(bearing) else [0.9, 0.05, 0.05]
+    sentences = dict(re.findall(r"\[(\d+)\] ([^[]*)", text))
+    number = next((number for number, line in sentences.items() if any(word in line for word in subject)), "None")
+    if request.prompt.prefill.endswith("Verdict:"):
+        return " No" if " not " in sentences[number] else " Yes"
+    return f" {number}"

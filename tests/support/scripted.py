@@ -14,7 +14,8 @@ class ScriptedModel:
     """Plays queued replies, then asks `reply(request)`. Likewise `choices`, then `chooser(prompt, options)`.
 
     In Ask, a reply also makes the choice that comes before it: "Unknown", "Work: …", "Reason: …", or else an answer.
-    A reason's "\\nVerdict: No" settles the verdict. Planning takes its replies from `plans`, and is otherwise silent.
+    A reason's "\\nVerdict: No" settles the verdict. The steps before reading take their replies from `plans`,
+    `wordings` and `conditions`, and are otherwise silent.
     """
 
     name = fingerprint = "scripted"
@@ -27,11 +28,11 @@ class ScriptedModel:
         self.context_size = context_size
         self.usage = Usage()
         self.requests, self.questions = [], []
-        self.plans, self.wordings, self._peeked, self._verdicts = [], [], {}, {}
+        self.plans, self.wordings, self.conditions, self._peeked, self._verdicts = [], [], [], {}, {}
 
     def generate(self, request, *, on_text=None, cancel=None):
         tokens = self._admit(request.prompt, cancel)
-        for name, queue in (("plan", self.plans), ("wording", self.wordings)):
+        for name, queue in (("plan", self.plans), ("wording", self.wordings), ("conditions", self.conditions)):
             if request.prompt.messages[0].text == load_prompts(name)["system"]:
                 return Generation(queue.pop(0) if queue else "")
         self.requests.append(request)

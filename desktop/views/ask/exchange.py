@@ -2,9 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QBoxLayout
 
+from citewell.desktop.views.ask.printing import print_exchanges
 from citewell.desktop.views.ask.query_dialogs import offered_for
 from citewell.desktop.views.ask.result_rows import ResultRows, copied
 from citewell.desktop.widgets.basics import (
@@ -22,6 +23,7 @@ from citewell.desktop.widgets.basics import (
     row,
     with_menu,
 )
+from citewell.desktop.widgets.job_bar import time_left
 from citewell.desktop.widgets.marked_text import MarkedText
 from citewell.desktop.widgets.source_card import SourceCard
 from citewell.engine.asking.conversations import Exchange
@@ -42,7 +44,9 @@ class ExchangeCard(Panel):
     query_action_wanted = Signal(object, object)
     test_wanted = Signal(object)
     more_reading_wanted = Signal(object)
+    everything_wanted = Signal(object)
     edit_wanted = Signal(object)
+    pdf_wanted = Signal(object)
 
     def __init__(self, question: str, status: str = "") -> None:
         self.question = question
@@ -59,8 +63,14 @@ class ExchangeCard(Panel):
         asked.setContentsMargins(48, 0, 0, 0)
         super().__init__(column(asked, self._card, gap=8))
 
-    def follow(self, progress: Progress) -> None:
-        """The best passage can be read, and opened, while the model is still reading it."""
+    def follow(self, progress: Progress, seconds_left: float | None = None) -> None:
+        """The best passage can be read, and opened, while the model is still reading it. So can a sweep's items."""
+        if isinstance(progress.item, Answer):
+            self._drop_passage()
+            self._understood.show_text("  ·  ".join(filter(None, [progress.stage, time_left(seconds_left)])))
+            if progress.item.answered:
+                restyle(self.text, look="answer")
+                self.text.show_answer(progress.item)
         if isinstance(progress.item, Source):
             if not self._streamed:
                 self.end_early(progress.stage)
@@ -72,9 +82,11 @@ class ExchangeCard(Panel):
         if not self._streamed:
             restyle(self.text, look="answer")
         self._streamed += text
+        self.text.setTextFormat(Qt.TextFormat.PlainText)
         self.text.setText(self._streamed.strip())
 
     def end_early(self, message: str) -> None:
+        self.text.setTextFormat(Qt.TextFormat.PlainText)
         self.text.setText(message)
         restyle(self.text, look="muted")
 
@@ -83,13 +95,11 @@ class ExchangeCard(Panel):
         self.exchange = exchange = Exchange(self.question, answer)
         restyle(self.text, look="answer")
         self.text.show_answer(answer)
-        if answer.rewritten:
-            self._understood.show_text(tr("Understood as: {question}", question=answer.rewritten))
+        self._understood.show_text(answer.rewritten and tr("Understood as: {question}", question=answer.rewritten))
         parts = column(gap=8)
         if answer.note:
-            parts.addWidget(
-                Label(answer.note, "muted" if answer.query and answer.confidence >= CONFIDENT else "warn", wrap=True)
-            )
+            is_calm = answer.query and answer.confidence >= CONFIDENT
+            parts.addWidget(Label(answer.note, "muted" if is_calm else "warn", wrap=True))
         if answer.query:
             offered = {
                 name: partial(self.query_action_wanted.emit, exchange, act) for name, act in offered_for(answer).items()
@@ -101,21 +111,31 @@ class ExchangeCard(Panel):
             parts.addWidget(Label(tr("The nearest passages"), "small"))
         for source in answer.nearest:
             parts.addWidget(SourceCard(source, self.source_chosen.emit))
-        if answer.program and not answer.query:
+        if answer.program and answer.route not in ("query", "sweep"):
             parts.addWidget(Label(tr("Steps"), "small"))
             parts.addWidget(
                 Panel(column(Label(answer.program, "small", wrap=True, selectable=True), margin=10), "source")
             )
+        parts.addLayout(self._actions(exchange))
+        self._add(Panel(parts))
+
+    def _actions(self, exchange: Exchange) -> QBoxLayout:
+        answer = exchange.answer
         copy = button(tr("Copy"), lambda: QApplication.clipboard().setText(copied(exchange)), "link")
         again = button(tr("Read more"), lambda: self.more_reading_wanted.emit(exchange), "link")
         again.setToolTip(plain_tip(tr("Ask again, and let the model read twice as much.")))
         entries: dict[str, Action] = {
             tr("Edit the question"): lambda: self.edit_wanted.emit(exchange),
+            tr("Copy without the sources"): lambda: QApplication.clipboard().setText(answer.text),
+            tr("Save as PDF…"): lambda: self.pdf_wanted.emit(exchange),
+            tr("Print…"): lambda: print_exchanges(self, [exchange]),
             tr("Add to test workbook…"): lambda: self.test_wanted.emit(exchange),
         }
         more = with_menu(icon_button("more", tr("More for this answer")), entries)
-        parts.addLayout(row(sureness_badge(answer), STRETCH, *[again] * (answer.route == "read"), copy, more, gap=2))
-        self._add(Panel(parts))
+        everything = button(tr("Read everything"), lambda: self.everything_wanted.emit(exchange), "link")
+        everything.setToolTip(plain_tip(tr("Let the model read every page. This takes minutes, and can be stopped.")))
+        further = [everything] if answer.may_read_everything else [again] * (answer.route == "read")
+        return row(sureness_badge(answer), STRETCH, *further, copy, more, gap=2)
 
     def _add(self, part: Panel) -> None:
         layout = self._card.layout()

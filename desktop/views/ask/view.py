@@ -1,6 +1,7 @@
 """The conversation, the question box and the page beside them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -10,11 +11,13 @@ from citewell.desktop.public import api
 from citewell.desktop.theme import icon
 from citewell.desktop.views.ask.exchange import ExchangeCard
 from citewell.desktop.views.ask.history import History
+from citewell.desktop.views.ask.introduction import IntroductionPane
+from citewell.desktop.views.ask.printing import print_exchanges
 from citewell.desktop.views.ask.query_dialogs import QueryActions, show_examples
 from citewell.desktop.views.base import View, shortcut
 from citewell.desktop.widgets.basics import STRETCH, Action, Panel, button, column, icon_button, row, split, with_menu
 from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination
-from citewell.desktop.widgets.empty_state import EmptyState, Switch, no_documents
+from citewell.desktop.widgets.empty_state import Switch, no_documents
 from citewell.desktop.widgets.page_viewer import PageViewer
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.widgets.text_box import TextBox
@@ -33,6 +36,7 @@ class AskView(View):
         self._task: Task | None = None
         self._warmed: Settings | None = None
         self._edited: Exchange | None = None
+        self._introduced: object = None
         self.history = History(self.workspace, self.library)
         self.history.chosen.connect(self.show_conversation)
         self.viewer = PageViewer(self.workspace, icon_button("close", tr("Close the page"), self._close_page))
@@ -46,6 +50,8 @@ class AskView(View):
         entries: dict[str, Action] = {
             tr("Export to Word…"): lambda: self._export(".docx"),
             tr("Export to Excel…"): lambda: self._export(".xlsx"),
+            tr("Save as PDF…"): lambda: self._export(".pdf"),
+            tr("Print…"): lambda: print_exchanges(self, self.conversation.exchanges),
             tr("Export to Markdown…"): lambda: self._export(".md"),
             tr("Saved queries…"): lambda: show_examples(self, self.workspace, self.library.name),
             tr("Rename…"): self._rename,
@@ -90,12 +96,8 @@ class AskView(View):
 
     def _chat(self) -> Panel:
         self.cards = Stack(tr("Conversation"), gap=16)
-        ready = EmptyState(
-            "ask",
-            tr("Ask about your documents"),
-            tr("Ask in any language, and follow up as you would with a person. Citewell says when it finds no answer."),
-        )
-        self._start = Switch(no_documents(self.library), ready)
+        self._introduction = IntroductionPane(self._ask_suggested)
+        self._start = Switch(no_documents(self.library), self._introduction)
         self._switch = Switch(self._start, self.cards)
         self.question = TextBox(tr("Ask a question"), lines=(1, 5), submits=True)
         self.question.submitted.connect(self._ask)
@@ -115,6 +117,10 @@ class AskView(View):
         card.test_wanted.connect(self._add_to_workbook)
         card.more_reading_wanted.connect(self._read_more)
         card.edit_wanted.connect(self._edit)
+        card.everything_wanted.connect(self._read_everything)
+        card.pdf_wanted.connect(
+            lambda exchange: self._export(".pdf", replace(self.conversation, exchanges=(exchange,)))
+        )
         return card
 
     def _saved_card(self, exchange: Exchange) -> ExchangeCard:
@@ -136,6 +142,14 @@ class AskView(View):
         limited = tr("In {count} of {total} documents", count=len(self.only), total=len(paths))
         self.scope.setText(limited if self.only else tr("In all documents"))
         self.scope.setEnabled(bool(paths))
+        if paths and not self.library.is_reading and self._introduced != (self.library.name, paths):
+            self._introduced, show = (self.library.name, paths), self._introduction.show_introduction
+            task = self.workspace.call(api.conversations.introduce, show, library=self.library.name)
+            task.failed.disconnect()  # The question will say what is wrong.
+
+    def _ask_suggested(self, question: str) -> None:
+        self.question.setPlainText(question)
+        self._ask()
 
     def _warm(self) -> None:
         settings = self.workspace.settings
@@ -160,6 +174,9 @@ class AskView(View):
             lambda: self._send(exchange.question, self.workspace.settings.reading_more(2), exchange)
         )
 
+    def _read_everything(self, exchange: Exchange) -> None:
+        self.workspace.with_model(lambda: self._send(exchange.question, self.workspace.settings, exchange, True))
+
     def _edit(self, exchange: Exchange) -> None:
         self.question.setPlainText(exchange.question)
         self.question.setFocus()
@@ -169,7 +186,7 @@ class AskView(View):
         if not self.question.text:
             self._edited = None
 
-    def _send(self, question: str, settings: Settings, instead_of: Exchange | None) -> bool:
+    def _send(self, question: str, settings: Settings, instead_of: Exchange | None, everything: bool = False) -> bool:
         if self._task or not self.send.isEnabled():
             return False
         card = self._card(question, tr("Waiting for its turn…") if self.workspace.queue.jobs else tr("Looking…"))
@@ -183,8 +200,9 @@ class AskView(View):
             only=self.only,
             settings=settings,
             instead_of=instead_of,
+            read_everything=everything,
         )
-        task.progressed.connect(card.follow)
+        task.progressed.connect(lambda progress: card.follow(progress, task.seconds_left))
         task.streamed.connect(card.stream)
         task.succeeded.connect(lambda conversation: self._take_answer(task, card, conversation))
         task.ended.connect(lambda: self._finish(task, card))
@@ -245,9 +263,9 @@ class AskView(View):
         exchanges = self.conversation.exchanges
         AddTestDialog(self, self.workspace, self.library, exchange, exchanges[: exchanges.index(exchange)])
 
-    def _export(self, suffix: str) -> None:
+    def _export(self, suffix: str, part: Conversation | None = None) -> None:
         def export(path: Path) -> None:
-            self.workspace.save(api.conversations.export, conversation=self.conversation, path=path)
+            self.workspace.save(api.conversations.export, conversation=part or self.conversation, path=path)
 
         pick_destination(self, tr("Export the conversation"), tr("Conversation") + suffix, export)
 

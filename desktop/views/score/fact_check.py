@@ -24,6 +24,7 @@ from citewell.desktop.widgets.source_card import SourceCard
 from citewell.desktop.widgets.stack import Stack
 from citewell.desktop.workspace import Workspace
 from citewell.engine.scorecards.types import Finding, Scorecard
+from citewell.engine.scorecards.wording import sureness
 from citewell.resources.messages import tr
 
 
@@ -63,9 +64,8 @@ class FactCheck(Panel):
         if not 0 <= position < len(self.findings):
             return
         self.position, finding = position, self.findings[position]
-        question, sources = finding.question, finding.answer.sources
-        sure = [] if finding.confidence is None else [tr("{percent}% sure", percent=round(100 * finding.confidence))]
-        facts = "  ·  ".join([tr("The model gave {score}", score=finding.model_score), *sure])
+        question, sources = finding.question, finding.answer.sources or finding.answer.nearest[:1]
+        facts = "  ·  ".join(filter(None, [tr("The model gave {score}", score=finding.model_score), sureness(finding)]))
         place = [finding.company, question.code, question.label, tr("drafted by the model") if question.drafted else ""]
         human = tr("A person answered: {answer}", answer=finding.comparison.human_answer) if finding.comparison else ""
         self._body.trim()

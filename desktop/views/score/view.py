@@ -22,7 +22,7 @@ from citewell.desktop.widgets.headline import Headline
 from citewell.desktop.widgets.table import Column, Table
 from citewell.engine.base.jobs import Progress
 from citewell.engine.scorecards.types import Finding, Row, Scorecard
-from citewell.engine.scorecards.wording import shown_score
+from citewell.engine.scorecards.wording import shown_score, sureness
 from citewell.resources.messages import tr
 
 
@@ -31,8 +31,8 @@ def _columns() -> list[Column]:
         Column(tr("Company"), lambda row: row.main.company, 130),
         Column(tr("Code"), lambda row: row.code, 70),
         Column(tr("Question"), lambda row: row.main.question.text),
-        Column(tr("Answer"), lambda row: words.verdict(row.main)[0], 110, tone=lambda row: words.verdict(row.main)[1]),
-        Column(tr("Confidence"), lambda row: row.main.confidence, 70, ".0%"),
+        Column(tr("Answer"), lambda row: words.answer(row.main), 220, tone=lambda row: words.verdict(row.main)[1]),
+        Column(tr("Confidence"), lambda row: sureness(row.main), 110),
         Column(tr("Points"), lambda row: row.score, 60, "d"),
         Column(tr("Ideal"), lambda row: row.ideal, 50, "d"),
         Column(tr("Review"), lambda row: words.status(row.main)[0], 110, tone=lambda row: words.status(row.main)[1]),
@@ -162,13 +162,7 @@ class ScoreView(View):
 
     def _show_scorecard(self, scorecard: Scorecard, *, fresh: bool = True) -> None:
         self.scorecard = scorecard
-        summary = [tr("{percent}% of all possible points", percent=round(100 * scorecard.points_share))]
-        if len(scorecard.companies) > 1:
-            summary.append(tr("the mean of {count} companies", count=len(scorecard.companies)))
-        if agreement := scorecard.agreement:
-            summary.append(tr("agrees with people on {percent}%", percent=round(100 * agreement.agreement)))
-        rule = tr("An open question with no variation has an ideal of {ideal}.", ideal=scorecard.open_ideal)
-        self.headline.show_result(shown_score(scorecard.score), "  ·  ".join(summary), rule, words.band(scorecard.band))
+        self._show_headline(scorecard)
         self.table.setColumnHidden(0, len(scorecard.companies) == 1)
         self.table.show_items(scorecard.rows)
         self.heat_map.show_scorecard(scorecard)
@@ -177,6 +171,19 @@ class ScoreView(View):
             self.workspace.notify("\n".join(scorecard.notices), "warn")
         self._switch.fill()
         self._enable()
+
+    def _show_headline(self, scorecard: Scorecard) -> None:
+        """The mean of rivals says nothing, so several companies get their ranking."""
+        remarks = [tr("An open question with no variation has an ideal of {ideal}.", ideal=scorecard.open_ideal)]
+        if agreement := scorecard.agreement:
+            remarks.append(tr("agrees with people on {percent}%", percent=round(100 * agreement.agreement)))
+        ranking, detail = scorecard.ranking(), "  ·  ".join(remarks)
+        if len(ranking) > 1:
+            places = [f"{rank}. {card.name} {shown_score(card.score)}" for rank, card in ranking]
+            self.headline.show_result(tr("Ranking"), "  ·  ".join(places), detail)
+        else:
+            share = tr("{percent}% of all possible points", percent=round(100 * scorecard.points_share))
+            self.headline.show_result(shown_score(scorecard.score), share, detail, words.band(scorecard.band))
 
     def _check(self, company: str = "", code: str = "") -> None:
         if self.scorecard is None:

@@ -22,6 +22,10 @@ def verdict(finding: Finding) -> tuple[str, str]:
     }[finding.verdict]
 
 
+def answer(finding: Finding) -> str:
+    return " ".join(finding.answer.text.split()) if finding.verdict == "ANSWERED" else verdict(finding)[0]
+
+
 def status(finding: Finding) -> tuple[str, str]:
     if finding.changed_since_review:
         return tr("Changed since"), "bad"

@@ -9,7 +9,7 @@ import numpy as np
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.calculation import written
 from citewell.engine.asking.checking import Checked, ReplyChecker
-from citewell.engine.asking.concluding import confidence_in
+from citewell.engine.asking.concluding import confidence_in, is_sure
 from citewell.engine.asking.confidence import log_odds, scaled
 from citewell.engine.asking.documents import ask_each, side_by_side
 from citewell.engine.asking.quoting import quote
@@ -70,7 +70,10 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
     if not asked.model_knows(asked.language, language):
         return quote(asked, plan, sections, language)
     draft = _read(asked, plan, sections, language)
-    if confidence_in(draft, asked) < _ENOUGH:
+    if finder.is_addressed:
+        # No other clause can stand in for the one that was asked for.
+        draft = draft if is_sure(draft, asked) else Draft(nearest=[each.source for each in sections[-1].excerpts])
+    elif confidence_in(draft, asked) < _ENOUGH:
         plan = in_other_words(asked, plan)
         more = finder.more(plan.search.hits, round(_MORE * size), passages + 1)
         second, sections = _read(asked, plan, more, language) if more else Draft(), [*sections, *more]

@@ -1,14 +1,12 @@
 """A yes/no question of a questionnaire: the documents state it, contradict it, or do not mention it.
 
-The model quotes the words that decide it and gives its verdict. Code finds those words, and the entailer judges them
-too. All of that gives one chance that it is stated.
+The model points at the sentence that decides it and gives its verdict. The entailer judges that sentence and the
+likeliest others. All of that gives one chance that it is stated.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-
-from rapidfuzz import fuzz
 
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.checking import own_words
@@ -24,13 +22,11 @@ from citewell.engine.text.language import detect_language
 from citewell.models.interface import Entailment, Request
 from citewell.resources.messages import tr_in
 
-_QUOTE, _NONE = "Quote:", "None"
+_SENTENCE, _NONE = "Sentence:", "None"
 _YES, _NO, _SILENT = " Yes", " No", " Silent"
-_QUOTE_TOKENS = 16
-_COPIED = 80
-"""How alike, out of 100, the model's words and a sentence must be for them to be its quote."""
+_NUMBER_TOKENS = 6
 _CANDIDATES = 3
-"""How many of the likeliest sentences the entailer judges, besides the model's quote."""
+"""How many of the likeliest sentences the entailer judges, besides the model's."""
 _MOST_RERANKED = 20
 _CONTRADICTED = 0.8
 """The entailer's probability from which, with no model to ask, a sentence says the opposite."""
@@ -129,18 +125,19 @@ def _said(word: str, findings: Sequence[_Finding]) -> list[Cited]:
 def _by_the_model(
     asked: Asked, question: str, sections: Sequence[Section], quotes: Sequence[_Quote], likeliest: Sequence[_Quote]
 ) -> _Finding:
-    prompt = shared_prompt("verdict", sections, question)
-    reply = asked.generate(Request(prompt, _QUOTE_TOKENS, ("\n",), f'root ::= "{_NONE}" | "{_QUOTE} " [^\\n]+'))
-    words = reply.text.strip().removeprefix(_QUOTE).strip() if reply.text.strip().startswith(_QUOTE) else ""
-    signals = {"stated": 1.0, "stated_quoted": scaled(log_odds(first_chance(reply))) * (1 if words else -1)}
-    own, verdict = _holding(words, [*likeliest, *quotes]), _SILENT
-    if words:
-        prompt = replace(prompt, prefill=f"{_QUOTE} {words}\nVerdict:")
+    prompt = replace(shared_prompt("verdict", sections, question, numbered=True), prefill=_SENTENCE)
+    numbers = {str(number): quote for number, quote in enumerate(quotes, 1)}
+    reply = asked.generate(Request(prompt, _NUMBER_TOKENS, ("\n",), f'root ::= " " {one_of([_NONE, *numbers])} "\\n"'))
+    own, verdict = numbers.get(number := reply.text.strip(" [].").partition("\n")[0]), _SILENT
+    signals = {"stated": 1.0, "stated_pointed": scaled(log_odds(first_chance(reply))) * (1 if own else -1)}
+    if own:
+        signals["stated_which"] = scaled(sum(reply.logprobs[1:3]))
+        prompt = replace(prompt, prefill=f"{_SENTENCE} {number}\nVerdict:")
         reply = asked.generate(Request(prompt, 3, ("\n",), f"root ::= {one_of([_YES, _NO, _SILENT])}"))
         verdict = next((each for each in (_YES, _NO) if reply.text.strip(" .").split()[:1] == [each.strip()]), _SILENT)
         line = log_odds(model_profile(asked.settings).yes_threshold(asked.language))
         signals["stated_yes"] = scaled(log_odds(first_chance(reply)) * (1 if verdict == _YES else -1) - line)
-        signals["stated_invented"] = float(own is None)
+    signals["stated_none"] = float(not own)
     judged = _judged(asked, question, [*filter(None, [own]), *likeliest])
     best = max(judged, key=lambda quote: judged[quote].entailed, default=likeliest[0])
     if judged:
@@ -148,7 +145,7 @@ def _by_the_model(
         signals["stated_contradicted"] = max(each.contradicted for each in judged.values())
         signals["stated_own"] = scaled(log_odds(judged[own or best].entailed))
     signals["stated_relevance"] = relevance_of(asked, question, [(own or best).text])[0]
-    return _Finding(signals, own or best, is_denied=verdict == _NO and own is not None)
+    return _Finding(signals, own or best, is_denied=verdict == _NO)
 
 
 def _by_the_entailer(asked: Asked, question: str, likeliest: Sequence[_Quote]) -> _Finding:
@@ -197,15 +194,6 @@ def _likeliest(asked: Asked, plan: Plan, question: str, quotes: Sequence[_Quote]
     near = sorted([each for each in quotes if not each.text.endswith("?")] or quotes, key=rank)[:_MOST_RERANKED]
     relevance = dict(zip(near, relevance_of(asked, question, [each.text for each in near]), strict=True))
     return sorted(near, key=lambda each: -relevance[each])[:_CANDIDATES]
-
-
-def _holding(words: str, quotes: Sequence[_Quote]) -> _Quote | None:
-    def likeness(quote: _Quote) -> float:
-        text = " ".join(quote.excerpts[-1].text.lower().split())
-        return (fuzz.partial_ratio if len(text) >= len(words) * 0.7 else fuzz.ratio)(words.lower(), text)
-
-    best = max(quotes, key=likeness)
-    return best if words and likeness(best) >= _COPIED else None
 
 
 def _judged(asked: Asked, question: str, quotes: Sequence[_Quote]) -> dict[_Quote, Entailment]:

@@ -55,7 +55,7 @@ def test_an_answer_that_was_cut_short_says_so(library, scripted, monkeypatch):
     ("reply", "outcome"), [("14 euros", "answer"), ("95 euros", "unsure"), ("Unknown", "not_found")]
 )
 def test_the_three_outcomes_can_be_told_apart(library, scripted, reply, outcome):
-    scripted.replies = [reply]
+    scripted.reply = lambda request: reply
     answer = respond(TICKET, library)
     assert (answer.to_dict()["outcome"], answer.answered) == (outcome, outcome == "answer")
     assert (answer.sources or answer.nearest)[0].page == 2
@@ -95,6 +95,26 @@ def test_the_model_points_at_figures_and_code_works_the_answer_out(scripted, tmp
     assert "Wages | 2023: $90 | 2022: $(20)" in scripted.requests[-1].prompt.prefill
 
 
+def test_a_sum_done_in_the_models_head_is_sent_back_to_be_worked_out(scripted, tmp_path):
+    scripted.replies = ["By 3 June 2025", " after(3 March 2025; 45 days)"]
+    with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "Report a fault within 45 days.")]) as library:
+        answer = respond("I found a fault on 3 March 2025. By when do I report it?", library, route="read")
+    assert (answer.text, answer.sources[0].quote) == ("17 April 2025", "Report a fault within 45 days.")
+
+
+def test_an_amount_is_prorated(scripted, tmp_path):
+    scripted.replies = ["Work: prorate(1,200; 20; 40)"]
+    with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "The budget is $1,200 a year.")]) as library:
+        answer = respond("I work 20 hours of 40. What is my budget?", library, route="read")
+    assert (answer.text, answer.note) == ("$600", "Worked out as 1,200 × 20 / 40 = $600")
+
+
+def test_no_other_passage_stands_in_for_the_page_that_was_asked_for(library, scripted):
+    scripted.replies = ["Unknown", "unread"]
+    answer = respond("What is on page 2?", library, only=["harbour.pdf"], route="read")
+    assert (answer.outcome, {each.page for each in answer.nearest}, scripted.replies) == ("unsure", {2}, ["unread"])
+
+
 def test_a_model_that_failed_its_self_check_gives_no_confident_answer(library, scripted):
     scripted.replies, scripted.warning = ["14 euros"], "It failed its self-check."
     answer = respond(TICKET, library)
@@ -106,7 +126,7 @@ def test_a_faster_computer_reads_more(scripted, tmp_path, monkeypatch):
 
     def read_at(speed):
         monkeypatch.setattr(loading, "profile", lambda name, **options: Profile(find_speed=lambda: Speed(speed, 20)))
-        scripted.replies, scripted.questions, scripted.context_size = ["0 euros"], [], 16000
+        scripted.reply, scripted.questions, scripted.context_size = lambda request: "0 euros", [], 16000
         with open_library(Settings(), docs=[path]) as library:
             respond(TICKET, library)
         return scripted.questions[0][0].messages[-1].text.count("The ferry ticket costs")
@@ -214,7 +234,7 @@ def test_counts_come_from_the_whole_text(library, scripted, question, plan, text
 
 
 def test_struck_out_text_is_no_evidence(scripted, tmp_path):
-    scripted.replies = ["640 euros"]
+    scripted.reply = lambda request: "640 euros"
     with open_library(
         Settings(), docs=[write_text(tmp_path / "a.txt", f"The rent is {struck('640')} 715 euros.")]
     ) as library:
@@ -225,7 +245,7 @@ def test_struck_out_text_is_no_evidence(scripted, tmp_path):
 def test_what_a_document_is_about_is_a_summary(library, scripted):
     scripted.reply = lambda request: HARBOUR[0]
     answer = respond("What is this document about?", library, only=["harbour.pdf"])
-    assert "Kolka" in answer.text and "words" in answer.note
+    assert "Kolka" in answer.text and answer.route == "sweep"
     assert answer.sources[0].page == 1
 
 

@@ -140,7 +140,9 @@ def test_a_cancelled_embedding_goes_on_where_it_stopped(library, tmp_path):
     assert len(embedded) == len(set(embedded)) == 50
 
 
-def test_damaged_vectors_are_rebuilt(library, tmp_path):
+@pytest.mark.parametrize("few", [0, 10_000])
+def test_damaged_vectors_are_rebuilt_or_not_needed(library, tmp_path, monkeypatch, few):
+    monkeypatch.setattr("citewell.engine.library.cut._FEW_VECTORS", few)
     library.add([sample_folder(tmp_path)])
     by_meaning = library.using(Settings(keyword_weight=0, reranker="none"))
     close_clients(library.folder)

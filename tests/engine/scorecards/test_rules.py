@@ -18,7 +18,8 @@ from citewell.engine.scorecards.rules import apply_rule, number_in, read_limit
     ],
 )
 def test_limits(cell, number):
-    assert read_limit(cell, "en", "here") == number
+    limit = read_limit(cell, "en", "here")
+    assert (limit and limit.value) == number
 
 
 @pytest.mark.parametrize(
@@ -31,12 +32,30 @@ def test_limits(cell, number):
         ("Against a goal of 30%, women hold 25%.", "Do women hold 30%?", 25),
         ("The board has twenty five members.", "How large is the board?", 25),
         ("The board met six times.", "How often did it meet?", 6),
-        ("We cut 40% and reach net zero by 2045.", "By what year is net zero due?", 2045),
         ("It met often in 2023.", "How often did it meet?", None),
     ],
 )
 def test_the_number_that_answers(text, question, number):
     assert number_in(text, Question("A", question, "open", rule=Rule(minimum=1))) == number
+
+
+def test_a_limit_that_is_a_year_asks_for_a_year():
+    question = Question("A", "When is net zero due?", "open", rule=Rule(maximum=2050))
+    assert number_in("We cut 40% and reach net zero by 2045.", question) == 2045
+
+
+@pytest.mark.parametrize(
+    ("text", "score", "reason"),
+    [
+        ("We recycled 500 kg.", 0, "0.5 is below 100"),
+        ("We recycled 250,000 kg.", 2, "250"),
+        ("We recycled 500 litres.", 0, "no figure that converts"),
+    ],
+)
+def test_a_figure_is_brought_to_its_limits_unit(text, score, reason):
+    question = Question("A", "Is at least 100 tonnes recycled?", "yes/no", rule=Rule(minimum=100))
+    given, why = apply_rule(question, text)
+    assert given == score and reason in why
 
 
 @pytest.mark.parametrize(

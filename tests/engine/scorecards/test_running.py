@@ -3,7 +3,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from support.scorecards import REPORT, reading_chooser, write
+from support.scorecards import REPORT, grading_chooser, reading_reply, write
 
 import citewell
 from citewell.engine.base.errors import Cancelled
@@ -23,8 +23,7 @@ def model(scripted, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write(Path("docs/acme/report.txt"), REPORT)
     write(Path("q.csv"), QUESTIONS)
-    scripted.chooser = reading_chooser
-    scripted.reply = lambda request: "The company reduces its waste by composting all kitchen scraps."
+    scripted.chooser, scripted.reply = grading_chooser, reading_reply
     return scripted
 
 

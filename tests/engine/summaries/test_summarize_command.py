@@ -31,7 +31,9 @@ def test_rouge_equals_the_packages_own_in_english_and_keeps_latvian_words_whole(
 
 def test_the_json_holds_summary_notes_rouge_and_quotes(scripted, cli, report):
     scripted.reply = echo
-    status, result, _ = cli("summarize", report, "--words", 40, "--reference", report.with_suffix(".abstract.txt"))
+    status, result, _ = cli(
+        "summarize", report, "--strategy", "quick", "--words", 40, "--reference", report.with_suffix(".abstract.txt")
+    )
     assert status == 0
     assert result["rouge"] == rouge(result["summary"], REFERENCE)
     assert result["notes"]

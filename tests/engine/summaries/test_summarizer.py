@@ -85,15 +85,17 @@ def test_sentences_link_to_their_pages_and_inventions_are_flagged():
 
 
 @pytest.mark.parametrize("words", [40, 180, 1200])
-def test_the_default_reads_little_and_keeps_to_the_length(words):
-    summary = summarize_document(long_document(10_000), ScriptedModel(reply=echo), words)
+def test_the_quick_strategy_reads_little_and_keeps_to_the_length(words):
+    summary = summarize_document(long_document(10_000), ScriptedModel(reply=echo), words, strategy="quick")
     assert abs(count_words(summary.text) - words) <= 12
     assert words <= summary.words_read <= 1.6 * words
     assert all(sentence.supported for sentence in summary.sentences)
 
 
-def test_the_default_falls_back_on_the_document_when_the_model_strays():
-    summary = summarize_document(document_of(*HARBOUR), ScriptedModel(reply=lambda _: "Buy cheap watches now."), 40)
+def test_the_quick_strategy_falls_back_on_the_document_when_the_model_strays():
+    summary = summarize_document(
+        document_of(*HARBOUR), ScriptedModel(reply=lambda _: "Buy cheap watches now."), 40, strategy="quick"
+    )
     assert summary.text.startswith("This report reviews")
     assert "watches" not in summary.text
     assert "strayed" in summary.warnings[0]
@@ -160,7 +162,7 @@ def test_a_silent_model_is_an_error_and_is_asked_again_next_time():
     ("options", "message"),
     [
         ({"words": 0}, "from 10 to"),
-        ({"strategy": "best"}, "default, base, bullets, running"),
+        ({"strategy": "best"}, "default, quick, base, bullets, running"),
         ({"language": "Klingon"}, "en or lv"),
         ({"notes": {"a": " "}}, "empty"),
         ({"notes": {"a": "word " * 3000}}, "too long"),
@@ -181,5 +183,5 @@ def test_a_sentence_that_its_source_does_not_entail_gives_way_to_the_source():
     source, swapped = "The harbour pays the council for the dredging.", "The council pays the harbour for the dredging."
     doubter = SimpleNamespace(name="doubter", judge=lambda pairs: [Entailment(0.1, 0.1, 0.8)] * len(pairs))
     model = ScriptedModel(reply=lambda request: swapped)
-    assert summarize_document(document_of(source), model).text == swapped
-    assert summarize_document(document_of(source), model, entailer=doubter).text == source
+    assert summarize_document(document_of(source), model, strategy="quick").text == swapped
+    assert summarize_document(document_of(source), model, strategy="quick", entailer=doubter).text == source

@@ -15,17 +15,9 @@ from citewell.engine.evidence.types import CONFIDENT
 
 # Nothing that ships may be fitted on `policies`, whose terms forbid it.
 SETS = ("everyday", "contracts", "finance", "latvian2", "support", "wiki", "latvian", "followups")
-BIASES = ("read", "quoted", "worked_out", "verdict", "second_reading", "verdict_contradicted", "doubt")
+BIASES = ("read", "quoted", "worked_out", "second_reading")
 """These may have either sign."""
-GOOD_SIGNS = (
-    "model_sure",
-    "support",
-    "source_relevance",
-    "verdict_sure",
-    "quote_relevance",
-    "question_covered",
-    "quote_lead",
-)
+GOOD_SIGNS = ("model_sure", "support", "source_relevance", "quote_relevance", "question_covered", "quote_lead")
 _PULL = 0.3
 """Towards the present weights, which holds those of rare signals steady."""
 _FOLDS = 5
@@ -48,6 +40,7 @@ def main() -> None:
     files = (sets.RESULTS / "open" / f"{name}-citewell-{model}.jsonl" for name in SETS)
     rows = [json.loads(line) for file in files if file.exists() for line in file.read_text("utf-8").splitlines()]
     rows = [row for row in rows if row["given"] and {"read", "quoted"} & row["signals"].keys()]
+    rows = [row for row in rows if "verdict" not in row["signals"]]  # These sets have too few of them to fit on.
     names = (*BIASES, *GOOD_SIGNS)
     signals = np.array([[row["signals"].get(name, 0.0) for name in names] for row in rows])
     right, folds, unseen = (

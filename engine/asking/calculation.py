@@ -24,6 +24,8 @@ _FIGURE = re.compile(
     r"(?<![\w.,])(?P<digits>\d+(?:[.,\u00a0]\d+)*)(?P<close> ?%?\))?(?P<percent> ?%)?(?P<word> ?[^\W\d]+)?"
 )
 _CALL = re.compile(r"(\w+)\(([^()]*)\)")
+_SHIFTS = {"add_to_date": 1, "subtract_from_date": -1}
+"""Named "after" and "before", models take the second for every deadline."""
 _PERIODS = ("days", "working days", "weeks", "months", "years")
 _COMMON_FACTORS = ("2", "3", "4", "7", "12", "52", "100", "365")
 _NO_YEAR = 1904
@@ -101,7 +103,7 @@ class Calculator:
                 for count, repeats in ((2, ""), (3, "{2}"), (None, "+"))
             )
 
-        shift = f' | ("after" | "before") "(" {one_of(self._dates)} "; " figure " " {one_of(_PERIODS)} ")"'
+        shift = f' | {one_of(_SHIFTS)} "(" {one_of(self._dates)} "; " figure " " {one_of(_PERIODS)} ")"'
         span = f' | "days_between(" {one_of(self._dates)} "; " {one_of(self._dates)} ")"'
         return (
             f'root ::= " " ({call("input")}{shift + span if self._dates else ""})\n'
@@ -131,7 +133,7 @@ class Calculator:
             return Worked(Figure(abs((end - day).days)), f"{other} − {start}", (*excerpts, *more))
         digits, _, period = other.partition(" ")
         length = self._figures[digits]
-        count = {"after": 1, "before": -1}[operation] * round(abs(length.value))
+        count = _SHIFTS[operation] * round(abs(length.value))
         if period == "working days":
             result = datetime.date.fromisoformat(
                 str(np.busday_offset(day, count, "backward" if count > 0 else "forward"))

@@ -85,7 +85,7 @@ class ReplyChecker:
             checked.has_gap |= bool(marker and not said)
             for each in said:
                 kept.setdefault(unlisted(each.text), each)
-        checked.sentences = _renumbered(list(kept.values())) if checked.quoted else []
+        checked.sentences = list(kept.values()) if checked.quoted else []
         while checked.sentences and checked.sentences[-1].text.endswith(":"):  # It announces what did not follow.
             checked.sentences.pop()
         return checked
@@ -126,7 +126,8 @@ def _claims(reply: Generation) -> list[tuple[str, str]]:
     claims: list[tuple[str, str]] = []
     for line in reply.text.replace("**", "").splitlines():
         marker = line.strip().removesuffix(unlisted(line.strip()))
-        marker = "1. " if any(map(str.isdigit, marker)) else "- " if marker else ""
+        # A number may be a clause's, so it is never changed.
+        marker = f"{marker.strip()} " if any(map(str.isdigit, marker)) else "- " if marker else ""
         claims += [("" if number else marker, sentence) for number, sentence in enumerate(claims_of(line.strip()))]
     return claims[:-1] if reply.finish == "length" and not ends_sentence(reply.text.rstrip()) else claims
 
@@ -143,14 +144,3 @@ def own_words(excerpt: Excerpt, marker: str = "", claim: str = "") -> Cited:
         best = max([opening, *items], key=lambda part: len(set(words(part)) & set(words(claim))))
         text = " … ".join([opening] * opening.endswith(":") + [best] * (best != opening or opening[-1] == ";")) + " …"
     return _cited(marker + unlisted(text) if marker else text, [excerpt])
-
-
-def _renumbered(sentences: list[Cited]) -> list[Cited]:
-    step = 0
-    for position, each in enumerate(sentences):
-        if each.text.startswith("1. "):
-            step += 1
-            sentences[position] = Cited(f"{step}. {unlisted(each.text)}", each.sources)
-        elif each.text.endswith(":"):
-            step = 0
-    return sentences

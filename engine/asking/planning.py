@@ -68,8 +68,9 @@ def _by_the_model(asked: Asked, plan: Plan, chances: Mapping[str, float]) -> Pla
     grammar = f"root ::= {' | '.join(map(line, kinds or ['fact']))}"
     reply = asked.generate(Request(plan_prompt(asked.mended, earlier), 50 + len(asked.mended) // 2, grammar=grammar))
     said = fields_of(f"Kind:{reply.text}")
-    # The classifier tells the forms of reworking apart, and the model does not.
-    if (label := kinds.get(said.get("Kind", ""))) and (label != plan.way or plan.way == DEFAULT):
+    # Where the model has only one kind for a way, as for reworking, the classifier's form of it stands.
+    own = [each for each in kinds.values() if _way_of(each) == plan.way]
+    if (label := kinds.get(said.get("Kind", ""))) and own != [label]:
         plan = replace(plan, way=_way_of(label), form=label.partition(".")[2])
     restated = said.get("Question", "") if reply.finish != "length" else ""
     # A figure that nobody gave would be taken for one of the asker's facts.

@@ -3,11 +3,9 @@
 Which of these it does is one choice among fixed words, so a refusal is never a phrase that has to be recognised.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
-from statistics import fmean
 
 from rapidfuzz import fuzz
 
@@ -17,6 +15,7 @@ from citewell.engine.base.prompts import load_prompts
 from citewell.engine.evidence.figures import invented_figures
 from citewell.engine.evidence.types import Excerpt, Section
 from citewell.engine.text.language import language_name
+from citewell.engine.text.negation import stated_verdict
 from citewell.models.interface import Generation, Prompt, Request
 
 _ANSWER, _REASON, _WORK, _UNKNOWN, _ROWS, _VERDICT = "Answer", "Reason", "Work", "Unknown", "Needed", "Verdict"
@@ -42,11 +41,6 @@ class Reading:
     is_reason: bool = False
     """The question asks for a yes or a no, and `reply` is the reason that comes before it."""
     worked: Worked | None = None
-
-    @property
-    def doubt(self) -> float:
-        """How unsure the model was of its words, from 0 to 1. Some servers do not say."""
-        return 1 - math.exp(fmean(self.reply.logprobs or (-0.3,)))
 
 
 def evidence_text(sections: Sequence[Section], numbered: bool = False) -> str:
@@ -94,6 +88,8 @@ def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
     if form == "draft" or (form in ("explain", "list", "summary") and opening == _ANSWER and not with_tables):
         opening = _OPENINGS.get(form, _OPENINGS["explain"])
     reply, known = _write(asked, prompt, opening), " ".join([question, *(each.whole_text for each in excerpts)])
+    if opening == _ANSWER and stated_verdict(reply.text) is not None:  # A verdict that comes first is a guess.
+        opening, reply = _REASON, _write(replace(asked, on_text=None), prompt, _REASON)
     # It did a sum in its head, which it does badly. So it is sent back to name the sum.
     if opening == _ANSWER and work and invented_figures(reply.text, known, asked.language):
         reading = replace(reading, worked=_worked(asked, prompt, calculator))

@@ -72,7 +72,7 @@ class Settings(Record):
         2000, later("Evidence size"), later("Characters of whole clauses that the model reads first."), 100, 8000
     )
     refusal_threshold: float = _setting(
-        0.3, later("Refusal threshold"), later("Answers less likely than this are withheld."), 0, 1
+        0.5, later("Refusal threshold"), later("Answers less likely than this are withheld."), 0, 1
     )
     prompt: str = _setting(
         "short",

@@ -48,6 +48,7 @@ class Finder:
             self.is_addressed = True
             return [*self._contents(parts[0], page_numbers(question)), *self._sections(parts)]
         parts = list(self._addressed(re.findall(r"(?<![\d.,$€£])\d+(?:\.\d+)+(?![\d%])", question), ()))
+        self.is_addressed = bool(parts)
         hits = [hit for hit in self.search.hits if hit.score >= self.search.hits[0].score - _SCORE_RANGE * passages]
         statements = self._from_statements()
         room = size - sum(map(self._cost, parts)) - sum(reading_cost(each.text) for each in statements)

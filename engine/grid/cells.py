@@ -1,10 +1,12 @@
 """Reads one cell: the model answers under its type's grammar, and code finds that value in the evidence."""
 
 import datetime
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from statistics import fmean
 
 from rapidfuzz import fuzz, utils
 
@@ -13,7 +15,6 @@ from citewell.engine.asking.calculation import Calculator, written
 from citewell.engine.asking.checking import ReplyChecker
 from citewell.engine.asking.concluding import joined
 from citewell.engine.asking.confidence import log_odds, scaled
-from citewell.engine.asking.reading import Reading
 from citewell.engine.asking.sharing import at_most_doubtful, first_chance, relevance_of, shared_prompt
 from citewell.engine.base.prompts import load_prompts, one_of
 from citewell.engine.evidence.types import Cited, Excerpt, Section
@@ -48,6 +49,8 @@ _GRAMMARS = {
 """The other types take any one line."""
 _TOKENS = {"text": 90, "list": 120}
 _VALUE_TOKENS, _WORK_TOKENS = 36, 50
+_USUAL_LOGPROB = -0.3
+"""Of a token, for servers that do not say."""
 _COPIED = 90
 """How alike, out of 100, a name and a stretch of the evidence must be."""
 
@@ -87,8 +90,7 @@ def read_cell(column: Column, plan: Plan, asked: Asked, sections: Sequence[Secti
     signals = {
         "cell": 1.0,
         "cell_sure": scaled(log_odds(first_chance(reply))),
-        "cell_doubt": Reading(reply=replace(reply, logprobs=reply.logprobs[2:])).doubt,
-        "cell_relevance": max(finder.relevance(found.excerpts)),
+        "cell_doubt": 1 - math.exp(fmean(reply.logprobs[2:] or (_USUAL_LOGPROB,))),
     }
     sources = tuple(dict.fromkeys(source for each in found.excerpts for source in each.sources))
     is_doubtful = bool(found.doubt) or opening == _WORK

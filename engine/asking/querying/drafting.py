@@ -1,6 +1,9 @@
 """From a question and its tables to a draft, with the signals that its confidence is made of."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+
+from sqlglot import exp
 
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.confidence import log_odds, scaled
@@ -12,11 +15,16 @@ from citewell.engine.tables.matching import find_figures, find_values
 from citewell.engine.tables.names import header_words
 from citewell.engine.tables.querying import run_query
 from citewell.engine.tables.schema import Schema
+from citewell.engine.tables.sql import parsed
 from citewell.engine.text.folding import fold
+from citewell.engine.text.language import stems
+from citewell.engine.text.negation import stated_verdict
 from citewell.resources.messages import tr_in
 
 _MISSING = 0.6
 """The model's chance that the tables lack the answer, from which it writes no query."""
+_LONGEST_CODE = 3
+"""A value such as "F" or "USA" stands for a word that the question spells out."""
 _HOPELESS, _SURE = 0.005, 0.4
 """The chances of a query between which others are sampled, to see if they agree."""
 
@@ -53,6 +61,7 @@ def draft_from(asked: Asked, plan: Plan, schema: Schema) -> tuple[Draft, bool]:
         "query_lacked": bool(lacked),
         "query_empty": not any(cell for row in result.rows for cell in row) and result.covered == 0,
         "query_omits": _omits(result.query, plan.search.subject, schema, language),
+        "query_unasked": _adds_a_value(result.query, asked, question, [each.query for each in saved]),
         "query_warned": bool(result.warnings),
         "query_weak_language": not asked.model_knows(language),
     }
@@ -67,6 +76,15 @@ def _omits(sql: str, question: str, schema: Schema, language: str) -> bool:
     named = [each.words for each in find_values(schema, question, language) if each.match == "exact"]
     named += [header_words(column.header) for _, column in find_figures(schema, question, language)]
     return not all(word in fold(sql) for words in named for word in words)
+
+
+def _adds_a_value(sql: str, asked: Asked, question: str, examples: Sequence[str]) -> bool:
+    """Whether it filters by a word that nobody used. A model may have copied it from the tables' sample values."""
+    earlier = (text for turn in asked.history[-1:] for text in (turn.question, turn.query))
+    said = set(stems(" ".join([question, *earlier, *examples]), asked.language))
+    values = (each.name for each in parsed(sql).find_all(exp.Literal) if isinstance(each.parent, exp.EQ | exp.In))
+    named = [value for value in values if any(map(str.isalpha, value)) and stated_verdict(value) is None]
+    return any(len(value) > _LONGEST_CODE and said.isdisjoint(stems(value, asked.language)) for value in named)
 
 
 def _nothing_in(schema: Schema, language: str) -> str:

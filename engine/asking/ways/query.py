@@ -16,7 +16,8 @@ from citewell.engine.tables.types import Table
 _READING_FEW_ROWS = ("read", "read.explain", "read.draft", "sweep.list", "query")
 _ENOUGH = 0.6
 """The confidence from which nothing is read besides."""
-_WORDS_OF_PROSE = 8
+_WORDS_OF_PROSE = 12
+"""An address has fewer."""
 
 
 def applies(asked: Asked, search: Search) -> bool:
@@ -50,6 +51,7 @@ def answer(asked: Asked, plan: Plan) -> Draft | None:
         return draft
     # With a wording of its own, the plan is not searched again, which would bring the rows back.
     text = read.from_evidence(asked, replace(plan, search=replace(plan.search, hits=prose), wording=plan.question))
+    text = replace(text, signals={**text.signals, "after_query": all(map(is_spreadsheet, prose))})
     if confidence_in(text, asked) <= confidence_in(draft, asked):
         return draft
     return replace(text, details={**text.details, "route": "read"})

@@ -8,7 +8,7 @@ import numpy as np
 
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.calculation import written
-from citewell.engine.asking.checking import Checked, ReplyChecker
+from citewell.engine.asking.checking import Checked, ReplyChecker, own_words
 from citewell.engine.asking.concluding import confidence_in, is_sure
 from citewell.engine.asking.confidence import log_odds, scaled
 from citewell.engine.asking.documents import ask_each, side_by_side
@@ -26,6 +26,8 @@ from citewell.engine.text.refusals import is_refusal
 from citewell.resources.messages import tr_in
 
 _MOST_RIVALS = 3
+_LONGEST_QUOTED = 900
+"""Characters."""
 _MORE = 1.5
 """How much larger the second reading is than the first."""
 _FOUND = 2.0
@@ -71,8 +73,7 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
         return quote(asked, plan, sections, language)
     draft = _read(asked, plan, sections, language)
     if finder.is_addressed:
-        # No other clause can stand in for the one that was asked for.
-        draft = draft if is_sure(draft, asked) else Draft(nearest=[each.source for each in sections[-1].excerpts])
+        draft = draft if is_sure(draft, asked) else _as_written(asked, plan, sections[0].excerpts)
     elif confidence_in(draft, asked) < _ENOUGH:
         plan = in_other_words(asked, plan)
         more = finder.more(plan.search.hits, round(_MORE * size), passages + 1)
@@ -80,6 +81,14 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
         second = replace(second, signals={**second.signals, "second_reading": 1})
         draft = max(draft, second, key=lambda each: (confidence_in(each, asked), len(each.nearest)))
     return replace(draft, read=[excerpt.source for section in sections for excerpt in section.excerpts])
+
+
+def _as_written(asked: Asked, plan: Plan, excerpts: Sequence[Excerpt]) -> Draft:
+    """No other passage can stand in for one that was asked for by its number. For an explanation, its own words can."""
+    if plan.form != "explain" or sum(len(each.text) for each in excerpts) > _LONGEST_QUOTED:
+        return Draft(nearest=[each.source for each in excerpts])
+    note = tr_in(asked.language, "These are the document's own words. I could not safely put them in others.")
+    return Draft(list(map(own_words, excerpts)), {"reworked": 1}, [note])
 
 
 def _affordable(asked: Asked) -> float:
@@ -92,7 +101,7 @@ def _read(asked: Asked, plan: Plan, sections: Sequence[Section], language: str) 
     reading = read(asked, plan, sections)
     if reading.chance < 0.5:
         return Draft()
-    signals = {"read": 1, "model_sure": scaled(log_odds(reading.chance)), "doubt": reading.doubt}
+    signals = {"read": 1, "model_sure": scaled(log_odds(reading.chance))}
     if worked := reading.worked:
         result = written(worked.result, asked.language)
         sources = tuple(source for each in worked.excerpts for source in each.sources)

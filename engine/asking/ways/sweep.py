@@ -154,10 +154,10 @@ def _scope(asked: Asked, plan: Plan, readers: Readers) -> tuple[str, Length]:
     subject = (
         "" if (part := said.get("Part", "all")).lower() == "all" or not asked.model_knows(asked.language) else part
     )
-    if not (wanted := re.fullmatch(r"([1-9]\d{0,2}) (word|point)s?", said.get("Length", ""))):
+    if not (wanted := re.fullmatch(r"(?:\d+-)?([1-9]\d{0,2}) ([^\W\d]+)", said.get("Length", ""))):
         return subject, Length(_PART_WORDS if subject else _BRIEF_WORDS)
     count = int(wanted[1])
-    return subject, Length(count) if wanted[2] == "word" else Length(count * _POINT_WORDS, count)
+    return subject, Length(count) if wanted[2].startswith("word") else Length(count * _POINT_WORDS, count)
 
 
 def _lines(asked: Asked, card: Card) -> list[Line]:

@@ -1,7 +1,6 @@
 """A yes/no question of a questionnaire: the documents state it, contradict it, or do not mention it.
 
-The model points at the sentence that decides it and gives its verdict. The entailer judges that sentence and the
-likeliest others. All of that gives one chance that it is stated.
+The model points at the sentence that decides it and gives its verdict. The entailer judges that sentence too.
 """
 
 from collections.abc import Mapping, Sequence
@@ -25,8 +24,10 @@ from citewell.resources.messages import tr_in
 _SENTENCE, _NONE = "Sentence:", "None"
 _YES, _NO, _SILENT = " Yes", " No", " Silent"
 _NUMBER_TOKENS = 6
+_ENTAILERS_SAY = 0.5
+"""Against the model's. It can turn a hesitant no, as where an exception states the point, but never a sure one."""
 _CANDIDATES = 3
-"""How many of the likeliest sentences the entailer judges, besides the model's."""
+"""How many of the likeliest sentences the entailer judges, with no model to point at one."""
 _MOST_RERANKED = 20
 _CONTRADICTED = 0.8
 """The entailer's probability from which, with no model to ask, a sentence says the opposite."""
@@ -57,7 +58,8 @@ class _Finding:
 
     @property
     def chance(self) -> float:
-        return probability(self.signals)
+        """That it is stated. The signals of a denial are for its own confidence."""
+        return 0.0 if self.is_denied else probability(self.signals)
 
 
 def applies(asked: Asked, search: Search) -> bool:
@@ -93,7 +95,7 @@ def _decide(
     for condition in conditions:
         likeliest = _likeliest(asked, plan, condition.question, quotes)
         if asks_model:
-            finding = _by_the_model(asked, condition.question, sections, quotes, likeliest)
+            finding = _by_the_model(asked, condition.question, sections, quotes, likeliest[0])
         else:
             finding = _by_the_entailer(asked, condition.question, likeliest)
         findings.append(_within_limit(finding, condition, language))
@@ -107,8 +109,8 @@ def _decide(
 def _draft(findings: Sequence[_Finding], language: str) -> Draft:
     """A yes needs every condition, so the weakest decides."""
     weakest = min(findings, key=lambda each: each.chance)
-    if denied := [each for each in findings if each.is_denied and each.chance < 0.5]:
-        return Draft(_said("NO", denied[:1]), {name: -value for name, value in denied[0].signals.items()})
+    if weakest.is_denied:
+        return Draft(_said("NO", [weakest]), weakest.signals)
     if weakest.chance >= 0.5:
         return Draft(_said("YES", findings), weakest.signals)
     is_close = weakest.chance >= _WORTH_SHOWING or weakest.is_unchecked
@@ -123,41 +125,35 @@ def _said(word: str, findings: Sequence[_Finding]) -> list[Cited]:
 
 
 def _by_the_model(
-    asked: Asked, question: str, sections: Sequence[Section], quotes: Sequence[_Quote], likeliest: Sequence[_Quote]
+    asked: Asked, question: str, sections: Sequence[Section], quotes: Sequence[_Quote], closest: _Quote
 ) -> _Finding:
     prompt = replace(shared_prompt("verdict", sections, question, numbered=True), prefill=_SENTENCE)
     numbers = {str(number): quote for number, quote in enumerate(quotes, 1)}
     reply = asked.generate(Request(prompt, _NUMBER_TOKENS, ("\n",), f'root ::= " " {one_of([_NONE, *numbers])} "\\n"'))
-    own, verdict = numbers.get(number := reply.text.strip(" [].").partition("\n")[0]), _SILENT
-    signals = {"stated": 1.0, "stated_pointed": scaled(log_odds(first_chance(reply))) * (1 if own else -1)}
-    if own:
-        signals["stated_which"] = scaled(sum(reply.logprobs[1:3]))
-        prompt = replace(prompt, prefill=f"{_SENTENCE} {number}\nVerdict:")
-        reply = asked.generate(Request(prompt, 3, ("\n",), f"root ::= {one_of([_YES, _NO, _SILENT])}"))
-        verdict = next((each for each in (_YES, _NO) if reply.text.strip(" .").split()[:1] == [each.strip()]), _SILENT)
-        line = log_odds(model_profile(asked.settings).yes_threshold(asked.language))
-        signals["stated_yes"] = scaled(log_odds(first_chance(reply)) * (1 if verdict == _YES else -1) - line)
-    signals["stated_none"] = float(not own)
-    judged = _judged(asked, question, [*filter(None, [own]), *likeliest])
-    best = max(judged, key=lambda quote: judged[quote].entailed, default=likeliest[0])
-    if judged:
-        signals["stated_entailed"] = scaled(log_odds(judged[best].entailed))
-        signals["stated_contradicted"] = max(each.contradicted for each in judged.values())
-        signals["stated_own"] = scaled(log_odds(judged[own or best].entailed))
-    signals["stated_relevance"] = relevance_of(asked, question, [(own or best).text])[0]
-    return _Finding(signals, own or best, is_denied=verdict == _NO)
+    own = numbers.get(number := reply.text.strip(" [].").partition("\n")[0])
+    pointed = scaled(log_odds(first_chance(reply)))
+    if not own:
+        return _Finding({"stated": 1.0, "stated_pointed": -pointed}, closest)
+    prompt = replace(prompt, prefill=f"{_SENTENCE} {number}\nVerdict:")
+    reply = asked.generate(Request(prompt, 3, ("\n",), f"root ::= {one_of([_YES, _NO, _SILENT])}"))
+    side = {_YES: 1, _NO: -1}.get(f" {reply.text.strip(' .').partition(' ')[0]}")
+    if not side:
+        return _Finding({"stated": 1.0}, own)
+    lean = side * log_odds(first_chance(reply)) - log_odds(model_profile(asked.settings).yes_threshold(asked.language))
+    entailed = next((log_odds(each.entailed) for each in _judged(asked, question, [own]).values()), 0.0)
+    if lean + _ENTAILERS_SAY * max(entailed, 0) > 0:
+        signals = {"stated_pointed": pointed, "stated_yes": scaled(lean), "stated_entailed": scaled(entailed)}
+        return _Finding({"stated": 1.0, **signals}, own)
+    return _Finding({"denied": 1.0, "denied_sure": scaled(-lean), "denied_entailed": scaled(entailed)}, own, True)
 
 
 def _by_the_entailer(asked: Asked, question: str, likeliest: Sequence[_Quote]) -> _Finding:
     judged = _judged(asked, question, likeliest)
     best, first = max(judged, key=lambda quote: judged[quote].entailed), likeliest[0]
-    signals = {
-        "entailed": 1.0,
-        "entailed_most": scaled(log_odds(judged[best].entailed)),
-        "entailed_contradicted": judged[first].contradicted,
-    }
-    is_denied = judged[first].contradicted >= _CONTRADICTED and probability(signals) < 0.5
-    return _Finding(signals, first if is_denied else best, is_denied)
+    signals = {"entailed": scaled(log_odds(judged[best].entailed))}
+    if judged[first].contradicted >= _CONTRADICTED and probability(signals) < 0.5:
+        return _Finding({name: -value for name, value in signals.items()}, first, is_denied=True)
+    return _Finding(signals, best)
 
 
 def _within_limit(finding: _Finding, condition: Condition, language: str) -> _Finding:
@@ -168,9 +164,9 @@ def _within_limit(finding: _Finding, condition: Condition, language: str) -> _Fi
     if is_met is (finding.chance >= 0.5) or (is_met is None and finding.is_denied):
         return finding
     if is_met is False:
-        return replace(finding, signals={name: -value for name, value in finding.signals.items()}, is_denied=True)
+        return replace(finding, is_denied=True)
     # The figure is missing, or it meets a limit that was read as missed. Neither verdict can be given.
-    return _Finding({"stated_unchecked": 1.0}, finding.quote, is_unchecked=True)
+    return _Finding({"stated": 1.0}, finding.quote, is_unchecked=True)
 
 
 def _quotes_in(sections: Sequence[Section]) -> list[_Quote]:

@@ -71,7 +71,7 @@ def test_a_message_may_greet_without_a_source_but_invents_no_figure(ask):
 
 def test_a_lost_step_is_owned_up_to(ask):
     answer = ask("How do I descale the kettle?", "1. Phone a plumber.\n2. Fill the kettle with vinegar.")
-    assert answer.text == "1. Fill the kettle with vinegar."
+    assert answer.text == "2. Fill the kettle with vinegar."
     assert "may be incomplete" in answer.note
 
 

@@ -96,7 +96,7 @@ def test_the_model_points_at_figures_and_code_works_the_answer_out(scripted, tmp
 
 
 def test_a_sum_done_in_the_models_head_is_sent_back_to_be_worked_out(scripted, tmp_path):
-    scripted.replies = ["By 3 June 2025", " after(3 March 2025; 45 days)"]
+    scripted.replies = ["By 3 June 2025", " add_to_date(3 March 2025; 45 days)"]
     with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "Report a fault within 45 days.")]) as library:
         answer = respond("I found a fault on 3 March 2025. By when do I report it?", library, route="read")
     assert (answer.text, answer.sources[0].quote) == ("17 April 2025", "Report a fault within 45 days.")

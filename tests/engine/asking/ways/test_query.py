@@ -51,6 +51,11 @@ def test_an_error_or_an_empty_result_gets_another_try(scripted, sales, first):
     assert "\nError: " in scripted.requests[1].prompt.prefill
 
 
+def test_a_filter_that_nobody_asked_for_casts_doubt(scripted, sales):
+    scripted.reply = lambda request: RIGHT
+    assert ask("What is the total amount?", sales).confidence < CONFIDENT <= ask(QUESTION, sales).confidence
+
+
 def test_a_query_for_a_name_that_the_table_lacks_is_no_answer(scripted, sales):
     tartu = RIGHT.replace("Riga", "Tartu")
     scripted.replies = [tartu, tartu, tartu, RIGHT]
@@ -246,6 +251,8 @@ def test_a_real_model_looks_a_row_up(real, tmp_path):
     expected = {
         "How many staff are there in Ogre?": ("9", "row 3"),
         "How many staff are there in Talsi?": ("14", "row 2"),
+        "What is the staff of Ogre?": ("9", "row 3"),
+        "Give the staff for Saldus.": ("21", "row 4"),
     }
     answers = {question: ask(question, path, real) for question in expected}
     given = {question: (each.text, each.sources[0].place) for question, each in answers.items() if each.answered}

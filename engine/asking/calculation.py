@@ -14,6 +14,7 @@ from dateutil.relativedelta import relativedelta
 from citewell.engine.base.prompts import one_of
 from citewell.engine.evidence.types import Excerpt
 from citewell.engine.text.accounts import scale_in
+from citewell.engine.text.date_writing import NO_YEAR, written_date
 from citewell.engine.text.numbers import quantities_in, read_number
 from citewell.engine.text.tokens import read_tokens
 from citewell.engine.text.values import Date
@@ -28,8 +29,6 @@ _SHIFTS = {"add_to_date": 1, "subtract_from_date": -1}
 """Named "after" and "before", models take the second for every deadline."""
 _PERIODS = ("days", "working days", "weeks", "months", "years")
 _COMMON_FACTORS = ("2", "3", "4", "7", "12", "52", "100", "365")
-_NO_YEAR = 1904
-"""Stands in for the year of a date that has none. It is a leap year, so any day exists in it."""
 
 
 @dataclass(frozen=True)
@@ -163,8 +162,8 @@ class Calculator:
         for token in read_tokens(text, self._language):
             if isinstance(token.value, Date) and len(token.value.readings) == 1:
                 year, month, day = token.value.readings[0]
-                if month and day and day <= calendar.monthrange(year or _NO_YEAR, month)[1]:
-                    yield datetime.date(year or _NO_YEAR, month, day)
+                if month and day and day <= calendar.monthrange(year or NO_YEAR, month)[1]:
+                    yield datetime.date(year or NO_YEAR, month, day)
 
 
 def written(result: Figure | datetime.date, language: str) -> str:
@@ -180,14 +179,6 @@ def written(result: Figure | datetime.date, language: str) -> str:
         (f" {name}" for size, name in entry("accounts.scales", language).items() if float(size) == result.scale), ""
     )
     return f"{'-' * (result.value < 0)}{result.currency}{digits}{'%' if result.is_percent else scale}"
-
-
-def written_date(day: datetime.date, language: str) -> str:
-    if language != "en":
-        return f"{day:%d.%m.}" if day.year <= _NO_YEAR + 20 else f"{day:%d.%m.%Y}"
-    # The calendar module's names follow the computer's language.
-    month = entry("language.months", "en").split()[day.month - 1]
-    return f"{day.day} {month}" if day.year <= _NO_YEAR + 20 else f"{day.day} {month} {day.year}"
 
 
 def _applied(name: str, inputs: Sequence[Figure]) -> Figure:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import dropwhile
 from operator import itemgetter
 
 from citewell.engine.evidence.claims import ENOUGH_SUPPORT, ClaimChecker, Support, claims_of, entailment, unlisted
 from citewell.engine.evidence.figures import invented_figures
 from citewell.engine.evidence.types import Cited, Excerpt
-from citewell.engine.text.language import words
+from citewell.engine.text.language import content_stems, words
 from citewell.engine.text.negation import is_negative, stated_verdict
 from citewell.engine.text.refusals import is_refusal
 from citewell.engine.text.sentences import ends_sentence
@@ -17,6 +18,8 @@ from citewell.models.interface import Entailer, Generation
 
 _CLOSE_ENOUGH = 0.6
 """The share of its words from which a sentence is taken to mean the quote that holds them."""
+_RETOLD = 0.8
+"""The share of its words from which a sentence only repeats the question."""
 _LONGEST_PHRASE = 8
 """In words. The entailer is trained on sentences, so a phrase is checked by its words and figures."""
 _LONGEST_QUOTE = 60
@@ -66,6 +69,8 @@ class ReplyChecker:
         # "No. The text does not mention it." refuses too: a few passages' silence shows nothing.
         if claims and is_refusal(claims[0][1]):
             return Checked()
+        # A reason often opens by telling the asker's own story back, which no source can bear out.
+        claims = list(dropwhile(lambda each: self._retells(each[1]), claims)) or claims
         kept: dict[str, Cited] = {}
         for position, (marker, claim) in enumerate(each for each in claims if not is_refusal(each[1])):
             support, closest = self._support(claim)
@@ -115,6 +120,11 @@ class ReplyChecker:
             and not invented_figures(phrase, f"{each.heading}: {each.whole_text}", self._language)
             and (is_negative(each.text, self._language) or not is_negative(phrase, self._language))
         ]
+
+    def _retells(self, claim: str) -> bool:
+        own = set(content_stems(claim, self._language))
+        is_told = len(own.intersection(content_stems(self._question, self._language))) >= _RETOLD * len(own)
+        return len(claim.split()) > _LONGEST_PHRASE and is_told and not self._checker.check(claim).supported
 
     def _states_nothing(self, claim: str, support: Support) -> bool:
         known = " ".join([self._question, *(each.text for each in self._excerpts)])

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from citewell.engine.asking.calculation import written_date
 from citewell.engine.grid.columns import Column
 from citewell.engine.tables.cell_numbers import currency_of, decimal_marks
+from citewell.engine.text.date_writing import written_date
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import yes_and_no
 from citewell.engine.text.limits import in_digits, measures_in

@@ -64,6 +64,7 @@ class Brief(Strategy):
             read = {*briefing.sweep.read, *(note.lines[0] for note in notes)}
             self.draft.words_read = sum(count_words(line.text) for line in read)
             yield min(_words(notes), self.words), self.words
+        self.warn_of_straying(sum(note.strayed for note in before), len(before))
 
     def write(self) -> list[str]:
         with self.notebook.sitting("Write the summary.", "The notes") as keys:

@@ -40,14 +40,7 @@ class Condensing(Strategy):
         requests = [self.writer.request("condense", count_words(note), text=note) for note in notes]
         replies = self.writer.generate_many(requests, tr("Writing the summary"))
         written = [self._faithful(whole_sentences(reply), note) for reply, note in zip(replies, notes, strict=True)]
-        if strayed := sum(not sentences for sentences in written):
-            self.draft.warnings.append(
-                tr(
-                    "The model strayed from {strayed} of the {count} notes, so their own words stand there instead.",
-                    strayed=strayed,
-                    count=len(notes),
-                )
-            )
+        self.warn_of_straying(sum(not sentences for sentences in written), len(notes))
         parts = [new or sentences_in(note) for new, note in zip(written, notes, strict=True)]
         return _trimmed(list(dict.fromkeys(sentence for part in parts for sentence in part)), self.words)
 

@@ -33,6 +33,8 @@ class Note:
     lines: tuple[Line, ...]
     """Its sources. The first is the one that it was written from."""
     sureness: float
+    strayed: bool = False
+    """The model's words were not borne out, so these are the line's own."""
 
     @property
     def key(self) -> str:
@@ -62,7 +64,7 @@ class NoteWriter:
             if self._with_headings or not (is_kept or each.line.opening):
                 text = _under_heading(text, each.line)
             text += "." * (not ends_sentence(text)) + _date_of(each.line)
-            self._notes[each.line] = Note(text, (each.line,), each.sureness)
+            self._notes[each.line] = Note(text, (each.line,), each.sureness, bool(said) and not is_kept)
         return [self._notes[each.line] for each in found]
 
     def merged(self, notes: Sequence[Note]) -> list[Note]:

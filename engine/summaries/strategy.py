@@ -9,6 +9,7 @@ from citewell.engine.documents.types import Document
 from citewell.engine.summaries.draft import Draft
 from citewell.engine.summaries.notebook import Notebook
 from citewell.engine.summaries.writer import Writer
+from citewell.resources.messages import tr
 
 
 class Strategy(ABC):
@@ -25,3 +26,12 @@ class Strategy(ABC):
     @abstractmethod
     def write(self) -> list[str]:
         """The summary's sentences, from the notes alone."""
+
+    def warn_of_straying(self, strayed: int, count: int) -> None:
+        if strayed:
+            text = tr(
+                "The model strayed from {strayed} of the {count} notes, so their own words stand there instead.",
+                strayed=strayed,
+                count=count,
+            )
+            self.draft.warnings.append(text)

@@ -15,8 +15,9 @@ QUESTION = "How many days of paid leave do employees get?"
 
 def flip(user, port=0):
     user.go("Settings")
-    user.click("Advanced")
     card = user.view.serving
+    if not card.isVisible():
+        user.click("Advanced")
     card.port.setValue(port)
     user.click(SWITCH)
     wait_until(lambda: not card.serving.switching)

@@ -41,7 +41,7 @@ def test_a_dropped_workbook_is_run_compared_and_reweighed(user, book):
     user.open_tab("History")
     assert [point.y for point in view.history.plot.points] == pytest.approx([run.score for run in read_runs(book)])
     user.open_tab("Compare runs")
-    assert "0 fixed, 4 broken, of 4 rows" in user.reads() and "refusal_threshold: 0.3 → 1" in user.reads()
+    assert "0 fixed, 4 broken, of 4 rows" in user.reads() and "refusal_threshold: 0.5 → 1" in user.reads()
 
     user.open_tab("Weights")
     before = read_weights(book).to_dict()

@@ -9,6 +9,7 @@ import shlex
 from pathlib import Path
 
 from support.hub import write_encoder, write_gguf
+from support.scorecards import reading_reply
 
 from citewell.engine.cli.main import COMMANDS, build_parser, main
 
@@ -52,6 +53,8 @@ def script(model):
 
     def reply(request):
         asked = request.prompt.messages[-1].text
+        if request.prompt.prefill.startswith("Sentence:"):
+            return reading_reply(request)
         if "ferry ticket" in asked:
             return "14 euros"
         if "waste" in asked:

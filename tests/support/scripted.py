@@ -44,7 +44,7 @@ class ScriptedModel:
             on_text(text)
         length = self.count_tokens(text) + 1
         self.usage.generated_tokens += length
-        return Generation(text, "stop" if stops else "end", (-0.05,) * length, tokens)
+        return Generation(text, "stop" if stops else "end", (-0.02,) * length, tokens)
 
     def generate_many(self, requests, *, cancel=None):
         return [self.generate(request, cancel=cancel) for request in requests]

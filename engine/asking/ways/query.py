@@ -16,8 +16,8 @@ from citewell.engine.tables.types import Table
 _READING_FEW_ROWS = ("read", "read.explain", "read.draft", "sweep.list", "query")
 _ENOUGH = 0.6
 """The confidence from which nothing is read besides."""
-_WORDS_OF_PROSE = 12
-"""An address has fewer."""
+_WORDS_OF_PROSE = 10
+"""Most addresses have fewer."""
 
 
 def applies(asked: Asked, search: Search) -> bool:

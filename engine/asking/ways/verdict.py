@@ -24,8 +24,8 @@ from citewell.resources.messages import tr_in
 _SENTENCE, _NONE = "Sentence:", "None"
 _YES, _NO, _SILENT = " Yes", " No", " Silent"
 _NUMBER_TOKENS = 6
-_ENTAILERS_SAY = 0.5
-"""Against the model's. It can turn a hesitant no, as where an exception states the point, but never a sure one."""
+_ENTAILERS_SAY = 2.0
+"""At most, in log-odds. It can turn a hesitant no, as where an exception states the point, but never a sure one."""
 _CANDIDATES = 3
 """How many of the likeliest sentences the entailer judges, with no model to point at one."""
 _MOST_RERANKED = 20
@@ -141,7 +141,7 @@ def _by_the_model(
         return _Finding({"stated": 1.0}, own)
     lean = side * log_odds(first_chance(reply)) - log_odds(model_profile(asked.settings).yes_threshold(asked.language))
     entailed = next((log_odds(each.entailed) for each in _judged(asked, question, [own]).values()), 0.0)
-    if lean + _ENTAILERS_SAY * max(entailed, 0) > 0:
+    if lean + min(max(entailed / 2, 0), _ENTAILERS_SAY) > 0:
         signals = {"stated_pointed": pointed, "stated_yes": scaled(lean), "stated_entailed": scaled(entailed)}
         return _Finding({"stated": 1.0, **signals}, own)
     return _Finding({"denied": 1.0, "denied_sure": scaled(-lean), "denied_entailed": scaled(entailed)}, own, True)

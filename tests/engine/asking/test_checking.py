@@ -84,7 +84,8 @@ def test_an_answer_never_stops_in_mid_sentence(ask, scripted, monkeypatch):
 def test_a_verdict_follows_its_reason_and_is_shown_first(ask):
     question = "Does the winter ferry run all year?"
     assert ask(question, "Reason: The ferry stops in January.\nVerdict: No").text == "No. The ferry stops in January."
-    assert not ask(question, "Yes.").answered
+    assert not ask(question, "Yes.", "It runs on skates.").answered
+    assert ask(question, "No.", "The ferry stops in January.").text == "No. The ferry stops in January."
 
 
 def test_a_verdict_that_its_own_quote_contradicts_is_withheld(ask, scripted):
@@ -112,3 +113,9 @@ def test_a_real_model_explains_with_sources(real, tmp_path):
         answer = respond("How do I descale the kettle?", library)
     assert answer.route == "read" and "vinegar" in answer.text
     assert all(each.sources and each.sources[0].quote in MANUAL for each in answer.sentences)
+
+
+def test_the_askers_own_story_is_passed_over(ask):
+    story = "bought a second-hand kettle from a neighbour in Ogre last winter"
+    answer = ask(f"I {story}. How do I descale the kettle?", f"You {story}. Fill the kettle with vinegar.")
+    assert answer.text == "Fill the kettle with vinegar."

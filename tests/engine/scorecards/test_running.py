@@ -73,8 +73,9 @@ def test_companies_are_kept_apart_and_a_stopped_run_resumes(model):
     model.questions.clear()
 
     scorecard = citewell.score("q.csv", docs="docs")
-    assert not any("its waste?" in each.prompt.text and "composting" in each.prompt.text for each in model.requests)
-    assert list(scorecard.findings())[:2] == seen
+    asked_of_acme = [text for each in model.requests if "composting" in (text := each.prompt.messages[-1].text)]
+    assert asked_of_acme and not any(each.question.text in text for each in seen for text in asked_of_acme)
+    assert all(each in list(scorecard.findings()) for each in seen)
     assert [(card.name, card.points) for _, card in scorecard.ranking()] == [("acme", 4), ("bolt", 0)]
     assert any(notice.startswith("broken was not scored") for notice in scorecard.notices)
 

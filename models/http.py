@@ -98,7 +98,11 @@ class HttpClient:
                         if on_event(self._parsed(line.decode(errors="replace"), response.status_code)):
                             return
             if (last := unfinished.removeprefix(b"data:").strip()).startswith(b"{"):
-                on_event(self._parsed(last.decode(errors="replace"), response.status_code))
+                try:
+                    event = json.loads(last)
+                except ValueError:  # The connection was dropped in the middle of an event.
+                    raise RequestFailed(tr("its reply broke off."), retry=True) from None
+                on_event(event)
 
     def excerpt(self, text: str) -> str:
         return " ".join(self.hidden(text).split())[:_SHOWN]

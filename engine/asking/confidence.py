@@ -5,9 +5,11 @@ import math
 from collections.abc import Mapping
 from functools import cache
 
+from citewell.engine.evidence.types import CONFIDENT
 from citewell.resources import resource_text
 
 _LOGIT_SCALE = 8.0
+_DOUBTFUL = CONFIDENT - 0.1
 
 
 @cache
@@ -26,3 +28,9 @@ def scaled(logit: float) -> float:
 
 def log_odds(chance: float) -> float:
     return math.log(max(chance, 1e-6) / max(1 - chance, 1e-6))
+
+
+def at_most_doubtful(signals: Mapping[str, float]) -> dict[str, float]:
+    """The signals, weakened until neither they nor their opposite would give a confident answer."""
+    factor = log_odds(_DOUBTFUL) / max(abs(log_odds(probability(signals))), log_odds(_DOUBTFUL))
+    return {name: value * factor for name, value in signals.items()}

@@ -4,13 +4,13 @@ They call the model only to generate, since those calls are the ones that reach 
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from citewell.engine.asking.asked import Asked, Draft
-from citewell.engine.asking.confidence import log_odds, probability, scaled
+from citewell.engine.asking.confidence import scaled
 from citewell.engine.asking.reading import evidence_text
 from citewell.engine.base.prompts import few_shot
-from citewell.engine.evidence.types import CONFIDENT, Section
+from citewell.engine.evidence.types import Section
 from citewell.engine.library.reranking import relevance
 from citewell.models.interface import Generation, Prompt
 
@@ -18,7 +18,6 @@ Reader = Callable[[Asked, Sequence[Section]], Draft]
 """Answers one question from the evidence that it is given, of which there is some."""
 
 _USUAL_CHANCE = 0.9
-_DOUBTFUL = CONFIDENT - 0.1
 
 
 def shared_prompt(name: str, sections: Sequence[Section], question: str, numbered: bool = False) -> Prompt:
@@ -34,9 +33,3 @@ def relevance_of(asked: Asked, question: str, texts: Sequence[str]) -> list[floa
     """Of each text to the question, from -1 to 1."""
     reranker = asked.library.reranker_for(asked.language, texts)
     return list(map(scaled, relevance(reranker, question, texts))) if reranker else [0.0] * len(texts)
-
-
-def at_most_doubtful(signals: Mapping[str, float]) -> dict[str, float]:
-    """The signals, weakened until neither they nor their opposite would give a confident answer."""
-    factor = log_odds(_DOUBTFUL) / max(abs(log_odds(probability(signals))), log_odds(_DOUBTFUL))
-    return {name: value * factor for name, value in signals.items()}

@@ -14,8 +14,8 @@ from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.calculation import Calculator, written
 from citewell.engine.asking.checking import ReplyChecker
 from citewell.engine.asking.concluding import joined
-from citewell.engine.asking.confidence import log_odds, scaled
-from citewell.engine.asking.sharing import at_most_doubtful, first_chance, relevance_of, shared_prompt
+from citewell.engine.asking.confidence import at_most_doubtful, log_odds, scaled
+from citewell.engine.asking.sharing import first_chance, relevance_of, shared_prompt
 from citewell.engine.base.prompts import load_prompts, one_of
 from citewell.engine.evidence.types import Cited, Excerpt, Section
 from citewell.engine.grid.columns import Column

@@ -131,7 +131,10 @@ class WordReranker:
 
 
 class WordEntailer:
-    """A claim is entailed by the share of its numbers and longer words that the premise holds."""
+    """A claim is entailed by the share of its numbers and longer words that the premise holds.
+
+    A "not" in the premise contradicts a question instead.
+    """
 
     name = "words"
     multilingual = True
@@ -141,5 +144,6 @@ class WordEntailer:
         for premise, claim in pairs:
             wanted = {word[:5] for word in _words(claim) if len(word) > 3 or word.isdigit()}
             share = 1 - len(wanted - {word[:5] for word in _words(premise)}) / max(len(wanted), 1)
-            verdicts.append(Entailment(share, 1 - share, 0.0))
+            denies = claim.endswith("?") and "not" in _words(premise)
+            verdicts.append(Entailment(0.0, 1 - share, share) if denies else Entailment(share, 1 - share, 0.0))
         return verdicts

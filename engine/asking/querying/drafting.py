@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from citewell.engine.asking.asked import Asked, Draft, Plan
-from citewell.engine.asking.confidence import log_odds, scaled
+from citewell.engine.asking.confidence import at_most_doubtful, log_odds, scaled
 from citewell.engine.asking.querying.examples import fits, is_for, likest, list_examples
 from citewell.engine.asking.querying.results import as_draft
 from citewell.engine.asking.querying.writing import Writer
@@ -63,10 +63,10 @@ def draft_from(asked: Asked, plan: Plan, schema: Schema) -> tuple[Draft, bool]:
         "query_omits": _omits(result.query, plan.search.subject, schema, language),
         "query_unasked": _adds_a_value(result.query, asked, question, [each.query for each in saved]),
         "query_warned": bool(result.warnings),
-        "query_weak_language": not asked.model_knows(language),
     }
     notes = [*draft.notes, *lacked]
-    if signals["query_weak_language"]:
+    if not asked.model_knows(language):
+        signals = at_most_doubtful({**signals, "query_weak_language": 1})
         notes.append(tr_in(language, "The model reads this language poorly. Confirm that this is what you asked."))
     return replace(draft, signals=signals, notes=notes), result.covered > len(result.rows)
 

@@ -10,8 +10,8 @@ from functools import partial
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.checking import own_words
 from citewell.engine.asking.conditions import Condition, conditions_of
-from citewell.engine.asking.confidence import log_odds, probability, scaled
-from citewell.engine.asking.sharing import Reader, at_most_doubtful, first_chance, relevance_of, shared_prompt
+from citewell.engine.asking.confidence import at_most_doubtful, log_odds, probability, scaled
+from citewell.engine.asking.sharing import Reader, first_chance, relevance_of, shared_prompt
 from citewell.engine.base.prompts import one_of
 from citewell.engine.base.runtime import model_profile
 from citewell.engine.evidence.claims import list_opening

@@ -15,18 +15,18 @@ from citewell.engine.base.prompts import one_of
 from citewell.engine.evidence.types import Excerpt
 from citewell.engine.text.accounts import scale_in
 from citewell.engine.text.date_writing import NO_YEAR, written_date
+from citewell.engine.text.folding import fold
 from citewell.engine.text.numbers import quantities_in, read_number
 from citewell.engine.text.tokens import read_tokens
 from citewell.engine.text.values import Date
-from citewell.engine.text.wording import entry
+from citewell.engine.text.wording import entry, pattern
 
 _FIGURE = re.compile(
     r"(?P<open>\()?(?P<minus>(?<![\w)])[-−–](?=[$€£\d]))?(?P<currency>[$€£])? ?(?P<inner>\()?"
     r"(?<![\w.,])(?P<digits>\d+(?:[.,\u00a0]\d+)*)(?P<close> ?%?\))?(?P<percent> ?%)?(?P<word> ?[^\W\d]+)?"
 )
 _CALL = re.compile(r"(\w+)\(([^()]*)\)")
-_SHIFTS = {"add_to_date": 1, "subtract_from_date": -1}
-"""Named "after" and "before", models take the second for every deadline."""
+_SHIFTS = {"after": 1, "before": -1}
 _PERIODS = ("days", "working days", "weeks", "months", "years")
 _COMMON_FACTORS = ("2", "3", "4", "7", "12", "52", "100", "365")
 
@@ -132,7 +132,7 @@ class Calculator:
             return Worked(Figure(abs((end - day).days)), f"{other} − {start}", (*excerpts, *more))
         digits, _, period = other.partition(" ")
         length = self._figures[digits]
-        count = _SHIFTS[operation] * round(abs(length.value))
+        count = (_direction_of(digits, length.excerpts) or _SHIFTS[operation]) * round(abs(length.value))
         if period == "working days":
             result = datetime.date.fromisoformat(
                 str(np.busday_offset(day, count, "backward" if count > 0 else "forward"))
@@ -179,6 +179,16 @@ def written(result: Figure | datetime.date, language: str) -> str:
         (f" {name}" for size, name in entry("accounts.scales", language).items() if float(size) == result.scale), ""
     )
     return f"{'-' * (result.value < 0)}{result.currency}{digits}{'%' if result.is_percent else scale}"
+
+
+def _direction_of(digits: str, excerpts: Sequence[Excerpt]) -> int:
+    """A period's sign, where its text gives one, as in "30 days before". Models count back for every deadline."""
+    text = fold(" ".join(each.text for each in excerpts))
+    following = re.findall(rf"(?<![\d.,]){re.escape(digits)}\b\W*(?=((?:\w+\W+){{1,3}}\w*))", text)
+    signs = {
+        sign for name, sign in _SHIFTS.items() for words in following if pattern(f"asking.periods.{name}").search(words)
+    }
+    return signs.pop() if len(signs) == 1 else 0
 
 
 def _applied(name: str, inputs: Sequence[Figure]) -> Figure:

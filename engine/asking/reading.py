@@ -82,7 +82,7 @@ def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
     calculator = Calculator(question, [*rows, *excerpts], asked.language)
     chances[_REASON] *= _LEAN if form == "verdict" else 1
     # A model at a loss often tries a sum, so that choice must outweigh all the others.
-    if chances.pop(_WORK, 0) > sum(chances.values()) and (worked := _worked(asked, prompt, calculator)):
+    if chances.pop(_WORK, 0) > sum(chances.values()) and (worked := calculated(asked, prompt, calculator)):
         return replace(reading, worked=worked)
     opening = max(chances, key=chances.__getitem__)
     if form == "draft" or (form in ("explain", "list", "summary") and opening == _ANSWER and not with_tables):
@@ -92,7 +92,7 @@ def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
         opening, reply = _REASON, _write(replace(asked, on_text=None), prompt, _REASON)
     # It did a sum in its head, which it does badly. So it is sent back to name the sum.
     if opening == _ANSWER and work and invented_figures(reply.text, known, asked.language):
-        reading = replace(reading, worked=_worked(asked, prompt, calculator))
+        reading = replace(reading, worked=calculated(asked, prompt, calculator))
     return replace(reading, reply=reply, is_reason=opening == _REASON)
 
 
@@ -103,7 +103,8 @@ def _write(asked: Asked, prompt: Prompt, opening: str) -> Generation:
     return asked.generate(Request(_going_on(prompt, f"{opening}:"), limit, stops), shown=True)
 
 
-def _worked(asked: Asked, prompt: Prompt, calculator: Calculator) -> Worked | None:
+def calculated(asked: Asked, prompt: Prompt, calculator: Calculator) -> Worked | None:
+    """The model names the calculation, and code carries it out."""
     call = asked.generate(Request(_going_on(prompt, f"{_WORK}:"), _WORK_TOKENS, ("\n",), calculator.grammar()))
     return calculator.work_out(call.text)
 

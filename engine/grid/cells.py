@@ -15,6 +15,7 @@ from citewell.engine.asking.calculation import Calculator, written
 from citewell.engine.asking.checking import ReplyChecker
 from citewell.engine.asking.concluding import joined
 from citewell.engine.asking.confidence import at_most_doubtful, log_odds, scaled
+from citewell.engine.asking.reading import calculated
 from citewell.engine.asking.sharing import first_chance, relevance_of, shared_prompt
 from citewell.engine.base.prompts import load_prompts, one_of
 from citewell.engine.evidence.types import Cited, Excerpt, Section
@@ -48,7 +49,7 @@ _GRAMMARS = {
 }
 """The other types take any one line."""
 _TOKENS = {"text": 90, "list": 120}
-_VALUE_TOKENS, _WORK_TOKENS = 36, 50
+_VALUE_TOKENS = 36
 _USUAL_LOGPROB = -0.3
 """Of a token, for servers that do not say."""
 _COPIED = 90
@@ -116,8 +117,7 @@ def _worked_out(
     asked: Asked, column: Column, prompt: Prompt, finder: "_ValueFinder"
 ) -> tuple[_Found | None, list[str]]:
     calculator = Calculator(finder.question, finder.excerpts, finder.language)
-    call = asked.generate(Request(replace(prompt, prefill=_WORK), _WORK_TOKENS, ("\n",), calculator.grammar()))
-    if not (worked := calculator.work_out(call.text)) or not worked.excerpts:
+    if not (worked := calculated(asked, prompt, calculator)) or not worked.excerpts:
         return None, []
     if not (value := read_value(written(worked.result, "en"), column, "en")) or (
         isinstance(worked.result, datetime.date) != (column.type == "date")

@@ -22,9 +22,9 @@ EXCERPTS = [Excerpt(text, Source("a.pdf", page, text)) for page, text in enumera
         ("average(4.5; 3)", "3.75%", "(4.5% + 3%) / 2"),
         ("multiply(1,250; 4.5)", "$56.25", "1,250 × 4.5%"),
         ("multiply(1,250; ratio(20; 40))", "$625", "1,250 × (20 / 40)"),
-        ("add_to_date(3 March 2025; 45 days)", "17 April 2025", "3 March 2025 + 45 days"),
-        ("add_to_date(3 March 2025; 3 years)", "3 March 2028", "3 March 2025 + 3 years"),
-        ("subtract_from_date(1 April 2025; 2 working days)", "28 March 2025", "1 April 2025 − 2 working days"),
+        ("after(3 March 2025; 45 days)", "17 April 2025", "3 March 2025 + 45 days"),
+        ("after(3 March 2025; 3 years)", "3 March 2028", "3 March 2025 + 3 years"),
+        ("before(1 April 2025; 2 working days)", "28 March 2025", "1 April 2025 − 2 working days"),
         ("days_between(3 March 2025; 1 April 2025)", "29", "1 April 2025 − 3 March 2025"),
     ],
 )
@@ -34,7 +34,7 @@ def test_code_reads_sign_unit_and_scale_and_shows_its_working(call, result, work
 
 
 @pytest.mark.parametrize(
-    "call", ["sum(1,250; 77)", "sum(1,250; 40)", "1,250", "exec(1; 2)", "add_to_date(9 May 2025; 2 days)", ""]
+    "call", ["sum(1,250; 77)", "sum(1,250; 40)", "1,250", "exec(1; 2)", "after(9 May 2025; 2 days)", ""]
 )
 def test_a_figure_from_nowhere_or_two_currencies_give_no_result(call):
     assert Calculator("", EXCERPTS, "en").work_out(call) is None

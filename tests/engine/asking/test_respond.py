@@ -96,7 +96,7 @@ def test_the_model_points_at_figures_and_code_works_the_answer_out(scripted, tmp
 
 
 def test_a_sum_done_in_the_models_head_is_sent_back_to_be_worked_out(scripted, tmp_path):
-    scripted.replies = ["By 3 June 2025", " add_to_date(3 March 2025; 45 days)"]
+    scripted.replies = ["By 3 June 2025", " after(3 March 2025; 45 days)"]
     with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "Report a fault within 45 days.")]) as library:
         answer = respond("I found a fault on 3 March 2025. By when do I report it?", library, route="read")
     assert (answer.text, answer.sources[0].quote) == ("17 April 2025", "Report a fault within 45 days.")
@@ -268,3 +268,19 @@ def test_a_real_model_answers_with_its_source(real, tmp_path):
     with open_library(real, docs=[sample_folder(tmp_path)]) as library:
         answer = respond(TICKET, library)
     assert "14" in answer.text and (answer.sources[0].file, answer.sources[0].page) == ("harbour.pdf", 2)
+
+
+@pytest.mark.parametrize(
+    ("rule", "operation", "date"),
+    [
+        ("Complain within 30 days of a payment.", "before", "1 July 2025"),
+        ("Complain within thirty (30) calendar days after a payment.", "before", "1 July 2025"),
+        ("Complain at least 30 days prior to a payment.", "after", "2 May 2025"),
+        ("Complain with 30 days of written notice.", "before", "2 May 2025"),
+        ("Complain with 30 days' notice.", "after", "1 July 2025"),
+    ],
+)
+def test_a_period_runs_the_way_that_its_text_says(scripted, tmp_path, rule, operation, date):
+    scripted.replies = [f"Work: {operation}(1 June 2025; 30 days)"]
+    with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", rule)]) as library:
+        assert respond("I pay on 1 June 2025. By when do I complain?", library, route="read").text == date

@@ -52,7 +52,7 @@ def test_a_date_that_can_be_read_two_ways_is_no_date(cell):
 
 
 def test_a_date_is_worked_out_and_marked(cell):
-    found = cell("It starts on 6 June 2019 and lasts 2 years.", "date", "Work:", " add_to_date(6 June 2019; 2 years)")
+    found = cell("It starts on 6 June 2019 and lasts 2 years.", "date", "Work:", " after(6 June 2019; 2 years)")
     assert (found.value, found.doubtful) == (datetime.date(2021, 6, 6), True)
 
 

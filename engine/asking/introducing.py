@@ -1,6 +1,7 @@
 """What each document is, and some questions to start with. They come from titles and headings, so they are instant."""
 
 from collections import Counter
+from itertools import cycle
 from textwrap import shorten
 
 from citewell.engine.documents.types import Document
@@ -20,9 +21,9 @@ def introduction_to(library: Library) -> Introduction:
     cards = sorted(every, key=lambda card: -card.id)[:_MOST_DOCUMENTS]
     documents = {card: library.document(card.id) for card in cards}
     lines = tuple((card.file, _described(document)) for card, document in documents.items())
-    # Each document's first question, then each one's second, and so on.
-    offered = [(place, each) for card in cards for place, each in enumerate(_questions(card, documents[card]))]
-    questions = [question for _, question in sorted(offered, key=lambda pair: pair[0])]
+    # The first document's first question, the second one's second, and so on, so that they differ in kind.
+    offered = [own for card in cards if (own := _questions(card, documents[card]))]
+    questions = [own[at % len(own)] for at, own in zip(range(_QUESTIONS), cycle(offered), strict=False)]
     if cards and len(editions := editions_of(cards[0], cards, library)) > 1:
         questions.insert(0, tr("What changed between {old} and {new}?", old=editions[1].label, new=editions[0].label))
     return Introduction(lines, tuple(dict.fromkeys(questions))[:_QUESTIONS])

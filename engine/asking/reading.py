@@ -14,7 +14,7 @@ from citewell.engine.asking.calculation import Calculator, Worked
 from citewell.engine.base.prompts import load_prompts
 from citewell.engine.evidence.figures import invented_figures
 from citewell.engine.evidence.types import Excerpt, Section
-from citewell.engine.text.language import language_name
+from citewell.engine.text.language import language_name, words
 from citewell.engine.text.negation import stated_verdict
 from citewell.models.interface import Generation, Prompt, Request
 
@@ -27,6 +27,8 @@ _MOST_ROWS = 4
 _ROWS_TOKENS, _WORK_TOKENS, _ANSWER_TOKENS, _LONG_TOKENS = 45, 70, 100, 220
 _PROSE_WEIGHT = 0.8
 """A sentence holds many words, so it matches a row's label too easily."""
+_PART_OF_A_LABEL = 82
+"""The likeness, out of 100, of "Estonia" to the row "Estonia and Lithuania"."""
 
 
 @dataclass(frozen=True)
@@ -132,9 +134,10 @@ def _row_called(label: str, excerpts: Sequence[Excerpt]) -> Excerpt:
     def likeness(excerpt: Excerpt) -> float:
         if not excerpt.in_table:
             return _PROSE_WEIGHT * fuzz.token_set_ratio(wanted, excerpt.text.lower())
-        return max(
-            fuzz.ratio(wanted, text.partition("|")[0].strip().lower()) for text in (excerpt.text, excerpt.labelled)
-        )
+        names = [text.partition("|")[0].strip().lower() for text in (excerpt.text, excerpt.labelled)]
+        alike = max(fuzz.ratio(wanted, name) for name in names)
+        is_part = any(set(words(wanted)) <= set(words(name)) for name in names)
+        return max(alike, is_part * (_PART_OF_A_LABEL + alike / 100))
 
     wanted = label.strip().lower()
     return max(excerpts, key=likeness)

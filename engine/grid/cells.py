@@ -18,7 +18,7 @@ from citewell.engine.asking.confidence import at_most_doubtful, log_odds, scaled
 from citewell.engine.asking.reading import calculated
 from citewell.engine.asking.sharing import first_chance, relevance_of, shared_prompt
 from citewell.engine.base.prompts import load_prompts, one_of
-from citewell.engine.evidence.types import Cited, Excerpt, Section
+from citewell.engine.evidence.types import CONFIDENT, Cited, Excerpt, Section
 from citewell.engine.grid.columns import Column
 from citewell.engine.grid.values import (
     PERIODS,
@@ -40,9 +40,10 @@ from citewell.models.interface import Generation, Prompt, Request
 from citewell.resources.messages import tr_in
 
 _ANSWER, _WORK, _WORDS, _UNKNOWN = "Answer:", "Work:", "Words:", "Unknown"
-_WORD = "[^ \\n0-9.,;]+"
+_WORD = "[^ \\n0-9.,;:]{1,20}"
 _GRAMMARS = {
-    "amount": f'"-"? ([{SIGNS}] " "? | [A-Z]{{1,3}} [$ ])? "-"? [0-9] ([., \']? [0-9])* (" "? {_WORD} (" " {_WORD})?)?',
+    "amount": f'"-"? ([{SIGNS}] " "? | [A-Z]{{3}} " " | [A-Z]{{1,2}} "$")? "-"? [0-9] ([., \']? [0-9])* '
+    f'(" "? {_WORD} (" " {_WORD})?)?',
     "date": f"[0-9]{{1,4}} ([./-] [0-9]{{1,4}}){{2}} | "
     f'([0-9]{{1,2}} "."? " ")? ({_WORD} "."? " " ([0-9]{{1,2}} ", ")?)? [0-9]{{4}}',
     "duration": f'([0-9]+ ("." [0-9]+)? | {_WORD}) (" (" [0-9]+ ")")? [ -] ([a-z]{{3,11}} " ")? period',
@@ -86,8 +87,8 @@ def read_cell(column: Column, plan: Plan, asked: Asked, sections: Sequence[Secti
         found, notes = _worked_out(asked, column, prompt, finder)
     else:
         found = finder.find(column, replace(reply, text=said), in_words=opening == _WORDS)
-    if not found:  # The model thought that the answer was here, so "not found" would claim too much.
-        return Draft(nearest=[finder.best(excerpts).source])
+    if not found:  # If the model was sure that the answer was here, "not found" would claim too much.
+        return Draft(nearest=[finder.best(excerpts).source] * (first_chance(reply) >= CONFIDENT))
     signals = {
         "cell": 1.0,
         "cell_sure": scaled(log_odds(first_chance(reply))),

@@ -232,9 +232,10 @@ class Library:
     def document(self, identity: int) -> Document:
         return self._shelf.document(identity)
 
-    def language(self) -> str:
-        """The commonest among its documents."""
-        return next(iter(Counter(row["language"] for row in self._shelf.rows()).most_common(1)), ("en",))[0]
+    def language(self, path: str = "") -> str:
+        """That of the document at `path`, or else of most documents."""
+        languages = Counter(row["language"] for row in self._shelf.rows() if path in ("", row["path"]))
+        return next(iter(languages.most_common(1)), ("en",))[0]
 
     def fingerprint(self, only: Iterable[Path | str] = ()) -> str:
         """Changes whenever a document's name, content, reading or presence does. `only` limits it to some documents."""

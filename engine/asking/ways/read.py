@@ -68,19 +68,28 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
     )
     if not (sections := finder.first(size, passages)):
         return Draft()
-    language = detect_language(" ".join(section.text for section in sections), asked.library.language())
+    language = _language_of(sections[0], asked)
     if not asked.model_knows(asked.language, language):
         return quote(asked, plan, sections, language)
-    draft = _read(asked, plan, sections, language)
+    draft = _read(asked, plan, sections := _readable(sections, asked), language)
     if finder.is_addressed:
         draft = draft if is_sure(draft, asked) else _as_written(asked, plan, sections[0].excerpts)
     elif confidence_in(draft, asked) < _ENOUGH:
         plan = in_other_words(asked, plan)
-        more = finder.more(plan.search.hits, round(_MORE * size), passages + 1)
+        more = _readable(finder.more(plan.search.hits, round(_MORE * size), passages + 1), asked)
         second, sections = _read(asked, plan, more, language) if more else Draft(), [*sections, *more]
         second = replace(second, signals={**second.signals, "second_reading": 1})
         draft = max(draft, second, key=lambda each: (confidence_in(each, asked), len(each.nearest)))
     return replace(draft, read=[excerpt.source for section in sections for excerpt in section.excerpts])
+
+
+def _language_of(section: Section, asked: Asked) -> str:
+    return detect_language(section.text, asked.library.language(section.excerpts[0].source.path))
+
+
+def _readable(sections: Sequence[Section], asked: Asked) -> list[Section]:
+    """In a library of several languages, those that the model knows."""
+    return [each for each in sections if asked.model_knows(_language_of(each, asked))]
 
 
 def _as_written(asked: Asked, plan: Plan, excerpts: Sequence[Excerpt]) -> Draft:

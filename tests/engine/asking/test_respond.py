@@ -95,6 +95,14 @@ def test_the_model_points_at_figures_and_code_works_the_answer_out(scripted, tmp
     assert "Wages | 2023: $90 | 2022: $(20)" in scripted.requests[-1].prompt.prefill
 
 
+def test_a_row_may_be_named_by_a_part_of_its_label(scripted, tmp_path):
+    table = "| Place | Limit |\n|---|---|\n| Latvia | 85 euros |\n| Estonia and Lithuania | 110 euros |\n"
+    scripted.replies = ["Estonia", "110 euros"]
+    with open_library(Settings(), docs=[write_text(tmp_path / "a.md", table)]) as library:
+        respond("What is the limit in Estonia?", library, route="read")
+    assert "Limit: 110 euros" in scripted.requests[-1].prompt.prefill
+
+
 def test_a_sum_done_in_the_models_head_is_sent_back_to_be_worked_out(scripted, tmp_path):
     scripted.replies = ["By 3 June 2025", " after(3 March 2025; 45 days)"]
     with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "Report a fault within 45 days.")]) as library:
@@ -185,6 +193,19 @@ def test_a_weak_language_is_answered_in_the_documents_words(library, scripted, m
     answer = respond("Cik darbinieku strādā noliktavā?", library)
     assert answer.text == " ".join(source.quote for source in answer.sources) == LATVIAN
     assert scripted.requests == []
+
+
+def test_passages_in_a_weak_language_do_not_keep_the_model_from_reading_the_others(scripted, tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "profile", lambda name, **options: Profile(is_trained_for="en".__eq__))
+    latvian = f"Ferry ticket ir biļete, un tā ir jāpērk pirms brauciena. {LATVIAN} " * 3
+    docs = [
+        write_text(tmp_path / "a.txt", "A ferry ticket will cost 14 euros."),
+        write_text(tmp_path / "b.txt", latvian),
+    ]
+    scripted.replies = ["14 euros"]
+    with open_library(Settings(), docs=docs) as library:
+        assert respond(TICKET, library).text == "14 euros"
+    assert "biļete" not in scripted.requests[0].prompt.text
 
 
 def test_a_planted_order_never_reaches_the_model(scripted, tmp_path):

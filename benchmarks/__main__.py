@@ -24,6 +24,8 @@ from citewell.models.paths import models_folder
 
 SYSTEMS = ("citewell", "yardstick", "llamaindex")
 _QUICK_ROWS = 4
+_BATCHES = ("grid", "score")
+"""These jobs answer a document's rows together, so the rows share their cost and are sampled together."""
 _OF_THE_MODEL = ("prompt-starts", "checked-models", "model-checks")
 
 
@@ -40,8 +42,7 @@ def marked_rows(
         else:
             replies = (product if system == "citewell" else yardstick).replies(job, own, settings)
         next(replies)
-        # A grid or a questionnaire is answered as a whole, so its rows share its cost.
-        for batch in [own] if job in ("grid", "score") else [[row] for row in own]:
+        for batch in [own] if job in _BATCHES else [[row] for row in own]:
             start, tokens = meter.clock(), meter.tokens
             given = [next(replies) for _ in batch]
             cost = (meter.clock() - start) / len(batch), (meter.tokens - tokens) // len(batch)
@@ -81,6 +82,15 @@ def use_empty_data_folder() -> None:
             shutil.rmtree(path)
 
 
+def measured_commit() -> str:
+    """With a plus if anything but the manual has changed since."""
+    commit, changes = (
+        subprocess.check_output(["git", *command], cwd=HERE.parent, text=True).strip()
+        for command in (["rev-parse", "--short", "HEAD"], ["status", "--porcelain", "--", ":!docs", ":!README.md"])
+    )
+    return commit + "+" * bool(changes)
+
+
 def main() -> None:
     known = sets.question_sets()
     parser = sets.parser_for(__doc__)
@@ -98,8 +108,7 @@ def main() -> None:
         parser.error(f"{args.data} is not a folder; give the data's place with --data")
     names = args.sets or [name for name, each in known.items() if each.quick or not args.quick]
     count, sealed = args.rows or (_QUICK_ROWS if args.quick else sys.maxsize), args.sealed and not args.quick
-    describe = ["git", "describe", "--always", "--dirty=+", "--exclude=*"]
-    commit = subprocess.check_output(describe, cwd=HERE, text=True).strip()
+    commit = measured_commit()
 
     use_empty_data_folder()
     settings, recording, lines = settings_from(args), replay_from(RESULTS / "replies.sqlite"), []
@@ -107,7 +116,8 @@ def main() -> None:
         rows = [row for row in question_set.rows(args.data, sealed) if not args.kinds or row.kind in args.kinds]
         for system in args.systems if rows else ():
             if system == "citewell" or question_set.job not in ("solve", "summarize"):
-                lines += (new := run(question_set, system, sets.sample(rows, count), sealed, settings, recording))
+                sample = sets.sample(rows, count, by_document=question_set.job in _BATCHES)
+                lines += (new := run(question_set, system, sample, sealed, settings, recording))
                 print(*new[0], file=sys.stderr, flush=True)
                 if args.write:
                     report.write_figures(

@@ -83,10 +83,13 @@ def conversations(rows: Sequence[Row]) -> list[list[Row]]:
     return [of_row[row.id] for row in rows if row.follows not in of_row]
 
 
-def sample(rows: Sequence[Row], count: int) -> list[Row]:
-    """Whole conversations until there are `count` rows. A larger sample holds every smaller one."""
+def sample(rows: Sequence[Row], count: int, by_document: bool = False) -> list[Row]:
+    """Whole conversations or documents until there are `count` rows. A larger sample holds every smaller one."""
     chosen: set[str] = set()
-    for turns in sorted(conversations(rows), key=lambda turns: zlib.crc32(turns[0].id.encode())):
+    documents = ([row for row in rows if row.docs == docs] for docs in dict.fromkeys(row.docs for row in rows))
+    for turns in sorted(
+        documents if by_document else conversations(rows), key=lambda turns: zlib.crc32(turns[0].id.encode())
+    ):
         if len(chosen) < count:
             chosen.update(row.id for row in turns)
     return [row for row in rows if row.id in chosen]

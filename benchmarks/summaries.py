@@ -2,7 +2,7 @@
 
     python -m benchmarks.summaries fit --data ../shared/data          # no model
     python -m benchmarks.summaries support --data ../shared/data      # no language model
-    python -m benchmarks.summaries default --data ../shared/data
+    python -m benchmarks.summaries quick --data ../shared/data
     python -m benchmarks.summaries strategies --data ../shared/data
 
 Finished summaries are reused, so a run can be stopped and started again.
@@ -120,13 +120,13 @@ def run(args: argparse.Namespace, name: str, tasks: Iterable[tuple[Path, str]]) 
     print(name, *comparison.table, sep="\n", flush=True)
 
 
-def default(args: argparse.Namespace) -> None:
+def quick(args: argparse.Namespace) -> None:
     def with_unseen_weights(articles: Sequence[Article]) -> Iterable[tuple[Path, str]]:
         for article, weights in list(zip(articles, out_of_fold(articles), strict=True))[: args.articles]:
             ranking_rules()["fitted"] = weights
-            yield article.path, "default"
+            yield article.path, "quick"
 
-    run(args, "first10", ((path, "default") for path in articles_in(args.data / "arxiv/first10")))
+    run(args, "first10", ((path, "quick") for path in articles_in(args.data / "arxiv/first10")))
     run(args, "cross-validated", with_unseen_weights(load(args.data / "arxiv")))
 
 
@@ -143,7 +143,7 @@ def strategies(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (fit, support, default, strategies)}
+    parts = {part.__name__: part for part in (fit, support, quick, strategies)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--data", type=Path, required=True)

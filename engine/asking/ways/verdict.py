@@ -74,7 +74,8 @@ def answer(asked: Asked, plan: Plan) -> Draft:
 
 def reader(asked: Asked, plan: Plan) -> Reader:
     """Does what needs no evidence, so that a shared reading is not interrupted for it."""
-    language = detect_language(" ".join(hit.text for hit in plan.search.hits), asked.library.language())
+    languages = (detect_language(hit.text, asked.library.language(hit.path)) for hit in plan.search.hits)
+    language = next(languages, asked.language)
     is_trusted = all(map(model_profile(asked.settings).may_judge, (asked.language, language)))
     asks_model = is_trusted or not asked.entailer
     conditions = conditions_of(asked, plan.question, asks_model)

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from functools import cache
 
+from citewell.engine.base.odds import log_odds
 from citewell.engine.evidence.types import CONFIDENT
 from citewell.resources import resource_text
 
@@ -24,10 +25,6 @@ def probability(signals: Mapping[str, float]) -> float:
 def scaled(logit: float) -> float:
     """From -1 to 1, so that no single signal can outweigh all the others."""
     return min(max(logit / _LOGIT_SCALE, -1.0), 1.0)
-
-
-def log_odds(chance: float) -> float:
-    return math.log(max(chance, 1e-6) / max(1 - chance, 1e-6))
 
 
 def at_most_doubtful(signals: Mapping[str, float]) -> dict[str, float]:

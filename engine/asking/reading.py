@@ -21,14 +21,14 @@ from citewell.models.interface import Generation, Prompt, Request
 _ANSWER, _REASON, _WORK, _UNKNOWN, _ROWS, _VERDICT = "Answer", "Reason", "Work", "Unknown", "Needed", "Verdict"
 _OPENINGS = {"explain": "Explanation", "draft": "Message"}
 """Of the forms that are longer than an answer."""
-_LEAN = 10
+_VERDICT_PRIOR = 10
 """How many times likelier a reason and a verdict become, where the plan expects a yes or a no."""
 _MOST_ROWS = 4
 _ROWS_TOKENS, _WORK_TOKENS, _ANSWER_TOKENS, _LONG_TOKENS = 45, 70, 100, 220
 _PROSE_WEIGHT = 0.8
 """A sentence holds many words, so it matches a row's label too easily."""
 _PART_OF_A_LABEL = 82
-"""The likeness, out of 100, of "Estonia" to the row "Estonia and Lithuania"."""
+"""The likeness, out of 100, of a row whose label has all the model's words and more. It beats any sentence."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
     if reading.chance < 0.5:
         return reading
     calculator = Calculator(question, [*rows, *excerpts], asked.language)
-    chances[_REASON] *= _LEAN if form == "verdict" else 1
+    chances[_REASON] *= _VERDICT_PRIOR if form == "verdict" else 1
     # A model at a loss often tries a sum, so that choice must outweigh all the others.
     if chances.pop(_WORK, 0) > sum(chances.values()) and (worked := calculated(asked, prompt, calculator)):
         return replace(reading, worked=worked)

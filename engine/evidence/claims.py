@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from citewell.engine.base.odds import log_odds
 from citewell.engine.evidence.figures import invented_figures
 from citewell.engine.text.language import content_stems, detect_language, words
 from citewell.engine.text.negation import clauses
@@ -124,14 +125,14 @@ class ClaimChecker:
                 break
         best = max(verdicts, key=lambda positions: verdicts[positions].entailed)
         is_denied = next(iter(verdicts.values())).contradicted > 0.5
-        votes = 0.0 if is_foreign else _log_odds(overlap, 0.1) - _log_odds(_USUAL_OVERLAP, 0.1)
+        votes = 0.0 if is_foreign else log_odds(overlap, 0.1) - log_odds(_USUAL_OVERLAP, 0.1)
         if by_meaning:
             low, high = _USUAL_NEARNESS
             vote = min(_NEARNESS_WEIGHT * (nearness - min(max(nearness, low), high)), _LARGEST_VOTE)
             # Where no sentence is near, shared words are only scattered over unrelated ones.
             votes = vote + (min(votes, 0) if vote < 0 else votes)
         # The opposite of a sentence shares its words and is near it in meaning, so those cannot outvote a denial.
-        share = 1 / (1 + math.exp(-_log_odds(verdicts[best].entailed, 1e-4) - (min(votes, 0) if is_denied else votes)))
+        share = 1 / (1 + math.exp(-log_odds(verdicts[best].entailed, 1e-4) - (min(votes, 0) if is_denied else votes)))
         is_supported = share >= ENOUGH_SUPPORT
         cited = best if is_supported else evidence
         return Support(round(share, 3), cited, overlap, is_denied and not is_supported, nearness, is_foreign)
@@ -209,11 +210,6 @@ class ClaimChecker:
     def _rarity(self, term: str) -> float:
         """A word that the document lacks counts as a fairly rare one: it may be only a synonym."""
         return math.log(2 + len(self._texts) / (len(self._holders.get(term, ())) or 4))
-
-
-def _log_odds(share: float, margin: float) -> float:
-    share = min(max(share, margin), 1 - margin)
-    return math.log(share / (1 - share))
 
 
 def entailment(premise: str, claim: str, language: str, entailer: Entailer) -> Entailment:

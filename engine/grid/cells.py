@@ -14,9 +14,10 @@ from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.calculation import Calculator, written
 from citewell.engine.asking.checking import ReplyChecker
 from citewell.engine.asking.concluding import joined
-from citewell.engine.asking.confidence import at_most_doubtful, log_odds, scaled
+from citewell.engine.asking.confidence import at_most_doubtful, scaled
 from citewell.engine.asking.reading import calculated
 from citewell.engine.asking.sharing import first_chance, relevance_of, shared_prompt
+from citewell.engine.base.odds import log_odds
 from citewell.engine.base.prompts import load_prompts, one_of
 from citewell.engine.evidence.types import CONFIDENT, Cited, Excerpt, Section
 from citewell.engine.grid.columns import Column

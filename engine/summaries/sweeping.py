@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.odds import log_odds
 from citewell.engine.base.prompts import few_shot, load_prompts
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.summaries.lines import Line
@@ -116,8 +117,7 @@ class Sweep:
     def judge(self, line: Line, sought: str) -> Found:
         chance = self.readers.chances("judge", ["Yes", "No"], text=line.in_context, sought=sought)[0]
         self.read.add(line)
-        odds = math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
-        return Found(line, sought, min(max(odds, -SURE), SURE))
+        return Found(line, sought, min(max(log_odds(chance), -SURE), SURE))
 
     def find(self, sought: str, lines: Sequence[Line], patience: float = math.inf) -> Iterator[Step]:
         """Reads the lines in their order, until so many in a row have had nothing."""

@@ -6,10 +6,11 @@ from dataclasses import replace
 from sqlglot import exp
 
 from citewell.engine.asking.asked import Asked, Draft, Plan
-from citewell.engine.asking.confidence import at_most_doubtful, log_odds, scaled
+from citewell.engine.asking.confidence import at_most_doubtful, scaled
 from citewell.engine.asking.querying.examples import fits, is_for, likest, list_examples
 from citewell.engine.asking.querying.results import as_draft
 from citewell.engine.asking.querying.writing import Writer
+from citewell.engine.base.odds import log_odds
 from citewell.engine.tables.filters import NoSuchValue
 from citewell.engine.tables.matching import find_figures, find_values
 from citewell.engine.tables.names import header_words

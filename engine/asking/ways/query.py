@@ -14,8 +14,6 @@ from citewell.engine.tables.store import Tables, cannot_be_opened, is_spreadshee
 from citewell.engine.tables.types import Table
 
 _READING_FEW_ROWS = ("read", "read.explain", "read.draft", "sweep.list", "query")
-_ENOUGH = 0.6
-"""The confidence from which nothing is read besides."""
 _WORDS_OF_PROSE = 10
 """Most addresses have fewer."""
 
@@ -42,7 +40,7 @@ def answer(asked: Asked, plan: Plan) -> Draft | None:
             # A workbook that cannot be opened may be stored only in part.
             return Draft(notes=list(map(cannot_be_opened, store.away()))) if store.away() else None
         draft, adds_up = draft_from(asked, plan, schema)
-        if confidence_in(draft, asked) >= _ENOUGH:
+        if confidence_in(draft, asked) >= read.ENOUGH_CONFIDENCE:
             return draft
         if schema.tables[0].sheet is None:
             return None

@@ -10,17 +10,18 @@ from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.calculation import written
 from citewell.engine.asking.checking import Checked, ReplyChecker, own_words
 from citewell.engine.asking.concluding import confidence_in, is_sure
-from citewell.engine.asking.confidence import log_odds, scaled
+from citewell.engine.asking.confidence import scaled
 from citewell.engine.asking.documents import ask_each, side_by_side
 from citewell.engine.asking.quoting import quote
 from citewell.engine.asking.reading import Reading, chance_of_yes, read
 from citewell.engine.asking.rewording import in_other_words
+from citewell.engine.asking.sharing import relevance_of
+from citewell.engine.base.odds import log_odds
 from citewell.engine.base.runtime import model_profile
 from citewell.engine.evidence.finder import Finder
 from citewell.engine.evidence.outline import is_addressed
 from citewell.engine.evidence.rivals import editions_of, look_alikes
 from citewell.engine.evidence.types import Cited, Excerpt, Search, Section
-from citewell.engine.library.reranking import relevance
 from citewell.engine.text.language import detect_language, yes_and_no
 from citewell.engine.text.refusals import is_refusal
 from citewell.resources.messages import tr_in
@@ -30,9 +31,9 @@ _LONGEST_QUOTED = 900
 """Characters."""
 _MORE = 1.5
 """How much larger the second reading is than the first."""
-_FOUND = 2.0
+_WELL_FOUND = 2.0
 """The reranker's logit from which other words would hardly find more."""
-_ENOUGH = 0.6
+ENOUGH_CONFIDENCE = 0.6
 """The confidence from which nothing more is read."""
 _USUAL_SPEED, _CONTEXT_NEEDED = 64, 2000
 """Tokens a second on a laptop, and the tokens of context that its evidence takes."""
@@ -59,7 +60,7 @@ def answer(asked: Asked, plan: Plan) -> Draft:
 
 
 def from_evidence(asked: Asked, plan: Plan) -> Draft:
-    if plan.search.relevance < _FOUND and not is_addressed(plan.search.subject):
+    if plan.search.relevance < _WELL_FOUND and not is_addressed(plan.search.subject):
         plan = in_other_words(asked, plan)
     settings, finder = asked.settings.reading_more(_affordable(asked)), Finder(plan.search, asked.library)
     size, passages = (
@@ -74,7 +75,7 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
     draft = _read(asked, plan, sections := _readable(sections, asked), language)
     if finder.is_addressed:
         draft = draft if is_sure(draft, asked) else _as_written(asked, plan, sections[0].excerpts)
-    elif confidence_in(draft, asked) < _ENOUGH:
+    elif confidence_in(draft, asked) < ENOUGH_CONFIDENCE:
         plan = in_other_words(asked, plan)
         more = _readable(finder.more(plan.search.hits, round(_MORE * size), passages + 1), asked)
         second, sections = _read(asked, plan, more, language) if more else Draft(), [*sections, *more]
@@ -103,7 +104,7 @@ def _as_written(asked: Asked, plan: Plan, excerpts: Sequence[Excerpt]) -> Draft:
 def _affordable(asked: Asked) -> float:
     """How many times the usual evidence this computer reads in the usual time, as far as the context holds it."""
     by_speed = math.sqrt(model_profile(asked.settings).speed.reading / _USUAL_SPEED)
-    return max(1.0, min(by_speed, asked.model.context_size / _CONTEXT_NEEDED)) if by_speed > 1 else 1.0
+    return max(1.0, min(by_speed, asked.model.context_size / _CONTEXT_NEEDED))
 
 
 def _read(asked: Asked, plan: Plan, sections: Sequence[Section], language: str) -> Draft:
@@ -153,9 +154,5 @@ def _verdict(asked: Asked, reading: Reading, checked: Checked) -> tuple[bool, fl
 def _relevance(asked: Asked, plan: Plan, excerpts: Sequence[Excerpt]) -> list[float]:
     """Of each sentence to the question, from -1 to 1. A true sentence on another subject answers nothing."""
     texts = [f"{each.heading}\n{each.whole_text}" for each in excerpts]
-    if not (reranker := asked.library.reranker_for(asked.language, texts)):
-        return [0.0] * len(texts)
-    wordings = filter(None, dict.fromkeys([plan.search.subject, plan.wording]))
-    return [
-        scaled(max(each)) for each in zip(*(relevance(reranker, wording, texts) for wording in wordings), strict=True)
-    ]
+    wordings = list(filter(None, dict.fromkeys([plan.search.subject, plan.wording]))) or [""]
+    return [max(each) for each in zip(*(relevance_of(asked, wording, texts) for wording in wordings), strict=True)]

@@ -10,8 +10,9 @@ from functools import partial
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.checking import own_words
 from citewell.engine.asking.conditions import Condition, conditions_of
-from citewell.engine.asking.confidence import at_most_doubtful, log_odds, probability, scaled
+from citewell.engine.asking.confidence import at_most_doubtful, probability, scaled
 from citewell.engine.asking.sharing import Reader, first_chance, relevance_of, shared_prompt
+from citewell.engine.base.odds import log_odds
 from citewell.engine.base.prompts import one_of
 from citewell.engine.base.runtime import model_profile
 from citewell.engine.evidence.claims import list_opening
@@ -24,8 +25,8 @@ from citewell.resources.messages import tr_in
 _SENTENCE, _NONE = "Sentence:", "None"
 _YES, _NO, _SILENT = " Yes", " No", " Silent"
 _NUMBER_TOKENS = 6
-_ENTAILERS_SAY = 2.0
-"""At most, in log-odds. It can turn a hesitant no, as where an exception states the point, but never a sure one."""
+_LARGEST_ENTAILER_VOTE = 2.0
+"""In log-odds. The entailer can turn the model's hesitant no into a yes, but never a sure one."""
 _CANDIDATES = 3
 """How many of the likeliest sentences the entailer judges, with no model to point at one."""
 _MOST_RERANKED = 20
@@ -142,7 +143,7 @@ def _by_the_model(
         return _Finding({"stated": 1.0}, own)
     lean = side * log_odds(first_chance(reply)) - log_odds(model_profile(asked.settings).yes_threshold(asked.language))
     entailed = next((log_odds(each.entailed) for each in _judged(asked, question, [own]).values()), 0.0)
-    if lean + min(max(entailed / 2, 0), _ENTAILERS_SAY) > 0:
+    if lean + min(max(entailed / 2, 0), _LARGEST_ENTAILER_VOTE) > 0:
         signals = {"stated_pointed": pointed, "stated_yes": scaled(lean), "stated_entailed": scaled(entailed)}
         return _Finding({"stated": 1.0, **signals}, own)
     return _Finding({"denied": 1.0, "denied_sure": scaled(-lean), "denied_entailed": scaled(entailed)}, own, True)

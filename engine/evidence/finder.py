@@ -47,8 +47,8 @@ class Finder:
         if parts := list(self._addressed(clause_numbers(question), page_numbers(question))):
             self.is_addressed = True
             return [*self._contents(parts[0], page_numbers(question)), *self._sections(parts)]
-        parts = list(self._addressed(re.findall(r"(?<![\d.,$€£])\d+(?:\.\d+)+(?![\d%])", question), ()))
-        self.is_addressed = bool(parts)
+        # A bare "2.5" may be an amount as well as a clause, so that clause is only read beside the best passages.
+        parts = list(self._addressed(re.findall(r"(?<![\d.,$€£])\d+(?:\.\d+)+(?![\d%])", question), (), size // 2))
         hits = [hit for hit in self.search.hits if hit.score >= self.search.hits[0].score - _SCORE_RANGE * passages]
         statements = self._from_statements()
         room = size - sum(map(self._cost, parts)) - sum(reading_cost(each.text) for each in statements)
@@ -94,7 +94,7 @@ class Finder:
                 part = _Part(card.id, self._unread(card.id, [max(held, key=held.__getitem__)]))
                 yield from [self._take(part)] if self._cost(part) <= _LONGEST_PREAMBLE else []
 
-    def _addressed(self, clauses: Sequence[str], pages: Sequence[int]) -> Iterator[_Part]:
+    def _addressed(self, clauses: Sequence[str], pages: Sequence[int], size: int = _MOST_ADDRESSED) -> Iterator[_Part]:
         """In the first document that has it, going by the search's order."""
         if not clauses and not pages:
             return
@@ -103,7 +103,7 @@ class Finder:
             outline = self.outline(document)
             found = [*map(outline.clause, clauses), *map(outline.page, pages)]
             if places := sorted({place for each in found for place in each}):
-                yield self._take(_Part(document, self._within(outline, places, _MOST_ADDRESSED)))
+                yield self._take(_Part(document, self._within(outline, places, size)))
                 return
 
     def _around(self, hits: Sequence[Hit], size: int, passages: int) -> list[_Part]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from citewell.models import encoders, loading
-from citewell.models.interface import Generation, LanguageModel, Prompt, Request
+from citewell.models.interface import Choice, Generation, LanguageModel, Prompt, Request
 
 
 @dataclass
@@ -81,7 +81,10 @@ class ReplayedModel:
         return self._recall(requests, self._model.generate_many)
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Any = None) -> list[float]:
-        return self._recall([(prompt, tuple(options))], lambda new: [self._model.choose(*new[0])])[0]
+        return self.choose_many([Choice(prompt, tuple(options))])[0]
+
+    def choose_many(self, choices: Sequence[Choice], *, cancel: Any = None) -> list[list[float]]:
+        return self._recall(choices, self._model.choose_many)
 
     def _recall(self, inputs: Sequence[Any], call: Callable[[list[Any]], Sequence[Any]]) -> list[Any]:
         def run(new: list[Any]) -> tuple[Sequence[Any], int]:

@@ -49,7 +49,10 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Request:
-    """One reply to generate. `grammar` is GBNF, which some servers cannot keep to; a temperature of 0 is greedy."""
+    """One reply to generate. `grammar` is GBNF, which some servers cannot keep to; a temperature of 0 is greedy.
+
+    With `max_tokens` of 0, the built-in runtime only reads the prompt, so that one which starts alike is quicker.
+    """
 
     prompt: Prompt
     max_tokens: int = 256
@@ -57,6 +60,14 @@ class Request:
     grammar: str | None = None
     temperature: float = 0.0
     seed: int = 0
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The continuations of a prompt whose probabilities are wanted."""
+
+    prompt: Prompt
+    options: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -94,7 +105,7 @@ class LanguageModel(Protocol):
     warning: str
     """For the user, once the model has failed its self-check."""
     parallel: int
-    """How many requests are worth giving `generate_many` at once."""
+    """How many requests are worth giving `generate_many` or `choose_many` at once."""
 
     @property
     def context_size(self) -> int: ...
@@ -108,6 +119,9 @@ class LanguageModel(Protocol):
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Event | None = None) -> list[float]:
         """The probability of each continuation, normalised over `options`."""
+
+    def choose_many(self, choices: Sequence[Choice], *, cancel: Event | None = None) -> list[list[float]]:
+        """As `choose` for each. A server is sent several at once."""
 
     def count_tokens(self, text: str) -> int: ...
 

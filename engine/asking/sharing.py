@@ -1,7 +1,4 @@
-"""What the readings have in common whose evidence several questions share: verdicts, and the cells of a grid.
-
-They call the model only to generate, since those calls are the ones that reach it together.
-"""
+"""What the readings have in common whose evidence several questions share: verdicts, and the cells of a grid."""
 
 import math
 from collections.abc import Callable, Sequence

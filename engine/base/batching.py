@@ -9,13 +9,19 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from citewell.engine.base.errors import Cancelled
-from citewell.models.interface import Generation, LanguageModel, Prompt, Request, Usage
+from citewell.models.interface import Choice, Generation, LanguageModel, Prompt, Request, Usage
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class _Outcome(NamedTuple):
+    value: Any
+    prompt_tokens: int
+    seconds: float
 
 
 class _Task(Generic[Result]):
@@ -24,10 +30,10 @@ class _Task(Generic[Result]):
     def __init__(self, work: Callable[[LanguageModel], Result], model: LanguageModel) -> None:
         self.usage, self.seconds = Usage(), 0.0
         self.result: Future[Result] = Future()
-        self.requests: Sequence[Request] = ()
+        self.calls: Sequence[Request | Choice] = ()
         self.cancel: threading.Event | None = None
         self._work, self._model = work, model
-        self._replies: list[Generation] | None = None
+        self._outcomes: list[_Outcome] | None = None
         self._may_run, self._has_paused = threading.Semaphore(0), threading.Semaphore(0)
         threading.Thread(target=contextvars.copy_context().run, args=[self._run], daemon=True).start()
 
@@ -40,31 +46,34 @@ class _Task(Generic[Result]):
         return self.generate_many([request], cancel=cancel)[0]
 
     def generate_many(self, requests: Sequence[Request], *, cancel: threading.Event | None = None) -> list[Generation]:
-        self.requests, self.cancel = requests, cancel
-        self._has_paused.release()
-        replies = self._wait()
-        self.usage.prompt_tokens += sum(reply.new_prompt_tokens for reply in replies)
-        self.seconds += sum(reply.seconds for reply in replies)
-        return replies
+        return self._call(requests, cancel)
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: threading.Event | None = None) -> list[float]:
-        before = self._model.usage.prompt_tokens
-        chances = self._model.choose(prompt, options, cancel=cancel)
-        self.usage.prompt_tokens += self._model.usage.prompt_tokens - before
-        return chances
+        return self.choose_many([Choice(prompt, tuple(options))], cancel=cancel)[0]
 
-    def resume(self, replies: list[Generation] | None) -> None:
+    def choose_many(self, choices: Sequence[Choice], *, cancel: threading.Event | None = None) -> list[list[float]]:
+        return self._call(choices, cancel)
+
+    def resume(self, outcomes: list[_Outcome] | None) -> None:
         """Returns when the task needs the model again, or has ended. With None, it ends."""
-        start, self._replies = time.monotonic(), replies
+        start, self._outcomes = time.monotonic(), outcomes
         self._may_run.release()
         self._has_paused.acquire()
         self.seconds += time.monotonic() - start
 
-    def _wait(self) -> list[Generation]:
+    def _call(self, calls: Sequence[Request | Choice], cancel: threading.Event | None) -> list[Any]:
+        self.calls, self.cancel = calls, cancel
+        self._has_paused.release()
+        outcomes = self._wait()
+        self.usage.prompt_tokens += sum(each.prompt_tokens for each in outcomes)
+        self.seconds += sum(each.seconds for each in outcomes)
+        return [each.value for each in outcomes]
+
+    def _wait(self) -> list[_Outcome]:
         self._may_run.acquire()
-        if self._replies is None:
+        if self._outcomes is None:
             raise Cancelled
-        return self._replies
+        return self._outcomes
 
     def _run(self) -> None:
         try:
@@ -81,12 +90,10 @@ def run_together(
     """The result for each item, and its share of the seconds. The first failure ends them all."""
     tasks = [_Task(lambda shared, item=item: work(item, shared), model) for item in items]  # type: ignore[misc]
     try:
-        replies = iter(list[Generation]())
         while waiting := [task for task in tasks if not task.result.done()]:
-            if requests := [request for task in waiting for request in task.requests]:
-                replies = iter(model.generate_many(requests, cancel=waiting[0].cancel))
+            outcomes = iter(_outcomes([call for task in waiting for call in task.calls], model, waiting[0].cancel))
             for task in waiting:
-                task.resume([next(replies) for _ in task.requests])
+                task.resume([next(outcomes) for _ in task.calls])
                 if task.result.done():
                     task.result.result()
     finally:
@@ -94,3 +101,17 @@ def run_together(
             while not task.result.done():
                 task.resume(None)
     return [(task.result.result(), task.seconds) for task in tasks]
+
+
+def _outcomes(
+    calls: Sequence[Request | Choice], model: LanguageModel, cancel: threading.Event | None
+) -> list[_Outcome]:
+    """Choices have no cost of their own to report, so they share theirs evenly."""
+    requests, choices = [c for c in calls if isinstance(c, Request)], [c for c in calls if isinstance(c, Choice)]
+    distinct, start, before = list(dict.fromkeys(choices)), time.monotonic(), model.usage.prompt_tokens
+    chances = dict(zip(distinct, model.choose_many(distinct, cancel=cancel) if choices else (), strict=True))
+    shares = max(len(choices), 1)
+    cost = (model.usage.prompt_tokens - before) // shares, (time.monotonic() - start) / shares
+    replies = model.generate_many(requests, cancel=cancel) if requests else []
+    written = (_Outcome(each, each.new_prompt_tokens, each.seconds) for each in replies)
+    return [_Outcome(list(chances[call]), *cost) if isinstance(call, Choice) else next(written) for call in calls]

@@ -8,7 +8,7 @@ from typing import Any
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.base.runtime import load_model, model_fingerprint, parallel_requests
 from citewell.engine.base.settings import Settings
-from citewell.models.interface import Generation, LanguageModel, Prompt, Request, Usage
+from citewell.models.interface import Choice, Generation, LanguageModel, Prompt, Request, Usage
 
 
 class CachedModel:
@@ -23,6 +23,7 @@ class CachedModel:
         self._settings = settings
         self._results = Checkpoints("model-results", object)
         self._generations = Checkpoints("model-results", Generation)
+        self._chances = Checkpoints("model-results", list[float], self.fingerprint)
 
     @property
     def context_size(self) -> int:
@@ -48,8 +49,12 @@ class CachedModel:
         return [done[request] for request in requests]
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: Event | None = None) -> list[float]:
-        inputs = dataclasses.asdict(prompt), list(options)
-        return self._remembered(inputs, lambda model: model.choose(prompt, options, cancel=cancel))
+        return self.choose_many([Choice(prompt, tuple(options))], cancel=cancel)[0]
+
+    def choose_many(self, choices: Sequence[Choice], *, cancel: Event | None = None) -> list[list[float]]:
+        return self._chances.recall_many(
+            lambda new: self._run(lambda model: model.choose_many(new, cancel=cancel)), choices, dataclasses.asdict
+        )
 
     def count_tokens(self, text: str) -> int:
         return self._remembered(("tokens", text), lambda model: model.count_tokens(text))

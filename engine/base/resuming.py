@@ -1,12 +1,13 @@
 """The one way to resume: each finished piece of work is saved under everything that it depends on."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from citewell.engine.base.records import adapter
 from citewell.engine.base.store import Cache, key_of
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -32,6 +33,16 @@ class Checkpoints(Generic[Result]):
     def recall(self, work_out: Callable[[], Result], *inputs: Any) -> Result:
         saved = self.get(*inputs)
         return self.put(work_out(), *inputs) if saved is None else saved
+
+    def recall_many(
+        self, work_out: Callable[[list[Item]], Sequence[Result]], items: Sequence[Item], key: Callable[[Item], Any]
+    ) -> list[Result]:
+        """`work_out` gets the items that have no saved result, all at once."""
+        saved = [self.get(key(item)) for item in items]
+        missing = [item for item, result in zip(items, saved, strict=True) if result is None]
+        results = work_out(missing) if missing else ()
+        new = iter([self.put(result, key(item)) for item, result in zip(missing, results, strict=True)])
+        return [next(new) if result is None else result for result in saved]
 
     def forget(self, *inputs: Any) -> None:
         self._store.delete(key_of(*self._setup, *inputs))

@@ -3,6 +3,7 @@
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.settings import Settings
 from citewell.models import loading
+from citewell.models.endpoint.address import is_address
 from citewell.models.interface import Embedder, Entailer, LanguageModel, Reader, Reranker
 from citewell.models.profile import CheckResult, Profile
 from citewell.models.progress import Reporter
@@ -50,6 +51,10 @@ def load_entailer(settings: Settings) -> Entailer | None:
 def model_fingerprint(settings: Settings) -> str:
     """Of the language model's weights, without loading them."""
     return loading.language_model_fingerprint(settings.model)
+
+
+def is_on_a_server(settings: Settings) -> bool:
+    return is_address(settings.model)
 
 
 def parallel_requests(settings: Settings) -> int:

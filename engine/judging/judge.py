@@ -3,17 +3,22 @@
 import math
 import re
 import statistics
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
+from citewell.engine.base.batching import run_together
 from citewell.engine.base.jobs import Job
 from citewell.engine.base.prompts import load_prompts
 from citewell.engine.base.resuming import Checkpoints
-from citewell.engine.base.runtime import load_model, model_fingerprint, model_profile
+from citewell.engine.base.runtime import is_on_a_server, load_model, model_fingerprint, model_profile
 from citewell.engine.base.settings import Settings
 from citewell.engine.judging.focus import clip
-from citewell.models.interface import Prompt
+from citewell.models.interface import LanguageModel, Prompt
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 _OPTIONS = (" Yes", " No")
 Length = Literal["short", "sentence", "rubric"]
@@ -21,6 +26,7 @@ _MOST_WORDS = {"short": (18, 32, 56), "sentence": (24, 90, 150), "rubric": (0, 4
 """Of the question, the true answer and the given one."""
 _WORDS_OF_ALTERNATIVES = 30
 _SMALLEST_PROBABILITY = 1e-9
+_shared_model: ContextVar[LanguageModel | None] = ContextVar("shared_model", default=None)
 
 
 class _Scale(NamedTuple):
@@ -34,6 +40,19 @@ class Judge:
         self._settings = settings if settings.judge_model == "same" else settings.changed(model=settings.judge_model)
         self._saved = Checkpoints("scoring", float, since=since)
         self._scales: dict[Length, _Scale] = {}
+
+    def for_each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """What `work` asks this judge about the items reaches a server together, which keeps its slots busy."""
+        if not is_on_a_server(self._settings):
+            return list(map(work, items))
+
+        def one(item: Item, shared: LanguageModel) -> Result:
+            _shared_model.set(shared)
+            return work(item)
+
+        model = load_model(self._settings)
+        parts = (items[start : start + model.parallel] for start in range(0, len(items), model.parallel))
+        return [result for part in parts for result, _ in run_together(one, part, model)]
 
     def on_short(self, question: str, reference: str, answer: str, job: Job) -> float:
         """Calibrated, so that 0.5 means undecided whichever model judges."""
@@ -86,7 +105,8 @@ class Judge:
         prompt = judge_prompt(length, question, reference, answer)
 
         def ask() -> float:
-            yes, no = load_model(self._settings).choose(prompt, _OPTIONS, cancel=job.cancel)
+            model = _shared_model.get() or load_model(self._settings)
+            yes, no = model.choose(prompt, _OPTIONS, cancel=job.cancel)
             return math.log(max(yes, _SMALLEST_PROBABILITY) / max(no, _SMALLEST_PROBABILITY))
 
         return self._saved.recall(ask, "judge", self._fingerprint, prompt.text)

@@ -71,7 +71,7 @@ class Scorer:
     def score(self, pairs: Sequence[Pair], job: Job | None = None) -> list[Row]:
         """A row for each pair, keyed by the names in COLUMNS."""
         job = job or Job()
-        return [self._scored(pair, job) for pair in pairs]
+        return self._judge.for_each(lambda pair: self._scored(pair, job), pairs)
 
     def reweigh(self, row: Row) -> Row:
         """The row with the results that this scorer's weights give for its metrics."""

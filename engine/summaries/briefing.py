@@ -115,7 +115,7 @@ class Briefing:
 
     def _kind(self, kinds: dict[str, Any]) -> str:
         opening = "\n".join(line.in_context for line in self.sweep.lines[: 2 * _OPENING_LINES])[:_OPENING_LENGTH]
-        return list(kinds)[int(np.argmax(self.sweep.readers.chances("kind", list(kinds), text=opening)))]
+        return list(kinds)[int(np.argmax(self.sweep.readers.chances("kind", tuple(kinds), [{"text": opening}])))]
 
     def _best(
         self, sought: str, lines: Sequence[Line], count: int, prior: float, fewest: int = _FEWEST_READ

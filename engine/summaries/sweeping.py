@@ -21,7 +21,7 @@ from citewell.engine.base.prompts import few_shot, load_prompts
 from citewell.engine.base.resuming import Checkpoints
 from citewell.engine.summaries.lines import Line
 from citewell.engine.text.language import content_stems
-from citewell.models.interface import Embedder, Entailer, LanguageModel, Request
+from citewell.models.interface import Choice, Embedder, Entailer, LanguageModel, Request
 
 if TYPE_CHECKING:
     from citewell.models.interface import Vectors
@@ -51,10 +51,14 @@ class Readers:
     """Whether the model may write a language."""
     since: float = -math.inf
 
-    def chances(self, name: str, options: Sequence[str], **values: str) -> list[float]:
+    def chances(self, name: str, options: tuple[str, ...], each: Sequence[Mapping[str, str]]) -> list[list[float]]:
         """For the prompt of that name in sweep.toml. Every result is saved, which is how a sweep resumes."""
-        prompt, saved = few_shot(f"sweep.{name}", **values), self._saved(list[float], name)
-        return saved.recall(lambda: self.model.choose(prompt, options, cancel=self.job.cancel), values)
+
+        def choose(new: Sequence[Mapping[str, str]]) -> list[list[float]]:
+            choices = [Choice(few_shot(f"sweep.{name}", **values), options) for values in new]
+            return self.model.choose_many(choices, cancel=self.job.cancel)
+
+        return self._saved(list[float], name).recall_many(choose, each, dict)
 
     def replies(self, name: str, each: Sequence[tuple[Mapping[str, str], int]]) -> list[str]:
         """For several sets of values, each with its most tokens. A reply that is cut short is empty."""
@@ -114,16 +118,18 @@ class Sweep:
         }
         return [*sorted(likely, key=lambda line: -scores[line]), *rest]
 
-    def judge(self, line: Line, sought: str) -> Found:
-        chance = self.readers.chances("judge", ["Yes", "No"], text=line.in_context, sought=sought)[0]
-        self.read.add(line)
-        return Found(line, sought, min(max(log_odds(chance), -SURE), SURE))
+    def judge(self, lines: Sequence[Line], sought: str) -> list[Found]:
+        each = [{"text": line.in_context, "sought": sought} for line in lines]
+        odds = [log_odds(yes) for yes, _ in self.readers.chances("judge", ("Yes", "No"), each)]
+        self.read.update(lines)
+        return [Found(line, sought, min(max(own, -SURE), SURE)) for line, own in zip(lines, odds, strict=True)]
 
     def find(self, sought: str, lines: Sequence[Line], patience: float = math.inf) -> Iterator[Step]:
         """Reads the lines in their order, until so many in a row have had nothing."""
         judged: list[Found] = []
-        for start in range(0, len(lines), _STEP):
-            judged += [self.judge(line, sought) for line in lines[start : start + _STEP]]
+        step = max(_STEP, self.readers.model.parallel)
+        for start in range(0, len(lines), step):
+            judged += self.judge(lines[start : start + step], sought)
             least = max(_SHARE_OF_BEST * max(each.sureness for each in judged), 0)
             places = [place for place, each in enumerate(judged) if each.sureness > least]
             found = sorted((judged[place] for place in places), key=lambda each: -each.sureness)

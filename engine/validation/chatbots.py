@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, Protocol
 from citewell.engine.base.errors import Cancelled, InputError, PromptTooLong
 from citewell.engine.base.files import file_digest
 from citewell.engine.base.jobs import Job
-from citewell.engine.base.runtime import load_model, model_fingerprint
+from citewell.engine.base.runtime import is_on_a_server, load_model, model_fingerprint, parallel_requests
 from citewell.engine.base.store import key_of
 from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.judging.pair import Citation
@@ -51,10 +51,10 @@ class Chatbot(Protocol):
 class OwnChatbot:
     """The same function that answers in chat, so what is validated is what the user gets."""
 
-    batch = 8
-
     def __init__(self, library: Library, fresh: bool = False) -> None:
         self.library, self.fresh = library, fresh
+        # Here, several questions' evidence would not fit in the context together, and would be read again at each step.
+        self.batch = parallel_requests(library.settings) if is_on_a_server(library.settings) else 1
 
     @functools.cached_property
     def key(self) -> str:

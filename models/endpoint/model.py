@@ -4,6 +4,7 @@ import functools
 import logging
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from citewell.models.endpoint.address import Address
@@ -13,7 +14,7 @@ from citewell.models.endpoint.listing import Listing, identify
 from citewell.models.endpoint.llama_server import LlamaServer
 from citewell.models.endpoint.ollama import Ollama
 from citewell.models.endpoint.server import OnText, Server
-from citewell.models.interface import Generation, Prompt, Request
+from citewell.models.interface import Choice, Generation, Prompt, Request
 from citewell.models.self_check import self_check
 
 _SERVERS: dict[str, type[Server]] = {"llama-server": LlamaServer, "ollama": Ollama, "openai": ChatServer}
@@ -50,6 +51,12 @@ class EndpointModel:
         with cancelled_by(cancel):
             self._check_once()
             return self._server.choose(prompt, options)
+
+    def choose_many(self, choices: Sequence[Choice], *, cancel: Event | None = None) -> list[list[float]]:
+        with cancelled_by(cancel):
+            self._check_once()
+        with ThreadPoolExecutor(self.parallel) as pool:
+            return list(pool.map(lambda each: self.choose(each.prompt, each.options, cancel=cancel), choices))
 
     def count_tokens(self, text: str) -> int:
         return self._server.count_tokens(text)

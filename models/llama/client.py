@@ -11,7 +11,7 @@ from typing import Any
 from citewell.models.child import Child, ChildDied
 from citewell.models.errors import Cancelled, ModelError, PromptTooLong
 from citewell.models.fingerprint import file_fingerprint
-from citewell.models.interface import BUILT_IN_PARALLEL, Generation, Prompt, Request, Usage
+from citewell.models.interface import BUILT_IN_PARALLEL, Choice, Generation, Prompt, Request, Usage
 from citewell.resources.messages import tr
 
 _TUNING = {
@@ -56,6 +56,10 @@ class LlamaModel:
 
     def choose(self, prompt: Prompt, options: Sequence[str], *, cancel: threading.Event | None = None) -> list[float]:
         return self._call("choose", (prompt, list(options)), cancel)
+
+    def choose_many(self, choices: Sequence[Choice], *, cancel: threading.Event | None = None) -> list[list[float]]:
+        """In turn, since one prompt already keeps a processor busy."""
+        return [self.choose(each.prompt, each.options, cancel=cancel) for each in choices]
 
     def count_tokens(self, text: str) -> int:
         return self._call("count_tokens", (text,))

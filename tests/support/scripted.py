@@ -27,11 +27,14 @@ class ScriptedModel:
         self.choices, self.chooser = list(choices), chooser
         self.context_size = context_size
         self.usage = Usage()
-        self.requests, self.questions = [], []
+        self.requests, self.questions, self.read_ahead = [], [], []
         self.plans, self.wordings, self.conditions, self._peeked, self._verdicts = [], [], [], {}, {}
 
     def generate(self, request, *, on_text=None, cancel=None):
         tokens = self._admit(request.prompt, cancel)
+        if not request.max_tokens:
+            self.read_ahead.append(request.prompt)
+            return Generation("", "length", (), tokens)
         for name, queue in (("plan", self.plans), ("wording", self.wordings), ("conditions", self.conditions)):
             if request.prompt.messages[0].text == load_prompts(name)["system"]:
                 return Generation(queue.pop(0) if queue else "")
@@ -63,6 +66,9 @@ class ScriptedModel:
         if self.choices:
             return list(self.choices.pop(0))
         return self.chooser(prompt, options) if self.chooser else [1 / len(options)] * len(options)
+
+    def choose_many(self, choices, *, cancel=None):
+        return [self.choose(each.prompt, each.options, cancel=cancel) for each in choices]
 
     def count_tokens(self, text):
         return len(re.findall(r"\w+|[^\w\s]", text))

@@ -9,10 +9,11 @@ from support.model_server import Relay, llama_server, needs_llama_server
 from support.tiny_models import write_tiny_model
 
 import citewell
+from citewell.engine.judging import Pair, Scorer
 from citewell.models import loading, manage
 from citewell.models.endpoint.connection import TIMEOUT_VARIABLE
 from citewell.models.errors import Cancelled, ModelError, PromptTooLong
-from citewell.models.interface import Prompt, Request
+from citewell.models.interface import Choice, Prompt, Request
 from citewell.models.llama.client import LlamaModel
 
 pytestmark = needs_llama_server
@@ -82,6 +83,24 @@ def test_a_batch_keeps_every_slot_busy(relay):
     relay.fault = lambda body: together.wait() and None
     replies = served.generate_many([Request(COUNT.prompt, 1, grammar=f'root ::= "{number}"') for number in range(8)])
     assert [reply.text for reply in replies] == list("01234567")
+
+
+def test_choices_keep_every_slot_busy(relay):
+    served, together = loading.language_model(relay.url), threading.Barrier(4, timeout=60)
+    served.generate(COUNT)
+    relay.fault = lambda body: together.wait() and None
+    orders = [(" Paris", " London"), (" London", " Paris")] * 4
+    chances = served.choose_many([Choice(FRANCE, options) for options in orders])
+    assert [options[each.index(max(each))] for options, each in zip(orders, chances, strict=True)] == [" Paris"] * 8
+
+
+def test_a_judge_on_a_server_is_asked_about_several_rows_at_once(real, url, monkeypatch):
+    served, sizes = loading.language_model(url), []
+    choose_many = served.choose_many
+    monkeypatch.setattr(served, "choose_many", lambda each, cancel: sizes.append(len(each)) or choose_many(each))
+    pairs = [Pair("Where is the office?", ("Riga",), city) for city in ("Oslo", "Lisbon", "Vienna", "Madrid")]
+    rows = Scorer(real.changed(model=url)).score(pairs)
+    assert [row["result_is_correct"] for row in rows] == [False] * 4 and sizes[-1] == 4
 
 
 @pytest.mark.parametrize("fault", ["busy", "dropped"])

@@ -17,7 +17,7 @@ from citewell.engine.library.types import Introduction
 from citewell.libraries import opened
 from citewell.resources.messages import tr
 
-__all__ = ["Conversation", "ask", "delete", "export", "find", "introduce", "rename", "warm"]
+__all__ = ["Conversation", "ask", "delete", "export", "find", "introduce", "read_ahead", "rename", "warm"]
 
 
 def ask(
@@ -62,7 +62,22 @@ def introduce(library: str, settings: Settings | None = None) -> Introduction:
         return introduction_to(open_library)
 
 
-def warm(library: str, settings: Settings | None = None) -> None:
+def warm(library: str, settings: Settings | None = None, job: Job | None = None) -> None:
     """Loads the models ahead of the first question."""
     with opened(library, settings) as open_library:
-        warming.warm(open_library)
+        warming.warm(open_library, job)
+
+
+def read_ahead(
+    conversation: Conversation,
+    typed: str,
+    only: Sequence[str] = (),
+    settings: Settings | None = None,
+    job: Job | None = None,
+) -> None:
+    """Reads the passages that a half-typed question finds, so that `ask` need not. It never changes an answer.
+
+    It does nothing on battery, or with a model on a server. What was read before `job` is cancelled still counts.
+    """
+    with opened(conversation.library, settings) as library:
+        warming.read_ahead(typed, library, conversation.history, only, job)

@@ -25,7 +25,7 @@ _ids = itertools.count(1)
 
 
 class Task(QObject):
-    """One call to a worker, from waiting to its end."""
+    """One call to a worker, from waiting to its end. One that `gives_way` is cancelled by the next."""
 
     progressed = Signal(object)
     streamed = Signal(str)
@@ -42,11 +42,12 @@ class Task(QObject):
         *,
         urgent: bool = False,
         patience: float = 0,
+        gives_way: bool = False,
     ) -> None:
         super().__init__()
         self.call = Call(next(_ids), function, arguments, urgent, patience)
         self.state: State = "waiting"
-        self.stopping = False
+        self.gives_way, self.stopping = gives_way, False
         self.progress = Progress("")
         self._stage_began = (time.monotonic(), 0)
 
@@ -157,6 +158,8 @@ class Lane(QObject):
 
     def submit(self, task: Task) -> Task:
         if not self._closed:
+            for other in [each for each in self._tasks.values() if each.gives_way]:
+                other.cancel()
             self._tasks[task.call.id] = task
             task.stop_requested.connect(self._stop)
             self._send(task.call)
@@ -228,7 +231,8 @@ class Lane(QObject):
 
     def _enforce_stop(self, task_id: int) -> None:
         task = self._tasks.get(task_id)
-        if task and task.state == "running":
+        # One that gives way is loading what the next call needs too, so a restart would only lose that.
+        if task and task.state == "running" and not task.gives_way:
             self._restart([task], Event(task_id, "cancelled"))
 
     def _recover_from_crash(self, last_words: str) -> None:

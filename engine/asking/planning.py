@@ -19,7 +19,7 @@ _SURE = 0.75
 _EARLIER_TURNS, _EARLIER_ANSWER = 2, 160
 
 
-def understand(asked: Asked, route: str | None = None) -> Plan:
+def understand(asked: Asked, route: str | None = None, only_guess: bool = False) -> Plan:
     """A classifier guesses the way. The model is asked if that is unsure, or if there is a conversation to follow."""
     asked.library.for_language(asked.language, asked.job)  # The first time, this indexes, and shows its progress.
     search = _shown(search_for(Query(asked.mended, asked.language), asked.library, asked.history, asked.only), asked)
@@ -35,7 +35,7 @@ def understand(asked: Asked, route: str | None = None) -> Plan:
     is_settled = (share >= _SURE and not asked.history) or not asked.model_knows(asked.language)
     if not route and (claimed := _claimed(asked, plan, possible)):
         return claimed
-    if is_settled and plan.way not in load_prompts("plan")["restated"]:
+    if only_guess or (is_settled and plan.way not in load_prompts("plan")["restated"]):
         return plan
     planned = _by_the_model(asked, plan, chances)
     return (not route and _claimed(asked, replace(plan, way=planned.way, form=planned.form), possible)) or planned

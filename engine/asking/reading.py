@@ -62,13 +62,15 @@ def reading_prompt(question: str = "", sections: Sequence[Section] = (), with_ta
     return Prompt.of(words["user"].format(text=text, question=question), system=own["system"], examples=examples)
 
 
+def prompt_for(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Prompt:
+    question = _in_full(asked, plan) + _instructions(asked)
+    return _fitting(asked, reading_prompt(question, sections, _has_tables(plan, sections)))
+
+
 def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
-    # A follow-up that is made to stand alone may still lose some of what the asker said before.
-    earlier = [f"(Earlier I asked: {turn.question})" for turn in asked.history[-1:] if plan.search.query.context]
-    question, form = " ".join([*earlier, plan.question]), plan.form
+    question, form = _in_full(asked, plan), plan.form
     excerpts = [excerpt for section in sections for excerpt in section.excerpts]
-    with_tables = form != "draft" and any(each.in_table for each in sections[0].excerpts)
-    prompt = _fitting(asked, reading_prompt(question + _instructions(asked), sections, with_tables))
+    prompt, with_tables = prompt_for(asked, plan, sections), _has_tables(plan, sections)
     rows: list[Excerpt] = []
     if with_tables:
         # Models take the wrong column of a table as printed. So they name rows, and get them back with their headers.
@@ -114,6 +116,16 @@ def calculated(asked: Asked, prompt: Prompt, calculator: Calculator) -> Worked |
 def chance_of_yes(asked: Asked, prompt: Prompt, reason: str) -> float:
     """A verdict that is written first is a guess, so it comes after its reason."""
     return asked.choose(_going_on(prompt, f"{_REASON}: {reason.strip()}\n{_VERDICT}:"), [" Yes", " No"])[" Yes"]
+
+
+def _in_full(asked: Asked, plan: Plan) -> str:
+    """A follow-up that is made to stand alone may still lose some of what the asker said before."""
+    earlier = [f"(Earlier I asked: {turn.question})" for turn in asked.history[-1:] if plan.search.query.context]
+    return " ".join([*earlier, plan.question])
+
+
+def _has_tables(plan: Plan, sections: Sequence[Section]) -> bool:
+    return plan.form != "draft" and any(each.in_table for each in sections[0].excerpts)
 
 
 def _instructions(asked: Asked) -> str:

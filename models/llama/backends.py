@@ -32,6 +32,12 @@ def start() -> None:
     llama_cpp.llama_backend_init()
 
 
+def multiplies_bfloat16() -> bool:
+    """Whether the code that was loaded for this processor has instructions for it."""
+    start()
+    return b"AVX512_BF16 = 1" in llama_cpp.llama_print_system_info()
+
+
 @cache
 def gpus() -> list[str]:
     """Their names. The bundle keeps its GPU libraries apart, so that only this starts a driver."""

@@ -18,6 +18,7 @@ from citewell.models.llama.states import SavedStarts, Tokens
 _LEAST_START = 100  # A shorter one is evaluated soon enough.
 # llama.cpp's repacked kernels multiply four rows at once, so guesses that fill a group cost little.
 _ROW_GROUP = 4
+_SMALL_STEP = 32  # For reading ahead, which is often cancelled and then keeps only its finished steps.
 _RESERVED_CELLS = 24  # For each running reply; one that outgrows the cache waits its turn again.
 
 
@@ -50,7 +51,11 @@ class Decoder:
                     reply = waiting.popleft()
                     running[reply] = slot
                     reply.new_prompt_tokens += len(reply.tokens) - len(slot.tokens)
-                    self._advance(reply, self._evaluate(slot, reply.tokens, starts[reply]))
+                    if reply.tokens_left:
+                        self._advance(reply, self._evaluate(slot, reply.tokens, starts[reply]))
+                    else:
+                        self._evaluate(slot, reply.tokens, starts[reply], _SMALL_STEP)
+                        reply.finish = "length"
                     self._retire(running)
                 while len(running) > 1 and not self._cache.make_room(len(running) + _ROW_GROUP):
                     reply, slot = running.popitem()
@@ -94,10 +99,10 @@ class Decoder:
         request = dataclasses.replace(request, max_tokens=limit, stop=(*request.stop, *self.format.stop_strings))
         return Reply(request, tokens, self.context.vocabulary, on_text)
 
-    def _evaluate(self, slot: Slot, tokens: list[int], start: Tokens) -> Logits:
+    def _evaluate(self, slot: Slot, tokens: list[int], start: Tokens, step: int = BATCH_SIZE) -> Logits:
         """Brings the slot up to `tokens`, and gives the logits that follow."""
         while len(slot.tokens) < len(tokens):
-            positions = range(len(slot.tokens), min(len(slot.tokens) + BATCH_SIZE, len(tokens)))
+            positions = range(len(slot.tokens), min(len(slot.tokens) + step, len(tokens)))
             self.context.decode([Entry(tokens[at], at, slot.id, at == len(tokens) - 1) for at in positions])
             self._cache.record(slot, tokens[positions.start : positions.stop])
             self.usage.prompt_tokens += len(positions)

@@ -19,7 +19,8 @@ from citewell.resources.messages import tr
 BATCH_SIZE = 256
 MAX_OUTPUTS = 64
 _ABORTED = 2
-_LONG_BATCH = 32  # Shorter batches end too soon to be worth interrupting.
+_BFLOAT16 = 30  # Of ggml_type.
+_LONG_BATCH = 12  # Shorter batches end too soon to be worth interrupting.
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 _NO_DEVICES = (ctypes.c_void_p * 1)()
 _recent_log: deque[str] = deque(maxlen=200)
@@ -109,7 +110,8 @@ class Context:
     def __init__(self, path: Path, context_size: int, threads: int, gpu_layers: int) -> None:
         backends.start()
         gpu_layers = gpu_layers if gpu_layers and backends.gpus() else 0
-        self.build = llama.__version__, bool(gpu_layers)
+        in_bfloat16 = not gpu_layers and backends.multiplies_bfloat16()
+        self.build = llama.__version__, bool(gpu_layers), in_bfloat16
         self._model = self._load(path, gpu_layers)
         self.vocabulary = Vocabulary(self._model)
         self.template = (llama.llama_model_chat_template(self._model, None) or b"").decode()
@@ -128,6 +130,8 @@ class Context:
         options.n_threads = options.n_threads_batch = threads
         if not gpu_layers:  # On a processor, flash attention is slow for batches of under 64 tokens.
             options.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        if in_bfloat16:  # Attention then takes half the time.
+            options.type_k = options.type_v = _BFLOAT16
         self.pointer = llama.llama_init_from_model(self._model, options)
         if not self.pointer:
             raise ModelError(

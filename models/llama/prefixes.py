@@ -100,11 +100,15 @@ class PrefixCache:
             kept, tokens = sum(cell in useful for cell in slot.cells), tuple(slot.tokens)
             if len(tokens) < 2 * kept:  # A short tail, of a program whose turn will come again.
                 continue
-            is_saved = self._parked.holds(tokens) or (self._starts and self._starts.holds(tokens))
-            if len(tokens) - kept >= _WORTH_RESTORING and not is_saved:
-                self._parked.make_room(len(tokens))
-                self._parked[tokens] = self._context.state(slot.id, len(tokens))
+            if len(tokens) - kept >= _WORTH_RESTORING:
+                self._park(slot)
             self.cut(slot, kept)
+
+    def _park(self, slot: Slot) -> None:
+        tokens = tuple(slot.tokens)
+        if not (self._parked.holds(tokens) or (self._starts and self._starts.holds(tokens))):
+            self._parked.make_room(len(tokens))
+            self._parked[tokens] = self._context.state(slot.id, len(tokens))
 
     def _restore(self, tokens: Tokens, state: bytearray | None, fixed: int, length: int) -> None:
         """The first `length` tokens of a parked state, or else of the one on disk."""
@@ -124,6 +128,9 @@ class PrefixCache:
         for slot in self._slots:
             is_short = slot.inherited < len(slot.tokens) < 2 * slot.inherited
             if is_short and all(common_length(slot.tokens, tokens) <= slot.inherited + _CHANCE for tokens in coming):
+                # It may be evidence, which is wanted again once a short prompt has had its turn.
+                if len(slot.tokens) - slot.inherited >= _WORTH_PARKING and self._context.can_rewind:
+                    self._park(slot)
                 self.cut(slot, slot.inherited)
 
     def make_room(self, wanted: int) -> bool:

@@ -217,6 +217,25 @@ def test_typing_warms_the_model_once(user, ready, handbook):
     assert [request.max_tokens for request in ready.requests] == [1, 1]
 
 
+def test_typing_reads_the_evidence_ahead_and_gives_way_to_the_question(user, ready, handbook, monkeypatch):
+    monkeypatch.setattr("psutil.sensors_battery", lambda: None)
+    ready.reply, generate, began = lambda request: "26 days", ready.generate, threading.Event()
+
+    def slow_to_read(request, *, on_text=None, cancel=None):
+        if not request.max_tokens:
+            began.set()
+            assert "26 days" in request.prompt.messages[-1].text and cancel.wait(60)
+        return generate(request, on_text=on_text, cancel=cancel)
+
+    monkeypatch.setattr(ready, "generate", slow_to_read)
+    user.drop(handbook)
+    QTest.keyClicks(user.view.question, QUESTION[:28])
+    wait_until(began.is_set)
+    QTest.keyClicks(user.view.question, QUESTION[28:] + "\r")
+    wait_until(lambda: user.view.conversation.exchanges)
+    assert [(each.question, each.answer.text) for each in user.view.conversation.exchanges] == [(QUESTION, "26 days")]
+
+
 def test_a_question_is_answered_while_vectors_fill_in(user, ready, tmp_path, monkeypatch):
     from citewell.models import loading
 

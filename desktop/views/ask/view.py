@@ -14,6 +14,7 @@ from citewell.desktop.views.ask.history import History
 from citewell.desktop.views.ask.introduction import IntroductionPane
 from citewell.desktop.views.ask.printing import print_exchanges
 from citewell.desktop.views.ask.query_dialogs import QueryActions, show_examples
+from citewell.desktop.views.ask.reading_ahead import ReadingAhead
 from citewell.desktop.views.base import View, shortcut
 from citewell.desktop.widgets.basics import STRETCH, Action, Panel, button, column, icon_button, row, split, with_menu
 from citewell.desktop.widgets.dialogs import Dialog, ask_subset, ask_text, pick_destination
@@ -34,7 +35,7 @@ class AskView(View):
         self.conversation = Conversation(self.library.name)
         self.only: list[str] = []
         self._task: Task | None = None
-        self._warmed: Settings | None = None
+        self._ahead = ReadingAhead(self.workspace, self.library, self)
         self._edited: Exchange | None = None
         self._introduced: object = None
         self.history = History(self.workspace, self.library)
@@ -101,7 +102,7 @@ class AskView(View):
         self._switch = Switch(self._start, self.cards)
         self.question = TextBox(tr("Ask a question"), lines=(1, 5), submits=True)
         self.question.submitted.connect(self._ask)
-        self.question.textChanged.connect(self._warm)
+        self.question.textChanged.connect(self._read_ahead)
         self.question.textChanged.connect(self._forget_edit)
         self.send, self.stop = button(tr("Ask"), self._ask, "primary"), button(tr("Stop"), self._stop)
         self.scope = button("", self._choose_documents, "link")
@@ -151,15 +152,8 @@ class AskView(View):
         self.question.setPlainText(question)
         self._ask()
 
-    def _warm(self) -> None:
-        settings = self.workspace.settings
-        if self._warmed != settings and self.library.readable and not self.workspace.model_lane.busy:
-            self._warmed = settings
-            warming = self.workspace.interrupt(api.conversations.warm, library=self.library.name, settings=settings)
-            warming.failed.disconnect()  # The question will say what is wrong.
-            self.workspace.page_lane.submit(
-                Task(api.pages.render, {"path": self.library.readable[0].path, "zoom": 0.2})
-            )
+    def _read_ahead(self) -> None:
+        self._ahead.follow(self.question.text, self.conversation, self.only)
 
     def _ask(self) -> None:
         if self.question.text:

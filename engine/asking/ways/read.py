@@ -13,7 +13,7 @@ from citewell.engine.asking.concluding import confidence_in, is_sure
 from citewell.engine.asking.confidence import scaled
 from citewell.engine.asking.documents import ask_each, side_by_side
 from citewell.engine.asking.quoting import quote
-from citewell.engine.asking.reading import Reading, chance_of_yes, read
+from citewell.engine.asking.reading import Reading, chance_of_yes, prompt_for, read
 from citewell.engine.asking.rewording import in_other_words
 from citewell.engine.asking.sharing import relevance_of
 from citewell.engine.base.odds import log_odds
@@ -24,6 +24,7 @@ from citewell.engine.evidence.rivals import editions_of, look_alikes
 from citewell.engine.evidence.types import Cited, Excerpt, Search, Section
 from citewell.engine.text.language import detect_language, yes_and_no
 from citewell.engine.text.refusals import is_refusal
+from citewell.models.interface import Request
 from citewell.resources.messages import tr_in
 
 _MOST_RIVALS = 3
@@ -62,11 +63,7 @@ def answer(asked: Asked, plan: Plan) -> Draft:
 def from_evidence(asked: Asked, plan: Plan) -> Draft:
     if plan.search.relevance < _WELL_FOUND and not is_addressed(plan.search.subject):
         plan = in_other_words(asked, plan)
-    settings, finder = asked.settings.reading_more(_affordable(asked)), Finder(plan.search, asked.library)
-    size, passages = (
-        settings.explanation_size if plan.form in ("explain", "draft") else settings.evidence_size,
-        settings.passages_kept,
-    )
+    finder, (size, passages) = Finder(plan.search, asked.library), _amount_to_read(asked, plan)
     if not (sections := finder.first(size, passages)):
         return Draft()
     language = _language_of(sections[0], asked)
@@ -82,6 +79,20 @@ def from_evidence(asked: Asked, plan: Plan) -> Draft:
         second = replace(second, signals={**second.signals, "second_reading": 1})
         draft = max(draft, second, key=lambda each: (confidence_in(each, asked), len(each.nearest)))
     return replace(draft, read=[excerpt.source for section in sections for excerpt in section.excerpts])
+
+
+def read_ahead(asked: Asked, plan: Plan) -> None:
+    """Has the model read what `answer` would show it first. The evidence comes before the question, so it is reused."""
+    sections = Finder(plan.search, asked.library).first(*_amount_to_read(asked, plan))
+    if sections and asked.model_knows(asked.language, _language_of(sections[0], asked)):
+        asked.generate(Request(prompt_for(asked, plan, _readable(sections, asked)), max_tokens=0))
+
+
+def _amount_to_read(asked: Asked, plan: Plan) -> tuple[int, int]:
+    """In characters, and in passages."""
+    settings = asked.settings.reading_more(_affordable(asked))
+    size = settings.explanation_size if plan.form in ("explain", "draft") else settings.evidence_size
+    return size, settings.passages_kept
 
 
 def _language_of(section: Section, asked: Asked) -> str:

@@ -108,6 +108,20 @@ def test_a_long_prompt_leaves_the_cache_for_another_and_comes_back_whole(real):
     assert after.text == before.text and after.new_prompt_tokens == 1
 
 
+def test_evidence_that_was_read_ahead_outlasts_a_short_prompt_and_changes_no_reply(start):
+    def reading(question):
+        return Prompt.of(
+            f"{'Shelf 7 holds tea. ' * 40}\n{question}", system="Answer the question. " * 90, examples=[("a", "b")]
+        )
+
+    request, model = Request(reading("What does shelf 7 hold?"), 6), start(2048)
+    ahead = model.generate(Request(reading("What does"), max_tokens=0))
+    model.generate(Request(COPY, 1))
+    reply = model.generate(request)
+    assert ahead.text == "" and ahead.new_prompt_tokens > 600 and reply.new_prompt_tokens < 30
+    assert reply.text == start(2048).generate(request).text
+
+
 def test_a_growing_reply_is_not_evaluated_again(start):
     model = start()
     first = model.generate(Request(COPY, 6))

@@ -1,6 +1,7 @@
 """Lists the packages, which setuptools cannot discover when folders are mapped under one import name."""
 
 import shutil
+import sys
 from pathlib import Path
 
 from setuptools import find_packages, setup
@@ -28,9 +29,12 @@ class BuildForEditors(build_py):
                 self.copy_sources_as_stubs(site_packages)
 
     def link_sources(self, site_packages: Path) -> None:
-        package = ROOT / "build" / "editable" / "citewell"
-        shutil.rmtree(package, ignore_errors=True)
-        package.mkdir(parents=True)
+        # Wine takes a Linux link for what it leads to, so removing one there would delete the sources.
+        # Each system therefore has its own folder, from which nothing but links is removed.
+        package = ROOT / "build" / "editable" / sys.platform / "citewell"
+        package.mkdir(parents=True, exist_ok=True)
+        for link in filter(Path.is_symlink, package.iterdir()):
+            link.unlink()
         for source in (*ROOT.glob("api/*.py"), ROOT / "api" / "py.typed", *map(ROOT.joinpath, FOLDERS)):
             (package / source.name).symlink_to(source, target_is_directory=source.is_dir())
         # Written as code, since Python reads this file in the system's code page, which may lack the path's letters.

@@ -83,7 +83,7 @@ def set_up() -> None:
 
 def _run(*command: str | Path, text: str = "") -> None:
     environment = os.environ | variables()
-    done = subprocess.run(command, cwd=ROOT, env=environment, input=text, text=True, capture_output=True)
+    done = subprocess.run(command, cwd=ROOT, env=environment, input=text, errors="replace", capture_output=True)
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}{command[0]} failed, for the reason above.")
 

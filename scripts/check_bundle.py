@@ -158,7 +158,7 @@ def check_old_processor(trial: Trial, program: Path, home: Path) -> None:
     model = min(home.rglob("*.gguf"), key=lambda file: file.stat().st_size)
     command = isolated(emulator, "-cpu", "Nehalem", program, "--citewell-child", "citewell.models.llama.server:serve")
     with running(command, env=environment, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as child:
-        child.stdin.write(pickle.dumps(("on an old processor", (model, 256, os.cpu_count(), 0))))
+        child.stdin.write(pickle.dumps(("on an old processor", "old", (model, 256, os.cpu_count(), 0))))
         child.stdin.flush()
         reply = pickle.load(child.stdout)
     expect("it passes the model's self-check without AVX", reply[:2] == ("done", (256, "")), reply)

@@ -7,6 +7,7 @@ It works in a temporary data folder, on the sample documents. Without a screen, 
 """
 
 import argparse
+import contextlib
 import json
 import os
 import statistics
@@ -215,11 +216,10 @@ def take_pictures(session: Session, folder: Path) -> Iterator[tuple[str, dict[st
     yield "pictures", {}
 
 
-def measure(parts: list[str], model: str, folder: Path) -> Iterator[tuple[str, object]]:
-    Settings(model=model).save()
-    if "launch" in parts:
-        yield "launch", launch_seconds()
-    app, preferences = desktop.Application([]), Preferences()
+@contextlib.contextmanager
+def open_window() -> Iterator[Session]:
+    app, preferences = desktop.Application.instance() or desktop.Application([]), Preferences()
+    assert isinstance(app, desktop.Application)
     preferences.put("theme", "light")
     desktop.prepare(app)
     window = MainWindow(preferences)
@@ -229,11 +229,21 @@ def measure(parts: list[str], model: str, folder: Path) -> Iterator[tuple[str, o
     desktop.collect_garbage_on_this_thread(app)
     session = Session(window)
     session.do(lambda: window.begin([]))
-    session.longest_stall()
-    for part, run in (("jobs", run_jobs), ("large", run_large_files), ("pictures", take_pictures)):
-        for name, figures in run(session, folder) if part in parts else ():
-            yield name, {**figures, **session.longest_stall()}
+    yield session
     window.close()
+
+
+def measure(parts: list[str], model: str, folder: Path) -> Iterator[tuple[str, object]]:
+    Settings(model=model).save()
+    if "launch" in parts:
+        yield "launch", launch_seconds()
+    with open_window() as session:
+        session.longest_stall()
+        for part, run in (("jobs", run_jobs), ("large", run_large_files), ("pictures", take_pictures)):
+            start = time.perf_counter()
+            for name, figures in run(session, folder) if part in parts else ():
+                yield name, {"s": round(time.perf_counter() - start, 1), **figures, **session.longest_stall()}
+                start = time.perf_counter()
     yield (
         "heavy modules in the window",
         sorted({"numpy", "openpyxl", "pymupdf", "chromadb", "torch"} & sys.modules.keys()),

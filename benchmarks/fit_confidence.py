@@ -17,13 +17,22 @@ from citewell.engine.evidence.types import CONFIDENT
 SETS = ("everyday", "contracts", "finance", "latvian2", "support", "wiki", "latvian", "followups")
 BIASES = ("read", "quoted", "worked_out", "second_reading")
 """These may have either sign."""
-GOOD_SIGNS = ("model_sure", "support", "source_relevance", "quote_relevance", "question_covered", "quote_lead")
+GOOD_SIGNS = (
+    "reader_sure",
+    "model_sure",
+    "support",
+    "source_relevance",
+    "quote_relevance",
+    "question_covered",
+    "quote_lead",
+)
 _PULL = 0.3
 """Towards the present weights, which holds those of rare signals steady."""
 _FOLDS = 5
 
 
-def fitted(signals: np.ndarray, right: np.ndarray) -> np.ndarray:
+def fitted(signals: np.ndarray, right: np.ndarray, only: list[str]) -> np.ndarray:
+    """With names in `only`, the other weights stay as they are."""
     start = np.array([weights().get(name, 0.0) for name in (*BIASES, *GOOD_SIGNS)])
 
     def loss(values: np.ndarray) -> float:
@@ -32,12 +41,18 @@ def fitted(signals: np.ndarray, right: np.ndarray) -> np.ndarray:
             np.logaddexp(0, np.where(right, -logits, logits)).sum() + _PULL * ((values - start) ** 2).sum() / 2
         )
 
-    return np.asarray(minimize(loss, start, bounds=[(None, None)] * len(BIASES) + [(0, None)] * len(GOOD_SIGNS)).x)
+    bounds = [
+        (now, now) if only and name not in only else (None if name in BIASES else 0, None)
+        for name, now in zip((*BIASES, *GOOD_SIGNS), start, strict=True)
+    ]
+    return np.asarray(minimize(loss, start, bounds=bounds).x)
 
 
 def main() -> None:
-    model = sets.parser_for(__doc__).parse_args().model
-    files = (sets.RESULTS / "open" / f"{name}-citewell-{model}.jsonl" for name in SETS)
+    parser = sets.parser_for(__doc__)
+    parser.add_argument("--only", nargs="+", default=[], metavar="SIGNAL", help="keep the other weights")
+    args = parser.parse_args()
+    files = (sets.RESULTS / "open" / f"{name}-citewell-{args.model}.jsonl" for name in SETS)
     rows = [json.loads(line) for file in files if file.exists() for line in file.read_text("utf-8").splitlines()]
     rows = [row for row in rows if row["given"] and {"read", "quoted"} & row["signals"].keys()]
     rows = [row for row in rows if "verdict" not in row["signals"]]  # These sets have too few of them to fit on.
@@ -49,8 +64,10 @@ def main() -> None:
         np.zeros(len(rows)),
     )
     for fold in range(_FOLDS):
-        unseen[folds == fold] = expit(signals[folds == fold] @ fitted(signals[folds != fold], right[folds != fold]))
-    print(json.dumps(dict(zip(names, fitted(signals, right).round(2).tolist(), strict=True)), indent=2))
+        unseen[folds == fold] = expit(
+            signals[folds == fold] @ fitted(signals[folds != fold], right[folds != fold], args.only)
+        )
+    print(json.dumps(dict(zip(names, fitted(signals, right, args.only).round(2).tolist(), strict=True)), indent=2))
     for low, high in ((0, 0.3), (0.3, 0.5), (0.5, CONFIDENT), (CONFIDENT, 1)):
         within = (low <= unseen) & (unseen < high)
         print(f"Cross-validated, from {low} to {high}: {right[within].sum()} of {within.sum()} are right")

@@ -28,6 +28,8 @@ def warm(library: Library, job: Job | None = None) -> None:
     library.search("warm", top=1)
     chances_of_labels("warm", library.embedder)
     dictionary(library.language())
+    if library.language() == "en" and library.reader:
+        library.reader.extract([("warm", "warm")])
     for prompt in (
         *[query_prompt(library.language())] * any(map(is_spreadsheet, library.documents())),
         reading_prompt(with_tables=True),

@@ -57,7 +57,7 @@ class Settings(Record):
         later("A quicker reranker that stands in when all is English, or none."),
     )
     reader: str = _setting(
-        "roberta-squad2", later("Reader"), later("A small English model that checks generated tests, or none.")
+        "roberta-squad2", later("Reader"), later("A small English model that checks short answers, or none.")
     )
     chunk_size: int = _setting(700, later("Chunk size"), later("The longest passage, in characters."), 50, 8000)
     chunk_overlap: int = _setting(

@@ -15,7 +15,9 @@ from citewell.engine.asking.documents import ask_each, side_by_side
 from citewell.engine.asking.quoting import quote
 from citewell.engine.asking.reading import Reading, chance_of_yes, prompt_for, read
 from citewell.engine.asking.rewording import in_other_words
+from citewell.engine.asking.second_opinion import second_opinion
 from citewell.engine.asking.sharing import relevance_of
+from citewell.engine.asking.ways import DEFAULT
 from citewell.engine.base.odds import log_odds
 from citewell.engine.base.runtime import model_profile
 from citewell.engine.evidence.finder import Finder
@@ -147,6 +149,8 @@ def _read(asked: Asked, plan: Plan, sections: Sequence[Section], language: str) 
         word = yes_and_no(asked.language)[not is_yes]
         sentences = [replace(sentences[0], text=f"{word}. {sentences[0].text}"), *sentences[1:]]
         signals |= {"verdict": 1, "verdict_sure": sureness, "verdict_contradicted": sureness < 0}
+    elif (plan.way, plan.form) == (DEFAULT, "") and not is_addressed(plan.search.subject):  # A short fact.
+        signals |= second_opinion(asked, plan.search.subject, checked.quoted[0], sections, language)
     caveat = tr_in(asked.language, "This may be incomplete. Open its sources to read on.")
     return Draft(sentences, signals, [caveat] * checked.has_gap)
 

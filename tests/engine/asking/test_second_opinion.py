@@ -16,5 +16,4 @@ def test_the_reader_doubts_an_answer_to_a_question_that_the_passage_only_nearly_
             respond(f"What did the {nation} architect Jens Holm design?", library, model=model, route="read")
             for nation in ("Danish", "Spanish")
         )
-    assert fitting.signals["reader_sure"] > 0 > near_miss.signals["reader_sure"]
-    assert fitting.answered and fitting.confidence > 0.8 > near_miss.confidence
+    assert (fitting.outcome, near_miss.outcome) == ("answer", "unsure") and near_miss.nearest[0].quote == FACT

@@ -79,3 +79,13 @@ def test_an_editable_install_runs_new_and_replaced_files(kind, tmp_path):
         (folder / "source" / file).write_text("print('ran')")
     program = "import citewell.new, citewell.pages, citewell.engine.new"
     assert subprocess.check_output([python, "-c", program], cwd=tmp_path, text=True).split() == ["ran"] * 3
+
+
+def test_installing_again_deletes_nothing_that_looks_like_a_folder_among_the_links(tmp_path):
+    """Under Wine, a link to the sources looks like one."""
+    install("editable", tmp_path)
+    [links] = tmp_path.glob("source/build/editable/*/citewell")
+    (kept := links / "linked" / "module.py").parent.mkdir()
+    kept.touch()
+    subprocess.run([sys.executable, "-c", BUILDS["editable"]], cwd=tmp_path / "source", check=True, capture_output=True)
+    assert kept.exists()

@@ -41,6 +41,8 @@ class Figure:
     working: str = ""
     excerpts: tuple[Excerpt, ...] = ()
     """Where its inputs stand. One that the question gives has none."""
+    is_scale_stated: bool = False
+    """Its scale stands beside it. A table's own may not be meant for every row, such as one that counts staff."""
 
 
 @dataclass(frozen=True)
@@ -87,8 +89,10 @@ class Calculator:
         for text, where in [*((each.text, (each,)) for each in excerpts), (question, ())]:
             table_scale = next((each.scale for each in where), 1.0)
             for digits, figure in self._figures_in(text):
-                scale = figure.scale if figure.scale > 1 or figure.is_percent else table_scale
-                self._figures.setdefault(digits, replace(figure, scale=scale, excerpts=where))
+                is_stated = figure.scale > 1
+                scale = figure.scale if is_stated or figure.is_percent else table_scale
+                own = replace(figure, scale=scale, excerpts=where, is_scale_stated=is_stated)
+                self._figures.setdefault(digits, own)
             for day in self._dates_in(text):
                 self._dates.setdefault(written_date(day, "en"), (day, where))
         for factor in _COMMON_FACTORS:
@@ -198,6 +202,8 @@ def _applied(name: str, inputs: Sequence[Figure]) -> Figure:
     scale, currency = max(each.scale for each in inputs), max(each.currency for each in inputs)
     if name in _SCALING:
         values = [each.value / 100 if each.is_percent else each.value for each in inputs]
+        if name != "multiply" and any(each.is_scale_stated for each in inputs[1:]):  # A divisor's scale cancels.
+            values, scale = [value * each.scale for value, each in zip(values, inputs, strict=True)], 1.0
     else:
         # In "from $1.2 to $1.5 million", one word gives both their scale.
         values = [each.value * (each.scale / scale if each.scale > 1 else 1) for each in inputs]
@@ -208,4 +214,5 @@ def _applied(name: str, inputs: Sequence[Figure]) -> Figure:
     if operation.gives != "amount":
         return Figure(value, is_percent=operation.gives == "percent", working=working, excerpts=excerpts)
     is_percent = name not in _SCALING and any(each.is_percent for each in inputs)
-    return Figure(value, scale, "" if is_percent else currency, is_percent, working, excerpts)
+    is_stated = scale > 1 and any(each.is_scale_stated for each in inputs)
+    return Figure(value, scale, "" if is_percent else currency, is_percent, working, excerpts, is_stated)

@@ -40,6 +40,22 @@ def test_a_figure_from_nowhere_or_two_currencies_give_no_result(call):
     assert Calculator("", EXCERPTS, "en").work_out(call) is None
 
 
+@pytest.mark.parametrize(
+    ("call", "result"),
+    [
+        ("divide(1.5; 5)", "$300"),
+        ("divide(1.5; sum(5; 20))", "$60"),
+        ("prorate(800; 5; 20)", "$200"),
+        ("divide(1.5; 3)", "$0.5 billion"),
+        ("multiply(800; 5)", "$4,000 million"),
+    ],
+)
+def test_a_divisors_scale_cancels(call, result):
+    text = "Profit was $1.5 billion on 5 million of our 20 million shares. The fee is $800."
+    worked = Calculator("", [Excerpt(text, EXCERPTS[0].source)], "en").work_out(call)
+    assert written(worked.result, "en") == result
+
+
 def test_a_result_cites_its_inputs_and_is_written_in_the_askers_language():
     worked = Calculator("", EXCERPTS, "en").work_out("sum(1,250; 11.9)")
     assert (worked.excerpts, written(worked.result, "lv")) == ((EXCERPTS[0],), "$1\u00a0238,1")

@@ -17,7 +17,7 @@ import openai
 
 import citewell
 from benchmarks import sets
-from benchmarks.processes import run_module
+from benchmarks.processes import Finished, run_module
 from citewell.engine.base.runtime import load_model
 from citewell.engine.cli.common import settings_from
 from citewell.models.llama.client import LlamaModel
@@ -54,11 +54,10 @@ def forget() -> None:
         model.close()
 
 
-def command(*arguments: object) -> float:
-    """Gives its peak memory."""
+def command(*arguments: object) -> Finished:
     if (finished := run_module(["citewell", *arguments])).status:
         raise SystemExit(f"citewell {' '.join(map(str, arguments))} failed.")
-    return finished.peak_mb
+    return finished
 
 
 def by_api(library: str) -> Figures:
@@ -68,11 +67,10 @@ def by_api(library: str) -> Figures:
 
 
 def by_command(library: str) -> Figures:
-    peaks: list[float] = []
     for job in ("search", "ask"):
-        run = partial(command, job, "--library", library)
-        yield f"{job} s", statistics.fmean(seconds(lambda: peaks.append(run(each))) for each in QUESTIONS[library])  # noqa: B023
-    yield "peak MB", max(peaks)
+        runs = [command(job, "--library", library, question) for question in QUESTIONS[library]]
+        yield f"{job} s", statistics.fmean(each.seconds for each in runs)
+        yield f"{job} peak MB", max(each.peak_mb for each in runs)
 
 
 def by_server(library: str) -> Figures:
@@ -144,8 +142,9 @@ def other_jobs(args: argparse.Namespace) -> None:
         ("score", [questions], {"library": "small"}),
         ("validate", [book], {"library": "small"}),
     ]
+    flagged: dict[str, list[Any]] = {"grid": ["--question", question], "score": ["--questions", questions]}
     for job, given, options in jobs:
-        words = {"grid": ["--question", question], "score": ["--questions", questions]}.get(job, given)
+        words = flagged.get(job, given)
         flags = [each for name, value in options.items() for each in (f"--{name}", value)]
         taken = []
         for work in (partial(getattr(citewell, job), *given, **options), partial(command, job, *words, *flags)):

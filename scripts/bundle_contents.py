@@ -49,7 +49,14 @@ UNUSED_UNDER_GPL = ("readline", "rlcompleter", "_gdbm", "_dbm")
 UNUSED_LIBRARIES = ("kubernetes", "hf_xet", "uvloop", "watchfiles", "httptools", "setuptools", "pip")
 # The first imports NLTK at every start, which takes seconds. The second has fonts indexed anew each time.
 SLOW_START_HOOKS = ("pyi_rth_nltk", "pyi_rth_mplconfig")
-UNUSED_PARTS = ("PIL._avif", "PIL.AvifImagePlugin", "PySide6.QtNetwork", "aiohttp", "sklearn.datasets")
+UNUSED_PARTS = (
+    "PIL._avif",
+    "PIL.AvifImagePlugin",
+    "PySide6.QtNetwork",
+    "aiohttp",
+    "lxml.objectify",
+    "sklearn.datasets",
+)
 LANGUAGES = "|".join(folder.name for folder in (ROOT / "resources" / "languages").iterdir())
 NOT_NEEDED = re.compile(
     "|".join(
@@ -58,6 +65,8 @@ NOT_NEEDED = re.compile(
             r"^ggml[\w-]*\.dll",  # A second copy at the top would be loaded, and know none of the variants.
             rf"PySide6/.*translations/(?!qtbase_({LANGUAGES})\.)",
             r"Qt6Network|libq(vnc|tuiotouch)|plugins/(tls|networkinformation)/|^lib(k5crypto|krb5|gssapi)",
+            # CUPS and what it alone needs. A system that can print has its own.
+            r"^lib(cups|avahi-\w+|gnutls|idn2|unistring|p11-kit|tasn1|nettle|hogweed|gmp)\.so",
             r"(?i:eglfs)|egldeviceintegrations|libq(linuxfb|minimalegl|vkkhrdisplay)|opengl32sw",
             r"libqgtk3|^lib(gtk|gdk|atk|atspi|epoxy|cairo|pango|pixman|gio|gobject|mount|blkid|harfbuzz|graphite)[\w-]*(\.0)?\.so\.\d$",
             r"mpl-data/(sample_data|fonts/afm|fonts/ttf/DejaVuSerif)|dist-info/(RECORD|sboms/)|libq(tiff|webp)",

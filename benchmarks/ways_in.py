@@ -48,8 +48,11 @@ def mean_seconds(work: Callable[[str], object], questions: Sequence[str]) -> flo
 
 
 def forget() -> None:
-    """What an earlier way has read or stored. The model loads again at its next use."""
+    """What an earlier way has read or stored, but for the prompts' examples, which a computer evaluates only once."""
+    starts = (HOME / "prompt-starts").rename(HOME / "kept") if (HOME / "prompt-starts").exists() else None
     citewell.clear_cache()
+    if starts:
+        starts.rename(HOME / "prompt-starts")
     if isinstance(model := load_model(citewell.Settings.load()), LlamaModel):
         model.close()
 

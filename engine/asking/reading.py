@@ -94,8 +94,8 @@ def read(asked: Asked, plan: Plan, sections: Sequence[Section]) -> Reading:
     reply, known = _write(asked, prompt, opening), " ".join([question, *(each.whole_text for each in excerpts)])
     if opening == _ANSWER and stated_verdict(reply.text) is not None:  # A verdict that comes first is a guess.
         opening, reply = _REASON, _write(replace(asked, on_text=None), prompt, _REASON)
-    # It did a sum in its head, which it does badly. So it is sent back to name the sum.
-    if opening == _ANSWER and work and invented_figures(reply.text, known, asked.language):
+    # It did a sum in its head, which it does badly. So it is sent back to name the sum. Several new figures are no sum.
+    if opening == _ANSWER and work and len(invented_figures(reply.text, known, asked.language)) == 1:
         reading = replace(reading, worked=calculated(asked, prompt, calculator))
     return replace(reading, reply=reply, is_reason=opening == _REASON)
 

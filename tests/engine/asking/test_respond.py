@@ -110,6 +110,14 @@ def test_a_sum_done_in_the_models_head_is_sent_back_to_be_worked_out(scripted, t
     assert (answer.text, answer.sources[0].quote) == ("17 April 2025", "Report a fault within 45 days.")
 
 
+def test_figures_from_the_models_memory_do_not_become_a_calculation(scripted, tmp_path):
+    scripted.replies = ["Ports 80 and 443", " sum(100; 200)"]
+    text = write_text(tmp_path / "a.txt", "Each cluster opens its ports to 100 nodes, or to 200 on request.")
+    with open_library(Settings(), docs=[text]) as library:
+        answer = respond("Which ports does a cluster open?", library, route="read")
+    assert not answer.answered and "worked_out" not in answer.signals
+
+
 def test_an_amount_is_prorated(scripted, tmp_path):
     scripted.replies = ["Work: prorate(1,200; 20; 40)"]
     with open_library(Settings(), docs=[write_text(tmp_path / "a.txt", "The budget is $1,200 a year.")]) as library:

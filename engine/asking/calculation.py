@@ -12,19 +12,16 @@ import numpy as np
 from dateutil.relativedelta import relativedelta
 
 from citewell.engine.base.prompts import one_of
+from citewell.engine.evidence.amounts import amounts_in, currency_code, decimal_mark_in
 from citewell.engine.evidence.types import Excerpt
-from citewell.engine.text.accounts import scale_in
 from citewell.engine.text.date_writing import NO_YEAR, written_date
 from citewell.engine.text.folding import fold
-from citewell.engine.text.numbers import quantities_in, read_number
+from citewell.engine.text.language import detect_language
+from citewell.engine.text.numbers import quantities_in
 from citewell.engine.text.tokens import read_tokens
 from citewell.engine.text.values import Date
 from citewell.engine.text.wording import entry, pattern
 
-_FIGURE = re.compile(
-    r"(?P<open>\()?(?P<minus>(?<![\w)])[-−–](?=[$€£\d]))?(?P<currency>[$€£])? ?(?P<inner>\()?"
-    r"(?<![\w.,])(?P<digits>\d+(?:[.,\u00a0]\d+)*)(?P<close> ?%?\))?(?P<percent> ?%)?(?P<word> ?[^\W\d]+)?"
-)
 _CALL = re.compile(r"(\w+)\(([^()]*)\)")
 _SHIFTS = {"after": 1, "before": -1}
 _PERIODS = ("days", "working days", "weeks", "months", "years")
@@ -37,6 +34,8 @@ class Figure:
     """As printed, with its sign, but before its scale."""
     scale: float = 1.0
     currency: str = ""
+    symbol: str = ""
+    """The currency's sign, where the document puts one in front."""
     is_percent: bool = False
     working: str = ""
     excerpts: tuple[Excerpt, ...] = ()
@@ -83,17 +82,22 @@ class Calculator:
 
     def __init__(self, question: str, excerpts: Sequence[Excerpt], language: str) -> None:
         """Where a figure stands more than once, the earliest of `excerpts` gives its sign and unit."""
-        self._language = language
         self._figures: dict[str, Figure] = {}
         self._dates: dict[str, tuple[datetime.date, tuple[Excerpt, ...]]] = {}
-        for text, where in [*((each.text, (each,)) for each in excerpts), (question, ())]:
+        # The documents may be in another language than the question, and so write 1,250 for another figure.
+        evidence = "\n".join(each.text for each in excerpts)
+        own = detect_language(evidence, language)
+        mark = decimal_mark_in(evidence, own)
+        texts = [(each.text, (each,), mark, own) for each in excerpts]
+        for text, where, mark, own in [*texts, (question, (), decimal_mark_in(question, language), language)]:
             table_scale = next((each.scale for each in where), 1.0)
-            for digits, figure in self._figures_in(text):
+            for digits, figure in _figures_in(text, mark, own):
                 is_stated = figure.scale > 1
                 scale = figure.scale if is_stated or figure.is_percent else table_scale
-                own = replace(figure, scale=scale, excerpts=where, is_scale_stated=is_stated)
-                self._figures.setdefault(digits, own)
-            for day in self._dates_in(text):
+                self._figures.setdefault(
+                    digits, replace(figure, scale=scale, excerpts=where, is_scale_stated=is_stated)
+                )
+            for day in _dates_in(text, own):
                 self._dates.setdefault(written_date(day, "en"), (day, where))
         for factor in _COMMON_FACTORS:
             self._figures.setdefault(factor, Figure(float(factor), working=factor))
@@ -134,7 +138,8 @@ class Calculator:
         if operation == "days_between":
             end, more = self._dates[other]
             return Worked(Figure(abs((end - day).days)), f"{other} − {start}", (*excerpts, *more))
-        digits, _, period = other.partition(" ")
+        period = next((each for each in reversed(_PERIODS) if other.endswith(each)), "")
+        digits = other.removesuffix(period).strip()
         length = self._figures[digits]
         count = (_direction_of(digits, length.excerpts) or _SHIFTS[operation]) * round(abs(length.value))
         if period == "working days":
@@ -145,29 +150,28 @@ class Calculator:
             result = day + relativedelta(**{_PERIODS[_PERIODS.index(period)]: count})
         return Worked(result, f"{start} {'+' if count > 0 else '−'} {other}", (*length.excerpts, *excerpts))
 
-    def _figures_in(self, text: str) -> Iterator[tuple[str, Figure]]:
-        for found in _FIGURE.finditer(text):
-            if number := read_number(found["digits"], self._language):
-                # Accountants put a loss in brackets. In prose, "thirty (30) days" is no loss.
-                is_loss = (found["open"] or found["inner"]) and found["close"] and " | " in text
-                sign = -1 if found["minus"] or is_loss else 1
-                is_percent = "%" in f"{found['close']}{found['percent']}"
-                working = f"(−{found['digits']})" if sign < 0 else found["digits"]
-                scale = scale_in(found["word"] or "") or 1.0
-                yield (
-                    found["digits"],
-                    Figure(sign * number.readings[0], scale, found["currency"] or "", is_percent, working),
-                )
-        for spelt in quantities_in(text, self._language):
-            if spelt.value.is_integer() and 0 < spelt.value < 100:
-                yield f"{spelt.value:.0f}", Figure(spelt.value, working=f"{spelt.value:.0f}")
 
-    def _dates_in(self, text: str) -> Iterator[datetime.date]:
-        for token in read_tokens(text, self._language):
-            if isinstance(token.value, Date) and len(token.value.readings) == 1:
-                year, month, day = token.value.readings[0]
-                if month and day and day <= calendar.monthrange(year or NO_YEAR, month)[1]:
-                    yield datetime.date(year or NO_YEAR, month, day)
+def _figures_in(text: str, decimal_mark: str, language: str) -> Iterator[tuple[str, Figure]]:
+    """Each under the digits by which the model may name it."""
+    for amount in (each for each in amounts_in(text, decimal_mark, language) if not each.is_in_a_name):
+        printed, currency = amount.digits.replace(" ", "\u00a0"), amount.unit * bool(currency_code(amount.unit))
+        working = f"(−{printed})" if amount.number < 0 else printed
+        figure = Figure(amount.number, amount.scale, currency, amount.symbol, amount.unit == "%", working)
+        groups = re.split(r"[^\d.,]", amount.digits)
+        yield from dict.fromkeys([amount.digits, " ".join(groups), "".join(groups)], figure).items()
+        if " " in amount.digits and not amount.unit:  # In a table without rules, "120 135" may be two figures.
+            yield from _figures_in("; ".join(groups), decimal_mark, language)
+    for spelt in quantities_in(text, language):
+        if spelt.value.is_integer() and 0 < spelt.value < 100:
+            yield f"{spelt.value:.0f}", Figure(spelt.value, working=f"{spelt.value:.0f}")
+
+
+def _dates_in(text: str, language: str) -> Iterator[datetime.date]:
+    for token in read_tokens(text, language):
+        if isinstance(token.value, Date) and len(token.value.readings) == 1:
+            year, month, day = token.value.readings[0]
+            if month and day and day <= calendar.monthrange(year or NO_YEAR, month)[1]:
+                yield datetime.date(year or NO_YEAR, month, day)
 
 
 def written(result: Figure | datetime.date, language: str) -> str:
@@ -182,7 +186,8 @@ def written(result: Figure | datetime.date, language: str) -> str:
     scale = next(
         (f" {name}" for size, name in entry("accounts.scales", language).items() if float(size) == result.scale), ""
     )
-    return f"{'-' * (result.value < 0)}{result.currency}{digits}{'%' if result.is_percent else scale}"
+    unit = "%" if result.is_percent else f"{scale} {'' if result.symbol else result.currency}".rstrip()
+    return f"{'-' * (result.value < 0)}{result.symbol}{digits}{unit}"
 
 
 def _direction_of(digits: str, excerpts: Sequence[Excerpt]) -> int:
@@ -215,4 +220,5 @@ def _applied(name: str, inputs: Sequence[Figure]) -> Figure:
         return Figure(value, is_percent=operation.gives == "percent", working=working, excerpts=excerpts)
     is_percent = name not in _SCALING and any(each.is_percent for each in inputs)
     is_stated = scale > 1 and any(each.is_scale_stated for each in inputs)
-    return Figure(value, scale, "" if is_percent else currency, is_percent, working, excerpts, is_stated)
+    money = ("", "") if is_percent else (currency, max(each.symbol for each in inputs))
+    return Figure(value, scale, *money, is_percent, working, excerpts, is_stated)

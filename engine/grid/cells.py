@@ -19,18 +19,18 @@ from citewell.engine.asking.reading import calculated
 from citewell.engine.asking.sharing import first_chance, relevance_of, shared_prompt
 from citewell.engine.base.odds import log_odds
 from citewell.engine.base.prompts import load_prompts, one_of
+from citewell.engine.evidence.amounts import SIGNS
 from citewell.engine.evidence.types import CONFIDENT, Cited, Excerpt, Section
 from citewell.engine.grid.columns import Column
 from citewell.engine.grid.values import (
     PERIODS,
-    SIGNS,
     Habits,
     Value,
-    amounts_in,
     dates_in,
     durations_in,
     has_number,
     read_value,
+    values_in,
 )
 from citewell.engine.text.language import detect_language, words
 from citewell.engine.text.lexicon import look_up
@@ -169,12 +169,12 @@ class _ValueFinder:
     def _amount(self, said: str) -> _Found | None:
         # The model may keep the document's decimal mark, or write the English one.
         for mark in dict.fromkeys((self._habits.decimal_mark, ".")):
-            if not (meant := next(amounts_in(said, mark, self.language), None)) or not isinstance(meant.content, float):
+            if not (meant := next(values_in(said, mark, self.language), None)) or not isinstance(meant.content, float):
                 continue
             holding = {
                 excerpt: replace(each, content=each.content * scale)
                 for excerpt in self.excerpts
-                for each in amounts_in(excerpt.text, self._habits.decimal_mark, self.language)
+                for each in values_in(excerpt.text, self._habits.decimal_mark, self.language)
                 if isinstance(each.content, float)
                 for scale in [1.0 if each.unit == "%" else excerpt.scale]
                 if abs(meant.content) in (abs(each.content), abs(each.content * scale))

@@ -2,31 +2,26 @@
 
 import datetime
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from citewell.engine.evidence.amounts import DOLLARS, SIGNS, amounts_in, currency_code, decimal_mark_in, scale_of
 from citewell.engine.grid.columns import Column
-from citewell.engine.tables.cell_numbers import currency_of, decimal_marks
+from citewell.engine.tables.cell_numbers import currency_of
 from citewell.engine.text.date_writing import written_date
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import yes_and_no
 from citewell.engine.text.limits import in_digits, measures_in
 from citewell.engine.text.negation import stated_verdict
-from citewell.engine.text.numbers import quantities_in, read_days, read_number
+from citewell.engine.text.numbers import quantities_in, read_days
 from citewell.engine.text.tokens import read_tokens
 from citewell.engine.text.values import Date
 from citewell.engine.text.wording import entry
 
 PERIODS = {"minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800, "months": 2629800, "years": 31557600}
 """In seconds, as numbers.toml has them."""
-SIGNS = "$€£¥₹"
 
-_FIGURE = re.compile(r"(?<![\d.,])(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)*)")
-_BEFORE = re.compile(rf"(?:(?<!\w)([A-Z]{{3}}|[A-Z]{{0,2}}\$)|([{SIGNS}])) ?[-−(]?$")
-_AFTER = re.compile(rf"\)? ?([{SIGNS}%]|[^\W\d_]+)(?: ([{SIGNS}]|[^\W\d_]+))?")
-_DOLLARS = {"US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD", "HK$": "HKD", "NZ$": "NZD", "₹": "INR"}
 _SLASHED = re.compile(r"(?<![\d./-])(\d\d?)[/-](\d\d?)[/-](?:\d\d){1,2}(?![\d/-])")
 _OTHER_DATES = (
     (r"(?<![\d./-])(\d{4})([./])(\d\d?)\2(\d\d?)(?!\d)", lambda m: f"{m[1]}-{m[3]:0>2}-{m[4]:0>2}"),
@@ -78,10 +73,10 @@ def read_value(text: str, column: Column, language: str) -> Value | None:
     if column.type == "choice":
         return next((Value(each) for each in column.choices if fold(each) == fold(text.strip(" ."))), None)
     if column.type == "amount":
-        amounts = list(amounts_in(text, entry("language.decimal_mark", language), language))
+        amounts = list(values_in(text, entry("language.decimal_mark", language), language))
         unit = amounts[0].unit if len(amounts) == 1 else None
-        others = [word for word in re.findall(r"[^\W\d_]+", text) if word != unit and not _currency(word)]
-        is_scale = len(others) == 1 and _scale(others[0], True, language) > 1
+        others = [word for word in re.findall(r"[^\W\d_]+", text) if word != unit and not currency_code(word)]
+        is_scale = len(others) == 1 and scale_of(others[0], True, language) > 1
         return amounts[0] if unit is not None and (not others or is_scale or unit == "%") else None
     if column.type == "date":
         days = read_days(_in_usual_form(text), language)
@@ -92,26 +87,8 @@ def read_value(text: str, column: Column, language: str) -> Value | None:
     return Value(text)
 
 
-def amounts_in(text: str, decimal_mark: str, language: str) -> Iterator[Value]:
-    """Each figure, with its sign, its scale and the currency or unit beside it. `decimal_mark` settles 1,234."""
-    for found in _FIGURE.finditer(text):
-        digits = re.sub(r"[^\d.,]", "", found[0])
-        mark = next(iter(decimal_marks([digits])), decimal_mark)
-        if not re.fullmatch(r"\d+(?:\.\d+)?", plain := re.sub(rf"[^\d{mark}]", "", digits).replace(mark, ".")):
-            continue
-        before, after = text[max(found.start() - 6, 0) : found.start()], _AFTER.match(text, found.end())
-        words = [word for word in after.groups() if word] if after else []
-        currency = next((_currency(each[1] or each[2]) for each in [_BEFORE.search(before)] if each), "")
-        scale = _scale(words[0], bool(currency), language) if words else 1
-        word = "".join(words[scale > 1 :][:1])
-        measure = read_number(f"2 {word}", language)
-        unit = currency or _currency(word) or (word if measure and measure.dimension else "")
-        is_bracketed = re.search(rf"\([{SIGNS}]?$", before) and text[found.end() :].startswith(")") and mark in digits
-        is_negative = is_bracketed or re.search(rf"(?<![\w.,])[-−][{SIGNS}]?$|[{SIGNS}] ?[-−]$", before)
-        value = float(f"{float(plain) * scale:.15g}")
-        yield Value(
-            -value if is_negative else value, "%" if measure and measure.dimension == "share" and not currency else unit
-        )
+def values_in(text: str, decimal_mark: str, language: str) -> Iterator[Value]:
+    return (Value(each.value, each.unit) for each in amounts_in(text, decimal_mark, language))
 
 
 def dates_in(text: str, language: str) -> list[tuple[datetime.date, ...]]:
@@ -145,36 +122,22 @@ class Habits:
 
     @classmethod
     def of(cls, text: str, language: str) -> "Habits":
-        # A date or a clause's number has points too, so only figures with two decimals or two kinds of mark count.
-        figures = [each for each in _FIGURE.findall(text) if re.fullmatch(r"[^.,]+[.,]\d\d|.*(?:\..*,|,.*\.).*", each)]
-        marks = decimal_marks(figures) + Counter([entry("language.decimal_mark", language)])
         orders = {int(one) > 12 for one, other in _SLASHED.findall(text) if (int(one) > 12) != (int(other) > 12)}
-        currencies = {_currency(word) for word in re.findall(rf"\b[A-Z]{{3}}\b|[A-Z]{{0,2}}\$|[{SIGNS}]", text)} - {""}
-        if len(dollars := currencies.intersection(_DOLLARS.values()) - {"USD", "INR"}) == 1 and "USD" not in text:
+        named = re.findall(rf"\b[A-Z]{{3}}\b|[A-Z]{{0,2}}\$|[{SIGNS}]", text)
+        currencies = set(filter(None, map(currency_code, named)))
+        if len(dollars := currencies.intersection(DOLLARS.values()) - {"USD"}) == 1 and "USD" not in text:
             currencies = currencies - {"USD"} | dollars  # Its plain $ is that country's.
         day_comes_first = orders.pop() if len(orders) == 1 else None if language == "en" else True
-        return cls(marks.most_common(1)[0][0], day_comes_first, currencies.pop() if len(currencies) == 1 else "")
+        return cls(decimal_mark_in(text, language), day_comes_first, currencies.pop() if len(currencies) == 1 else "")
 
     def with_currency(self, amount: Value, is_money: bool) -> Value:
-        is_ours = (is_money and not amount.unit) or (amount.unit == "USD" and self.currency in _DOLLARS.values())
+        is_ours = (is_money and not amount.unit) or (amount.unit == "USD" and self.currency in DOLLARS.values())
         return replace(amount, unit=self.currency) if is_ours else amount
 
 
 def has_number(text: str, number: float, language: str) -> bool:
     """In words too."""
     return any(each.value == number and not each.is_loose for each in quantities_in(text, language))
-
-
-def _currency(word: str) -> str:
-    """A code counts only in capitals, since "try" and "pen" are codes too."""
-    code = _DOLLARS.get(word) or currency_of(word)
-    return code if word.isupper() or code != word.upper() or code in ("EUR", "USD", "GBP") else ""
-
-
-def _scale(word: str, is_money: bool, language: str) -> float:
-    """An m is a million only after money."""
-    number = read_number(f"{'$' * is_money}2 {word}", language)
-    return number.scale if number else 1
 
 
 def _in_usual_form(text: str) -> str:

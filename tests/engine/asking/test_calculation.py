@@ -56,6 +56,32 @@ def test_a_divisors_scale_cancels(call, result):
     assert written(worked.result, "en") == result
 
 
+@pytest.mark.parametrize(
+    ("text", "language", "call", "result"),
+    [
+        ("The rent is 1 250,50 EUR and the deposit is 12 500 EUR.", "en", "sum(1 250,50; 12 500)", "13,750.5 EUR"),
+        ("The rent is 1\u202f250 € and the deposit is 12\u00a0500 €.", "en", "sum(1 250; 12500)", "13,750 EUR"),
+        ("Rent | CHF 1'250.50 | CHF 2'000.00", "en", "sum(1'250.50; 2'000.00)", "3,250.5 CHF"),
+        ("Sales 120 135 140", "en", "change(120; 140)", "20"),
+        ("The monthly rent of the office is $1,250 and the fee is $300.", "lv", "sum(1,250; 300)", "$1,550"),
+        ("Kravas svars ir 1,250 tonnas, un iepakojums sver vēl 2 tonnas.", "en", "sum(1,250; 2)", "3.25"),
+        ("Ieņēmumi bija 1,2 milj. EUR, bet izdevumi 900 tūkst. EUR.", "lv", "difference(1,2; 900)", "0.3 million EUR"),
+        ("VAT (21%) | on 200", "en", "multiply(200; 21)", "42"),
+        ("Notice | thirty (30) days | 10 days", "en", "sum(30; 10)", "40"),
+        ("Sales were $3.1m in Q3, and $3 million before.", "en", "sum(3.1; 3)", "$6.1 million"),
+        ("It runs for 1 095 days from 1 March 2021.", "en", "after(1 March 2021; 1 095 days)", "29 February 2024"),
+    ],
+)
+def test_a_figure_is_read_as_its_document_writes_it(text, language, call, result):
+    worked = Calculator("", [Excerpt(text, EXCERPTS[0].source)], language).work_out(call)
+    assert written(worked.result, "en") == result
+
+
+def test_currencies_that_follow_their_figures_are_not_added():
+    excerpt = Excerpt("The fee is 100 EUR, and postage is 50 USD.", EXCERPTS[0].source)
+    assert Calculator("", [excerpt], "en").work_out("sum(100; 50)") is None
+
+
 def test_a_result_cites_its_inputs_and_is_written_in_the_askers_language():
     worked = Calculator("", EXCERPTS, "en").work_out("sum(1,250; 11.9)")
     assert (worked.excerpts, written(worked.result, "lv")) == ((EXCERPTS[0],), "$1\u00a0238,1")

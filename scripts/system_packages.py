@@ -29,7 +29,7 @@ WINDOW = [
     "libxkbcommon-x11-0",
 ]
 OCR = ["tesseract-ocr-eng", "tesseract-ocr-lav"]
-TESTS = ["libreoffice-calc", "xauth", "xdotool", "xvfb"]
+TESTS = ["libreoffice-calc", "libreoffice-writer", "xauth", "xdotool", "xvfb"]
 VULKAN = ["glslc", "libvulkan-dev", "spirv-headers"]
 LLAMA_SERVER = "llama.cpp=9222=cpu*"
 

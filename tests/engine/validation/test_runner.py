@@ -10,10 +10,12 @@ from support.workbooks import HEADER, ROWS, make_book, records, right, summary
 from citewell.engine.asking import respond
 from citewell.engine.base.errors import Cancelled, InputError
 from citewell.engine.base.jobs import Job
+from citewell.engine.base.runtime import is_on_a_server
 from citewell.engine.base.settings import Settings
 from citewell.engine.evidence.types import Answer, Turn
 from citewell.engine.library.api import add
 from citewell.engine.library.types import Source
+from citewell.engine.validation import chatbots
 from citewell.engine.validation.api import demo, validate
 from citewell.engine.validation.chatbots import output_of
 from citewell.engine.validation.history import read_runs
@@ -33,8 +35,9 @@ def book(tmp_path):
 
 @pytest.fixture
 def waves(scripted, monkeypatch):
-    """Stands in for answering, with the best passage as the answer. Holds each batch that was asked."""
+    """Stands in for answering, with the best passage as the answer. Holds each batch that a server was asked."""
     asked = []
+    monkeypatch.setattr(chatbots, "is_on_a_server", lambda settings: True)
 
     def respond_many(questions, library, job=None, model=None):
         if any("too long" in question for question, _ in questions):
@@ -63,6 +66,13 @@ def test_independent_rows_go_together_and_a_followup_gets_the_chatbots_own_answe
     assert waves[1][0][1] == (Turn(ROWS[0][2], run.rows[0].values["output_answer"]),)
     assert [row.case.test_id for row in run.rows] == ["t1", "t2", "t3", "t4"]
     assert (run.estimate.rows, run.estimate.groups) == (4, 3)
+
+
+def test_the_built_in_model_is_asked_one_row_at_a_time(book, waves, monkeypatch):
+    monkeypatch.setattr(chatbots, "is_on_a_server", is_on_a_server)
+    run = validate(book, settings=KEYWORDS)
+    assert [[question for question, _ in wave] for wave in waves] == [[row[2]] for row in ROWS]
+    assert waves[1][0][1] == (Turn(ROWS[0][2], run.rows[0].values["output_answer"]),)
 
 
 def test_unchanged_run_loads_no_model_and_says_so(book, waves, monkeypatch):

@@ -1,6 +1,6 @@
 """Step 4, working out: the model points at figures and names an operation, and code reads them and calculates."""
 
-import calendar
+import contextlib
 import datetime
 import math
 import re
@@ -8,13 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-import numpy as np
-from dateutil.relativedelta import relativedelta
-
+from citewell.engine.asking.date_arithmetic import PERIODS, days_between, shifted
 from citewell.engine.base.prompts import one_of
 from citewell.engine.evidence.amounts import amounts_in, currency_code, decimal_mark_in
 from citewell.engine.evidence.types import Excerpt
-from citewell.engine.text.date_writing import NO_YEAR, written_date
+from citewell.engine.text.date_writing import without_year, written_date
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import detect_language
 from citewell.engine.text.numbers import quantities_in
@@ -24,7 +22,6 @@ from citewell.engine.text.wording import entry, pattern
 
 _CALL = re.compile(r"(\w+)\(([^()]*)\)")
 _SHIFTS = {"after": 1, "before": -1}
-_PERIODS = ("days", "working days", "weeks", "months", "years")
 _COMMON_FACTORS = ("2", "3", "4", "7", "12", "52", "100", "365")
 
 
@@ -110,7 +107,7 @@ class Calculator:
                 for count, repeats in ((2, ""), (3, "{2}"), (None, "+"))
             )
 
-        shift = f' | {one_of(_SHIFTS)} "(" {one_of(self._dates)} "; " figure " " {one_of(_PERIODS)} ")"'
+        shift = f' | {one_of(_SHIFTS)} "(" {one_of(self._dates)} "; " figure " " {one_of(PERIODS)} ")"'
         span = f' | "days_between(" {one_of(self._dates)} "; " {one_of(self._dates)} ")"'
         return (
             f'root ::= " " ({call("input")}{shift + span if self._dates else ""})\n'
@@ -137,17 +134,12 @@ class Calculator:
         day, excerpts = self._dates[start]
         if operation == "days_between":
             end, more = self._dates[other]
-            return Worked(Figure(abs((end - day).days)), f"{other} − {start}", (*excerpts, *more))
-        period = next((each for each in reversed(_PERIODS) if other.endswith(each)), "")
+            return Worked(Figure(days_between(day, end)), f"{other} − {start}", (*excerpts, *more))
+        period = [each for each in PERIODS if other.endswith(each)][-1]
         digits = other.removesuffix(period).strip()
         length = self._figures[digits]
-        count = (_direction_of(digits, length.excerpts) or _SHIFTS[operation]) * round(abs(length.value))
-        if period == "working days":
-            result = datetime.date.fromisoformat(
-                str(np.busday_offset(day, count, "backward" if count > 0 else "forward"))
-            )
-        else:
-            result = day + relativedelta(**{_PERIODS[_PERIODS.index(period)]: count})
+        count = (_direction_of(digits, length.excerpts) or _SHIFTS[operation]) * abs(length.value)
+        result = shifted(day, count, period)
         return Worked(result, f"{start} {'+' if count > 0 else '−'} {other}", (*length.excerpts, *excerpts))
 
 
@@ -170,8 +162,9 @@ def _dates_in(text: str, language: str) -> Iterator[datetime.date]:
     for token in read_tokens(text, language):
         if isinstance(token.value, Date) and len(token.value.readings) == 1:
             year, month, day = token.value.readings[0]
-            if month and day and day <= calendar.monthrange(year or NO_YEAR, month)[1]:
-                yield datetime.date(year or NO_YEAR, month, day)
+            if month and day:
+                with contextlib.suppress(ValueError):  # Such as 31 June.
+                    yield datetime.date(year, month, day) if year else without_year(month, day)
 
 
 def written(result: Figure | datetime.date, language: str) -> str:

@@ -19,7 +19,7 @@ from citewell.engine.library.types import Source
 from citewell.models.interface import LanguageModel
 from citewell.resources.messages import tr
 
-ANSWER_VERSION = 25
+ANSWER_VERSION = 26
 """Raise it when answering changes, so that stored answers are not reused."""
 _LONGEST_QUESTION = 2000
 

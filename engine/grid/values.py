@@ -10,6 +10,7 @@ from citewell.engine.evidence.amounts import DOLLARS, SIGNS, amounts_in, currenc
 from citewell.engine.grid.columns import Column
 from citewell.engine.tables.cell_numbers import currency_of
 from citewell.engine.text.date_writing import written_date
+from citewell.engine.text.dates import whole_year
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import yes_and_no
 from citewell.engine.text.limits import in_digits, measures_in
@@ -23,12 +24,7 @@ PERIODS = {"minutes": 60, "hours": 3600, "days": 86400, "weeks": 604800, "months
 """In seconds, as numbers.toml has them."""
 
 _SLASHED = re.compile(r"(?<![\d./-])(\d\d?)[/-](\d\d?)[/-](?:\d\d){1,2}(?![\d/-])")
-_OTHER_DATES = (
-    (r"(?<![\d./-])(\d{4})([./])(\d\d?)\2(\d\d?)(?!\d)", lambda m: f"{m[1]}-{m[3]:0>2}-{m[4]:0>2}"),
-    (r"(?<![\d./-])(\d\d?([./-])\d\d?\2|\d\d?-[^\W\d_]{3,9}-)(\d\d)(?![\d/-]|\.\d)", lambda m: f"{m[1]}{_year(m[3])}"),
-    (r"(?i)(?<=\d)(?: ?(?:st|nd|rd|th))?[ _]+day of ", lambda m: " "),
-)
-_LAST_SHORT_YEAR = 69
+_SHORT_YEAR = re.compile(r"(?<![\d./-])(\d\d?([./-])\d\d?\2|\d\d?-[^\W\d_]{3,9}-)(\d\d)(?![\d/-]|\.\d)")
 
 
 @dataclass(frozen=True)
@@ -79,7 +75,7 @@ def read_value(text: str, column: Column, language: str) -> Value | None:
         is_scale = len(others) == 1 and scale_of(others[0], True, language) > 1
         return amounts[0] if unit is not None and (not others or is_scale or unit == "%") else None
     if column.type == "date":
-        days = read_days(_in_usual_form(text), language)
+        days = read_days(_with_centuries(text), language)
         return Value(days[0]) if len(days) == 1 else None
     if column.type == "duration":
         durations = durations_in(text, language) if len(re.split(r"(?<=\d) ?(?=[^\d.,])| ", text)) == 2 else []
@@ -93,7 +89,7 @@ def values_in(text: str, decimal_mark: str, language: str) -> Iterator[Value]:
 
 def dates_in(text: str, language: str) -> list[tuple[datetime.date, ...]]:
     """The days that each whole date may mean: two for 03/04/2020, with the day first as the first."""
-    dates = (token.value for token in read_tokens(_in_usual_form(text), language) if isinstance(token.value, Date))
+    dates = (token.value for token in read_tokens(_with_centuries(text), language) if isinstance(token.value, Date))
     return [days for date in dates if (days := tuple(dict.fromkeys(_days(date))))]
 
 
@@ -140,15 +136,9 @@ def has_number(text: str, number: float, language: str) -> bool:
     return any(each.value == number and not each.is_loose for each in quantities_in(text, language))
 
 
-def _in_usual_form(text: str) -> str:
-    """With each date in a form that `read_tokens` knows."""
-    for written, rewritten in _OTHER_DATES:
-        text = re.sub(written, rewritten, text)
-    return text
-
-
-def _year(short: str) -> str:
-    return f"{20 if int(short) <= _LAST_SHORT_YEAR else 19}{short}"
+def _with_centuries(text: str) -> str:
+    """Only where a date is looked for, since 1.2.10 is more often a clause."""
+    return _SHORT_YEAR.sub(lambda found: f"{found[1]}{whole_year(found[3])}", text)
 
 
 def _days(date: Date) -> Iterator[datetime.date]:

@@ -10,6 +10,7 @@ from functools import lru_cache
 from citewell.engine.spreadsheets.cells import Cell, typed
 from citewell.engine.tables.cell_numbers import ASIDE, hours_in
 from citewell.engine.tables.types import DAY, Remark
+from citewell.engine.text.dates import whole_year
 from citewell.engine.text.folding import fold
 from citewell.engine.text.lexicon import look_up
 from citewell.engine.text.numbers import read_days
@@ -22,8 +23,6 @@ _MONTH = re.compile(r"([^\W\d]{3,10})\.?[- ](\d{4})")
 _WEEKDAY = re.compile(r"^[^\W\d]+\.?, ")
 _LONGEST_CELL = 60
 _SERIALS = 10_000, 80_000
-_LAST_SHORT_YEAR = 49
-"""A year of two digits is in this century up to here, and else in the last."""
 
 
 def is_date(cell: Cell) -> bool:
@@ -95,20 +94,16 @@ def _days(text: str) -> list[datetime.date]:
     if found := _YEAR_FIRST.fullmatch(text):
         return _real_days([(int(found[1]), int(found[3]), int(found[4]))])
     if found := _YEAR_LAST.fullmatch(text):
-        first, second, year = int(found[1]), int(found[3]), _whole_year(found[4])
+        first, second, year = int(found[1]), int(found[3]), whole_year(found[4])
         is_version = len(found[4]) == 2 and found[2] != "/" and len(text.rstrip(".")) < len("01.01.24")
         return [] if is_version else _real_days([(year, second, first), (year, first, second)])
     if month := month_in(text):
         return _real_days([(int(month[:4]), int(month[5:]), 1)])
     if found := _SHORT_YEAR.fullmatch(text):
-        text = f"{found[1]}{_whole_year(found[2])}"
+        text = f"{found[1]}{whole_year(found[2])}"
     return (
         list(read_days(_WEEKDAY.sub("", text))) if re.search(r"\d{4}", text) and re.search(r"[^\W\d]{3}", text) else []
     )
-
-
-def _whole_year(digits: str) -> int:
-    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) <= _LAST_SHORT_YEAR else 1900)
 
 
 def _real_days(candidates: Iterable[tuple[int, int, int]]) -> list[datetime.date]:

@@ -6,22 +6,27 @@ from collections.abc import Sequence
 from citewell.engine.text.lexicon import is_in, look_up
 from citewell.engine.text.values import Date, Quantity
 
-_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d).*")
+YEAR_FIRST = r"(?P<year>(?:19|20)\d\d)(?P<mark>[./])(?P<month>1[0-2]|0?[1-9])(?P=mark)(?P<day>3[01]|[12]\d|0?[1-9])"
+_YEAR_FIRST = re.compile(YEAR_FIRST)
+_ISO = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d).*")
 _NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
-# Over a letter for each piece: Year, Month, Day, Ordinal ending, oF, the word after a year (G), and punctuation.
-_SHAPES = re.compile(r"Y\.?G\.?(?:D\.?)?M|D[O.]?F?-?M(?:[-.,]{0,2}Y)?|M\.?(?:DO?(?:,?Y)?|[,F]?Y)")
-_LETTERS = {"O": "numbers.ordinal_endings", "F": "numbers.before_month", "G": "numbers.after_year"}
+# Over a letter for each piece: Year, Month, Day, Ordinal ending, oF, punctuation, and the words that follow a year (G)
+# and a day (W).
+_SHAPES = re.compile(r"Y\.?G\.?(?:D\.?)?M|D[O.]?(?:W?F)?-?M(?:[-.,]{0,2}Y)?|M\.?(?:DO?(?:,?Y)?|[,F]?Y)")
+_LETTERS = {"O": "ordinal_endings", "F": "before_month", "G": "after_year", "W": "after_day"}
 _LONGEST = 8
+_LAST_SHORT_YEAR = 49
+"""A year of two digits is in this century up to here, and else in the last."""
 _TIME = re.compile(r"(\d{1,2})(?=:|.*m$)(?:[:.](\d\d))?(?::00)?\s?(?:([ap])\.?m)?")
 
 
 def read_date(pieces: Sequence[str], start: int) -> tuple[Date, int] | None:
     """The date that starts there, and the index after it."""
-    if iso := _ISO.fullmatch(pieces[start]):
-        return Date(((int(iso[1]), int(iso[2]), int(iso[3])),)), start + 1
+    if found := _ISO.fullmatch(pieces[start]) or _YEAR_FIRST.fullmatch(pieces[start]):
+        return Date(((int(found["year"]), int(found["month"]), int(found["day"])),)), start + 1
     if numeric := _NUMERIC.fullmatch(pieces[start]):
         first, second, year = int(numeric[1]), int(numeric[3]), int(numeric[4])
-        orders = [(second, first)] if numeric[2] == "." else [(second, first), (first, second)]
+        orders = [(second, first)] if numeric[2] == "." or first == second else [(second, first), (first, second)]
         readings = tuple((year, month, day) for month, day in orders if month <= 12 and day <= 31)
         return (Date(readings), start + 1) if readings else None
     if _letter(pieces[start]) not in "YMD":
@@ -45,11 +50,15 @@ def read_time(pieces: Sequence[str], start: int) -> tuple[Quantity, int] | None:
     return Quantity(tuple(60.0 * each + minute for each in hours), dimension="clock"), start + 1
 
 
+def whole_year(digits: str) -> int:
+    return int(digits) + (0 if len(digits) == 4 else 2000 if int(digits) <= _LAST_SHORT_YEAR else 1900)
+
+
 def _letter(piece: str) -> str:
     if piece.isascii() and piece.isdigit():
         # A fifth digit after a year is a footnote's mark.
         return "Y" if len(piece) in (4, 5) else "D" if len(piece) <= 2 and 1 <= int(piece) <= 31 else "x"
     if piece in (".", ",", "-"):
         return piece
-    letters = (letter for letter, group in _LETTERS.items() if is_in(piece, group, None))
+    letters = (letter for letter, group in _LETTERS.items() if is_in(piece, f"numbers.{group}", None))
     return "M" if look_up(piece, "months") else next(letters, "x")

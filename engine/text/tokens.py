@@ -8,7 +8,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from citewell.engine.text.dates import read_date, read_time
+from citewell.engine.text.dates import YEAR_FIRST, read_date, read_time
 from citewell.engine.text.folding import fold
 from citewell.engine.text.language import stem as stem_of
 from citewell.engine.text.lexicon import is_in
@@ -17,8 +17,9 @@ from citewell.engine.text.values import Date, Quantity
 from citewell.engine.text.wording import entries
 
 _PIECE = re.compile(
+    rf"(?<![\d./-]){YEAR_FIRST}(?![./]?\d) | "
     r"""\b\d{1,2}(?:[:.]\d\d)?\s?(?i:[ap]\.?m)\b | \b\d{1,2}:\d\d(?::00)?(?![\d:])
-    | \d{4}-\d\d-\d\d(?:[T ]00:00(?::00)?)? | \d{1,2}([./-])\d{1,2}\1\d{4}(?!\d)
+    | \d{4}-\d\d-\d\d(?:[T ]00:00(?::00)?)? | \d{1,2}(?P<between>[./-])\d{1,2}(?P=between)\d{4}(?!\d)
     | \b\d+(?:\.\d+)?[eE][-+]?\d\d?\b
     | (?<![\d.,])\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?(?!\d) | \d+(?:[.,]\d+)* | (?<![\w.)\]%])\.\d+
     | °\s?[CF]\b | \b[A-Z](?:\+\+|\#) | [\u3040-\u30ff\u3400-\u9fff]

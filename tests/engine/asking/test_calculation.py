@@ -77,6 +77,36 @@ def test_a_figure_is_read_as_its_document_writes_it(text, language, call, result
     assert written(worked.result, "en") == result
 
 
+@pytest.mark.parametrize(
+    ("question", "call", "result"),
+    [
+        ("From 3 March 2025, for 1.5 years?", "after(3 March 2025; 1.5 years)", "3 September 2026"),
+        ("From 3 March 2025, for 1.5 months?", "after(3 March 2025; 1.5 months)", None),
+        ("Made this __3rd__ day of March, 2021, for 2 years?", "after(3 March 2021; 2 years)", "3 March 2023"),
+        ("From 2021/03/05, for 2 years?", "after(5 March 2021; 2 years)", "5 March 2023"),
+        ("From 03/03/2021, for 2 years?", "after(3 March 2021; 2 years)", "3 March 2023"),
+        ("From 03/04/2021, for 2 years?", "after(3 April 2021; 2 years)", None),
+        ("From 3 March 1910, for 3 years?", "after(3 March 1910; 3 years)", "3 March 1913"),
+        ("From 20 February, for 14 days?", "after(20 February; 14 days)", "6 March"),
+        ("From 29 February, for 14 days?", "after(29 February; 14 days)", "14 March"),
+        ("Up to 5 January, for 10 days?", "before(5 January; 10 days)", "26 December"),
+        ("From 5 March, for 10 working days?", "after(5 March; 10 working days)", "19 March"),
+        ("From 5 March, for 3 working days?", "after(5 March; 3 working days)", None),
+        ("From 5 March, for 24 months?", "after(5 March; 24 months)", None),
+        ("From 31 June, for 14 days?", "after(31 June; 14 days)", None),
+        ("From 3 February to 1 April 2024?", "days_between(3 February; 1 April 2024)", "58"),
+        ("From 20 December to 5 January 2025?", "days_between(20 December; 5 January 2025)", "16"),
+        ("From 20 December 2024 to 5 January?", "days_between(20 December 2024; 5 January)", "16"),
+        ("From 20 December to 5 January?", "days_between(20 December; 5 January)", "16"),
+        ("From 1 January to 31 December?", "days_between(1 January; 31 December)", "364"),
+        ("From 3 March to 1 April?", "days_between(1 April; 3 March)", None),
+    ],
+)
+def test_a_date_is_counted_exactly_or_not_at_all(question, call, result):
+    worked = Calculator(question, [], "en").work_out(call)
+    assert (worked and written(worked.result, "en")) == result
+
+
 def test_currencies_that_follow_their_figures_are_not_added():
     excerpt = Excerpt("The fee is 100 EUR, and postage is 50 USD.", EXCERPTS[0].source)
     assert Calculator("", [excerpt], "en").work_out("sum(100; 50)") is None

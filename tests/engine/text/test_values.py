@@ -52,6 +52,11 @@ def test_numbers_are_compared_as_values(true, answer, language, same):
     ("true", "answer", "same"),
     [
         ("2020-04-03", "3rd of April, 2020", True),
+        ("2020-04-03", "this 3rd day of April, 2020", True),
+        ("2020-04-03", "this 4th day of April, 2020", False),
+        ("2020-04-03", "2020/04/03", True),
+        ("2020-04-03", "2020.4.3.", True),
+        ("2020-04-03", "2020/03/04", False),
         ("2020-04-03", "03/04/2020", True),
         ("2020-04-03", "04/03/2020", True),
         ("2020-04-03", "04.03.2020", False),

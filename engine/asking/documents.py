@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from citewell.engine.asking.asked import Asked, Draft, Plan
 from citewell.engine.asking.concluding import confidence_in, is_sure, joined
+from citewell.engine.evidence.figures import is_word_for_word
 from citewell.engine.evidence.searching import search_for
 from citewell.engine.evidence.types import Cited
 from citewell.engine.library.cards import Card
-from citewell.engine.text.language import words
 from citewell.resources.messages import tr, tr_in
 
 
@@ -39,11 +39,22 @@ def side_by_side(asked: Asked, drafts: Mapping[Card, Draft]) -> Draft:
     texts = {card: draft.text or joined(draft.sentences) for card, draft in found.items()}
     sources = {card: tuple(s for each in draft.sentences for s in each.sources) for card, draft in found.items()}
     notes = list(dict.fromkeys(note for draft in found.values() for note in draft.notes))
-    if len(found) == len(drafts) > 1 and len({tuple(words(text)) for text in texts.values()}) == 1:
-        lines = [Cited(next(iter(texts.values())), tuple(each for own in sources.values() for each in own))]
+    first = next(iter(texts.values()))
+    if len(found) == len(drafts) > 1 and all(is_word_for_word(first, each, asked.language) for each in texts.values()):
+        lines = [Cited(first, tuple(each for own in sources.values() for each in own))]
         notes.append(tr_in(asked.language, "These say the same: {names}.", names=", ".join(labels.values())))
     else:
-        nothing = tr_in(asked.language, "I found nothing on this.")
-        lines = [Cited(f"{labels[card]}: {texts.get(card, nothing)}", sources.get(card, ())) for card in drafts]
+        said = {
+            card: Cited(texts[card], sources[card]) if card in found else _withheld(draft, asked.language)
+            for card, draft in drafts.items()
+        }
+        lines = [replace(each, text=f"{labels[card]}: {each.text}") for card, each in said.items()]
     weakest = min(found.values(), key=lambda draft: confidence_in(draft, asked))
     return Draft(lines, weakest.signals, notes, "\n".join(line.text for line in lines), read=read)
+
+
+def _withheld(draft: Draft, language: str) -> Cited:
+    """A doubtful answer must not pass for the document's silence."""
+    if closest := [*draft.nearest, *(source for each in draft.sentences for source in each.sources)][:1]:
+        return Cited(tr_in(language, "I am not sure. This is the closest that I found."), tuple(closest))
+    return Cited(tr_in(language, "I found nothing on this."))

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from citewell.engine.base.odds import log_odds
-from citewell.engine.evidence.figures import invented_figures
+from citewell.engine.evidence.figures import invented_figures, is_word_for_word
 from citewell.engine.text.language import content_stems, detect_language, words
 from citewell.engine.text.negation import clauses
 from citewell.engine.text.sentences import LIST_ITEM, leans_on_previous, split_sentences
@@ -110,7 +110,7 @@ class ClaimChecker:
         evidence = by_meaning[:2] if is_foreign or not by_words else by_words
         if not evidence:
             return Support(0.0, ())
-        if any(words(claim) == words(unlisted(self._texts[position])) for position in evidence):
+        if any(is_word_for_word(claim, unlisted(self._texts[position]), self._language) for position in evidence):
             return Support(1.0, evidence, overlap, nearness=nearness)
         premise = self._premise(evidence)
         if not self._entailer or (len(claim.split()) <= _LONGEST_PHRASE and overlap == 1 and not by_meaning):

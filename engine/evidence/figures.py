@@ -5,6 +5,7 @@ import re
 
 from citewell.engine.text.language import detect_language, words
 from citewell.engine.text.lexicon import look_up
+from citewell.engine.text.numbers import quantities_in
 from citewell.engine.text.tokens import Token, read_tokens
 from citewell.engine.text.values import Quantity, as_date
 
@@ -21,6 +22,14 @@ def with_clock_times(text: str) -> str:
 def figures_in(text: str, language: str) -> list[Token]:
     """Without words such as "one", "once" or "first", which are seldom figures."""
     return [token for token in read_tokens(text, language) if token.value and not _is_loose(token)]
+
+
+def is_word_for_word(one: str, other: str, language: str) -> bool:
+    """Words alone would miss a sign, a currency or a percent sign."""
+    if words(one) != words(other):
+        return False
+    ours, theirs = ([(each.value, each.dimension) for each in quantities_in(text, language)] for text in (one, other))
+    return ours == theirs
 
 
 def _is_loose(token: Token) -> bool:

@@ -7,6 +7,11 @@ from citewell.engine.evidence.figures import invented_figures
 TEXTS = ["The ferry leaves at noon.", "Bicycles are not allowed on board in winter.", "A ticket costs 14 euros."]
 
 
+@pytest.mark.parametrize(("claim", "is_supported"), [("The fee is €500.", True), ("The fee is $500.", False)])
+def test_a_copy_with_another_currency_is_not_borne_out(claim, is_supported):
+    assert ClaimChecker(["The fee is €500."], "en").check(claim).supported is is_supported
+
+
 def test_claims_are_sentences_and_items_without_their_marks():
     text = "Do this. Then **that**:\n1. Open the lid.\n- Close it\n\n12. Wait 3 min."
     assert claims_of(text) == ["Do this.", "Then that:", "Open the lid.", "Close it", "Wait 3 min."]

@@ -35,6 +35,11 @@ def test_two_currencies_are_not_ranked(compare):
     assert compare("$950 million", "€900 million").text == "elmet: $950 million\nnorda: €900 million"
 
 
+@pytest.mark.parametrize("other", ["€950 million", "-$950 million"])
+def test_the_same_words_with_another_sign_are_not_the_same_answer(compare, other):
+    assert compare("$950 million", other).text.splitlines()[:2] == ["elmet: $950 million", f"norda: {other}"]
+
+
 def test_each_file_is_asked_on_its_own_and_named_by_its_title(scripted, tmp_path):
     for number, (name, price) in enumerate({"East Line": 14, "West Line": 9}.items()):
         write_text(tmp_path / f"report-{number}.md", f"# {name}\n\nA ferry ticket costs {price} euros.")
@@ -58,6 +63,19 @@ def test_editions_that_disagree_each_answer_and_the_latest_comes_first(editions,
     scripted.replies = ["48 euros", "35 euros"]
     answer = respond("What is the daily meal allowance?", editions, route="read")
     assert answer.text == "travel-2025: 48 euros\ntravel-2022: 35 euros" and "latest edition" in answer.note
+
+
+@pytest.mark.parametrize(
+    ("reply", "said", "quotes"),
+    [
+        ("99 euros", "I am not sure. This is the closest that I found.", ["The daily meal allowance is 35 euros."]),
+        ("Unknown", "I found nothing on this.", []),
+    ],
+)
+def test_a_doubt_about_one_edition_does_not_pass_for_its_silence(editions, scripted, reply, said, quotes):
+    scripted.replies, scripted.reply = ["48 euros", reply], lambda request: "Unknown"
+    line = respond("What is the daily meal allowance?", editions, route="read").sentences[1]
+    assert (line.text, [source.quote for source in line.sources]) == (f"travel-2022: {said}", quotes)
 
 
 def test_editions_that_agree_answer_once(editions, scripted):

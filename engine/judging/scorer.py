@@ -33,7 +33,7 @@ from citewell.resources.messages import tr
 if TYPE_CHECKING:
     from citewell.engine.library.library import Library
 
-SCORING_VERSION = 7
+SCORING_VERSION = 8
 """Raised whenever a metric's value changes for the same texts."""
 _DECIMALS = 4
 _QUESTION_WORDS = 24

@@ -47,9 +47,7 @@ def grid(
         documents = [each for each in opened.documents(only) if each.state != "set aside"]
         documents = [each for each in documents if not is_grid_workbook(each.path)] or documents
         if not documents:
-            raise InputError(
-                tr("The library {name} holds no readable document. Add one with the add command.", name=opened.name)
-            )
+            raise InputError(tr("The library {name} holds no readable document. Add one to it.", name=opened.name))
         check_outputs(outputs, [Path(each.path) for each in documents])
         remarks = [(each.file, each.reason) for each in opened.skipped()] + [
             (each.file, each.reason) for each in documents

@@ -42,7 +42,7 @@ def run_questionnaire(
             if not documents[company.name]:
                 raise InputError(
                     tr(
-                        "The library {name} holds no readable document. Add one with the add command.",
+                        "The library {name} holds no readable document. Add one to it.",
                         name=company.name,
                     )
                 )

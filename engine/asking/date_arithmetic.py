@@ -22,7 +22,7 @@ def shifted(day: datetime.date, count: float, period: str) -> datetime.date:
         raise ValueError(count)
     if period == "working days":
         return datetime.date.fromisoformat(str(np.busday_offset(day, whole, "backward" if whole > 0 else "forward")))
-    result = day + relativedelta(**{period: whole})  # type: ignore[arg-type]
+    result = day + relativedelta(**{period: whole})
     if not has_year(day) and abs((result - day).days) >= _YEAR:  # "3 March" would not say which one.
         raise ValueError(result)
     return result

@@ -100,3 +100,13 @@ class Draft:
     """Further fields of the answer, such as `query` and `table`."""
     if_unsure: Mapping[str, Any] = field(default_factory=dict)
     """The fields that it has instead if it is too doubtful to give, such as a query for the user to confirm."""
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        """Of each sentence in turn, so one may repeat."""
+        return tuple(source for sentence in self.sentences for source in sentence.sources)
+
+    @property
+    def closest(self) -> tuple[Source, ...]:
+        """What to show if it is too doubtful to give. Empty where nothing was found."""
+        return tuple(self.nearest or dict.fromkeys(self.sources))

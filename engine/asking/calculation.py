@@ -135,7 +135,7 @@ class Calculator:
         if operation == "days_between":
             end, more = self._dates[other]
             return Worked(Figure(days_between(day, end)), f"{other} − {start}", (*excerpts, *more))
-        period = [each for each in PERIODS if other.endswith(each)][-1]
+        period = max(filter(other.endswith, PERIODS), key=len)
         digits = other.removesuffix(period).strip()
         length = self._figures[digits]
         count = (_direction_of(digits, length.excerpts) or _SHIFTS[operation]) * abs(length.value)

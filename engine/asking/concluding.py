@@ -29,7 +29,7 @@ def is_sure(draft: Draft, asked: Asked) -> bool:
 
 def conclude(asked: Asked, plan: Plan, draft: Draft | None) -> Answer:
     draft, language, hits = draft or Draft(), asked.language, plan.search.hits
-    sources = tuple(dict.fromkeys(source for sentence in draft.sentences for source in sentence.sources))
+    sources = tuple(dict.fromkeys(draft.sources))
     answer = Answer(
         refusal(language),
         False,
@@ -45,7 +45,7 @@ def conclude(asked: Asked, plan: Plan, draft: Draft | None) -> Answer:
     if is_sure(draft, asked):
         text, sentences = draft.text or joined(draft.sentences), tuple(draft.sentences)
         answer = replace(answer, text=text, answered=True, sources=sources, sentences=sentences, **draft.details)
-    elif nearest := tuple(draft.nearest) or sources:
+    elif nearest := draft.closest:
         text = tr_in(language, "I am not sure. This is the closest that I found.")
         answer = replace(answer, unsure=True, nearest=nearest[:_NEAREST], **{"text": text, **draft.if_unsure})
         notes = []

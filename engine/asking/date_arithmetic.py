@@ -1,4 +1,7 @@
-"""Counts on from a date, and between two. Where the result depends on a year that is not given, it is a ValueError."""
+"""Adds a period to a date, and counts the days between two. What has no clear result raises ValueError.
+
+A date with no year is taken to lie in one whose February has 28 days.
+"""
 
 import datetime
 
@@ -18,12 +21,12 @@ def shifted(day: datetime.date, count: float, period: str) -> datetime.date:
         count, period = 12 * count, "months"
     elif period == "working days" and not has_year(day):  # Its weekday is unknown, so only whole weeks can be counted.
         count, period = count / _WORKING_WEEK, "weeks"
-    if count != (whole := round(count)):
+    if count != (whole := round(count)):  # Half a month has no fixed length.
         raise ValueError(count)
     if period == "working days":
         return datetime.date.fromisoformat(str(np.busday_offset(day, whole, "backward" if whole > 0 else "forward")))
     result = day + relativedelta(**{period: whole})
-    if not has_year(day) and abs((result - day).days) >= _YEAR:  # "3 March" would not say which one.
+    if not has_year(day) and abs((result - day).days) >= _YEAR:  # Its year would matter, but cannot be named.
         raise ValueError(result)
     return result
 
@@ -33,6 +36,7 @@ def days_between(start: datetime.date, end: datetime.date) -> int:
     if has_year(start) and has_year(end):
         return abs((end - start).days)
     crosses = (end.month, end.day) < (start.month, start.day)
+    # The start's year. A real year is later than any that stands in for a missing one.
     year = end.year - crosses if end.year > start.year else start.year
     days = (end.replace(year=year + crosses) - start.replace(year=year)).days
     if crosses and days > _YEAR / 2:  # They may as well have been named in the wrong order.

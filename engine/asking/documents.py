@@ -37,15 +37,14 @@ def side_by_side(asked: Asked, drafts: Mapping[Card, Draft]) -> Draft:
     if len(set(labels.values())) < len(labels):
         labels = {card: card.file for card in drafts}
     texts = {card: draft.text or joined(draft.sentences) for card, draft in found.items()}
-    sources = {card: tuple(s for each in draft.sentences for s in each.sources) for card, draft in found.items()}
     notes = list(dict.fromkeys(note for draft in found.values() for note in draft.notes))
     first = next(iter(texts.values()))
     if len(found) == len(drafts) > 1 and all(is_word_for_word(first, each, asked.language) for each in texts.values()):
-        lines = [Cited(first, tuple(each for own in sources.values() for each in own))]
+        lines = [Cited(first, tuple(source for draft in found.values() for source in draft.sources))]
         notes.append(tr_in(asked.language, "These say the same: {names}.", names=", ".join(labels.values())))
     else:
         said = {
-            card: Cited(texts[card], sources[card]) if card in found else _withheld(draft, asked.language)
+            card: Cited(texts[card], draft.sources) if card in found else _withheld(draft, asked.language)
             for card, draft in drafts.items()
         }
         lines = [replace(each, text=f"{labels[card]}: {each.text}") for card, each in said.items()]
@@ -54,7 +53,7 @@ def side_by_side(asked: Asked, drafts: Mapping[Card, Draft]) -> Draft:
 
 
 def _withheld(draft: Draft, language: str) -> Cited:
-    """A doubtful answer must not pass for the document's silence."""
-    if closest := [*draft.nearest, *(source for each in draft.sentences for source in each.sources)][:1]:
-        return Cited(tr_in(language, "I am not sure. This is the closest that I found."), tuple(closest))
+    """The line for a document that gave no sure answer. It says that nothing was found only if nothing came close."""
+    if draft.closest:
+        return Cited(tr_in(language, "I am not sure. This is the closest that I found."), draft.closest[:1])
     return Cited(tr_in(language, "I found nothing on this."))

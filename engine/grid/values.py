@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from citewell.engine.evidence.amounts import DOLLARS, SIGNS, amounts_in, currency_code, decimal_mark_in, scale_of
@@ -90,7 +89,7 @@ def values_in(text: str, decimal_mark: str, language: str) -> Iterator[Value]:
 def dates_in(text: str, language: str) -> list[tuple[datetime.date, ...]]:
     """The days that each whole date may mean: two for 03/04/2020, with the day first as the first."""
     dates = (token.value for token in read_tokens(_with_centuries(text), language) if isinstance(token.value, Date))
-    return [days for date in dates if (days := tuple(dict.fromkeys(_days(date))))]
+    return [days for date in dates if (days := date.days)]
 
 
 def durations_in(text: str, language: str) -> list[Value]:
@@ -137,11 +136,5 @@ def has_number(text: str, number: float, language: str) -> bool:
 
 
 def _with_centuries(text: str) -> str:
-    """Only where a date is looked for, since 1.2.10 is more often a clause."""
+    """Writes 01.02.21 as 01.02.2021. It is not for any text, where such figures are more often a clause's number."""
     return _SHORT_YEAR.sub(lambda found: f"{found[1]}{whole_year(found[3])}", text)
-
-
-def _days(date: Date) -> Iterator[datetime.date]:
-    for year, month, day in date.readings:
-        with suppress(ValueError):
-            yield datetime.date(year or 0, month or 0, day or 0)

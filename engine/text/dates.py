@@ -11,7 +11,7 @@ _YEAR_FIRST = re.compile(YEAR_FIRST)
 _ISO = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d).*")
 _NUMERIC = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4})")
 # Over a letter for each piece: Year, Month, Day, Ordinal ending, oF, punctuation, and the words that follow a year (G)
-# and a day (W).
+# and a day (W), as in "2020. gada" and "3rd day of May".
 _SHAPES = re.compile(r"Y\.?G\.?(?:D\.?)?M|D[O.]?(?:W?F)?-?M(?:[-.,]{0,2}Y)?|M\.?(?:DO?(?:,?Y)?|[,F]?Y)")
 _LETTERS = {"O": "ordinal_endings", "F": "before_month", "G": "after_year", "W": "after_day"}
 _LONGEST = 8
@@ -26,8 +26,8 @@ def read_date(pieces: Sequence[str], start: int) -> tuple[Date, int] | None:
         return Date(((int(found["year"]), int(found["month"]), int(found["day"])),)), start + 1
     if numeric := _NUMERIC.fullmatch(pieces[start]):
         first, second, year = int(numeric[1]), int(numeric[3]), int(numeric[4])
-        orders = [(second, first)] if numeric[2] == "." or first == second else [(second, first), (first, second)]
-        readings = tuple((year, month, day) for month, day in orders if month <= 12 and day <= 31)
+        orders = [(second, first)] if numeric[2] == "." else [(second, first), (first, second)]
+        readings = tuple((year, month, day) for month, day in dict.fromkeys(orders) if month <= 12 and day <= 31)
         return (Date(readings), start + 1) if readings else None
     if _letter(pieces[start]) not in "YMD":
         return None

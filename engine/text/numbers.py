@@ -48,13 +48,8 @@ def read_number(cell: str, language: str | None = None) -> Quantity | None:
 
 def read_days(cell: str, language: str | None = None) -> tuple[datetime.date, ...]:
     """The days that a cell may mean: two for 03/04/2020, with the day first as the first."""
-    token, days = _only_token(cell, language), []
-    for year, month, day in token.value.readings if token and isinstance(token.value, Date) else ():
-        try:
-            days.append(datetime.date(year or 0, month or 0, day or 0))
-        except ValueError:
-            continue
-    return tuple(dict.fromkeys(days))
+    token = _only_token(cell, language)
+    return token.value.days if token and isinstance(token.value, Date) else ()
 
 
 def read_day(cell: str, language: str | None = None) -> datetime.date | None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import datetime
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 _LARGEST_ROUNDING = 0.02
@@ -82,6 +84,15 @@ class Quantity:
 class Date:
     readings: tuple[tuple[int | None, int | None, int | None], ...]
     """Year, month and day. Two for 03/04/2020."""
+
+    @property
+    def days(self) -> tuple[datetime.date, ...]:
+        """The readings that are whole dates and exist in the calendar."""
+        days = []
+        for year, month, day in self.readings:
+            with suppress(ValueError):
+                days.append(datetime.date(year or 0, month or 0, day or 0))
+        return tuple(days)
 
     def share_given(self, given: Date) -> float:
         """How much of this date the other states; 0 if they clash."""

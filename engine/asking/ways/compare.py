@@ -44,9 +44,8 @@ def answer(asked: Asked, plan: Plan) -> Draft | None:
     if plan.form == "each" or not all(is_sure(each, asked) for each in drafts.values()):
         return _with_verdict(asked, draft) if plan.form != "each" else draft
     if conclusion := _ranking(drafts, asked.language):
-        sources = tuple(source for each in draft.sentences for source in each.sources)
         draft = replace(
-            draft, sentences=[*draft.sentences, Cited(conclusion, sources)], text=f"{draft.text}\n{conclusion}"
+            draft, sentences=[*draft.sentences, Cited(conclusion, draft.sources)], text=f"{draft.text}\n{conclusion}"
         )
     return _with_verdict(asked, draft)
 
@@ -62,7 +61,7 @@ def _with_verdict(asked: Asked, draft: Draft) -> Draft:
     verdicts = dict(zip(words["options"], yes_and_no(asked.language), strict=False))
     if (chosen := max(chances, key=chances.__getitem__)) not in verdicts:
         return draft
-    verdict = Cited(f"{verdicts[chosen]}.", tuple(source for each in draft.sentences for source in each.sources))
+    verdict = Cited(f"{verdicts[chosen]}.", draft.sources)
     return replace(draft, sentences=[verdict, *draft.sentences], text=f"{verdict.text}\n{draft.text}")
 
 

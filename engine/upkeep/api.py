@@ -1,5 +1,6 @@
 """The jobs remove, clear-cache and rebuild."""
 
+import contextlib
 import logging
 from pathlib import Path
 
@@ -108,4 +109,8 @@ def _clear_prompts_and_logs() -> None:
 
 
 def _size(folder: Path) -> int:
-    return sum(path.lstat().st_size for path in folder.rglob("*"))
+    size = 0
+    for path in folder.rglob("*"):
+        with contextlib.suppress(FileNotFoundError):  # A save may rename its temporary file at any moment.
+            size += path.lstat().st_size
+    return size

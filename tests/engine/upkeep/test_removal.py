@@ -182,3 +182,14 @@ def test_removing_works_on_a_full_disk(docs, tmp_path, pytestconfig):
         "PYTHONPATH": str(pytestconfig.rootpath / "tests"),
     }
     subprocess.run([*mounted, sys.executable, "-c", ON_A_FULL_DISK, docs], env=environment, check=True)
+
+
+def test_a_save_that_ends_meanwhile_does_not_stop_the_clearing(tmp_path, home, scripted, monkeypatch):
+    (tmp_path / "staff.txt").write_text(f"The treasurer is {WORD}.")
+    citewell.search("Who is the treasurer?", docs=tmp_path / "staff.txt")
+    assert holders(home)
+    listed = type(home).rglob
+    with monkeypatch.context() as patch:
+        patch.setattr(type(home), "rglob", lambda folder, pattern: [folder / "renamed.tmp", *listed(folder, pattern)])
+        citewell.clear_cache()
+    assert holders(home) == []
